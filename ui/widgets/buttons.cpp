@@ -33,9 +33,9 @@ QColor paintFace(QPainter& painter, const QAbstractButton& button, bool isPrimar
     }
     const bool isPressed = button.isDown() || button.isChecked();
     if (button.isEnabled() && (button.underMouse() || isPressed)) {
-        QColor wash = isFilled ? ink : accentColour(colours);
-        wash.setAlpha(isPressed ? 48 : 24);
-        fill(wash, Qt::NoPen);
+        QColor overlay = isFilled ? ink : accentColour(colours);
+        overlay.setAlpha(isPressed ? 48 : 24);
+        fill(overlay, Qt::NoPen);
     }
     return ink;
 }
@@ -108,26 +108,26 @@ QSize ActionButton::minimumSizeHint() const {
 void ActionButton::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
     const QColor ink = paintFace(painter, *this, look_ == Look::Primary, look_ == Look::Outlined);
-    QRect symbol(space::normal - 1, (height() - iconSide()) / 2, iconSide(), iconSide());
-    QRect words = rect().adjusted(symbol.right() + 1 + space::tight, 0, -space::tight, 0);
+    QRect iconRect(space::normal - 1, (height() - iconSide()) / 2, iconSide(), iconSide());
+    QRect textRect = rect().adjusted(iconRect.right() + 1 + space::tight, 0, -space::tight, 0);
     Qt::AlignmentFlag alignment = Qt::AlignVCenter;
     if (look_ == Look::Rail || look_ == Look::IconOnly) {
-        symbol.moveLeft((width() - iconSide()) / 2);
+        iconRect.moveLeft((width() - iconSide()) / 2);
     }
     if (look_ == Look::Rail) {
-        symbol.moveTop(space::normal);
-        words = rect().adjusted(0, symbol.bottom(), 0, -space::tight);
+        iconRect.moveTop(space::normal);
+        textRect = rect().adjusted(0, iconRect.bottom(), 0, -space::tight);
         alignment = Qt::AlignCenter;
     }
     QColor iconColour = ink;
     if (isChecked() && isEnabled()) {
         iconColour = accentColour(palette());
     }
-    paintIcon(painter, symbol, icon().name(), iconColour);
+    paintIcon(painter, iconRect, icon().name(), iconColour);
     if (look_ != Look::IconOnly) {
         painter.setPen(ink);
-        painter.drawText(words, alignment,
-                         fontMetrics().elidedText(caption(), Qt::ElideRight, words.width()));
+        painter.drawText(textRect, alignment,
+                         fontMetrics().elidedText(caption(), Qt::ElideRight, textRect.width()));
     }
 }
 
@@ -141,6 +141,7 @@ Tile::Tile(QString iconName, const QString& title, const QString& description, b
 }
 
 void Tile::setDescription(const QString& description) {
+    // paintEvent() reads the description back from here.
     setAccessibleDescription(description);
     update();
 }
@@ -153,7 +154,7 @@ QSize Tile::sizeHint() const {
 
 void Tile::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
-    const QColor ink = paintFace(painter, *this, isPrimary_, true);
+    const QColor ink = paintFace(painter, *this, isPrimary_, /*hasOutline=*/true);
     QColor iconColour = ink;
     QColor descriptionColour = ink;
     if (isEnabled() && !isPrimary_) {
@@ -164,27 +165,28 @@ void Tile::paintEvent(QPaintEvent* /*event*/) {
     const int side = fontMetrics().height() * sizes.iconInHalfLines / 2;
     paintIcon(painter, {space::wide, (height() - side) / 2, side, side}, iconName_, iconColour);
 
-    const QRect room = rect().adjusted(side + space::wide + space::wide, 0, -space::normal, 0);
+    const QRect textArea = rect().adjusted(side + space::wide + space::wide, 0, -space::normal, 0);
     const QFont titleFont = fontOf(sizes.title);
     const QFontMetrics titleMetrics(titleFont);
     QString description = accessibleDescription();
     int descriptionHeight = 0;
     if (isPrimary_) {
-        descriptionHeight = fontMetrics().boundingRect(room, Qt::TextWordWrap, description).height();
+        descriptionHeight = fontMetrics().boundingRect(textArea, Qt::TextWordWrap, description).height();
     } else {
         // Every description gets two lines, so that the titles of tiles in a row are level.
         descriptionHeight = 2 * fontMetrics().height();
-        description = fontMetrics().elidedText(description, Qt::ElideRight, room.width() * 7 / 4);
+        // Allow a little less than two lines' width, since wrapping wastes some.
+        description = fontMetrics().elidedText(description, Qt::ElideRight, textArea.width() * 7 / 4);
     }
     const int top =
         std::max((height() - titleMetrics.height() - space::tight - descriptionHeight) / 2, space::tight);
     painter.setPen(descriptionColour);
-    painter.drawText(room.adjusted(0, top + titleMetrics.height() + space::tight, 0, 0), Qt::TextWordWrap,
+    painter.drawText(textArea.adjusted(0, top + titleMetrics.height() + space::tight, 0, 0), Qt::TextWordWrap,
                      description);
     painter.setPen(ink);
     painter.setFont(titleFont);
-    painter.drawText(room.adjusted(0, top, 0, 0), 0,
-                     titleMetrics.elidedText(text(), Qt::ElideRight, room.width()));
+    painter.drawText(textArea.adjusted(0, top, 0, 0), /*flags=*/0,
+                     titleMetrics.elidedText(text(), Qt::ElideRight, textArea.width()));
 }
 
 void Tile::keyPressEvent(QKeyEvent* event) {

@@ -15,7 +15,7 @@ public:
         Outlined,
         Flat,
         IconOnly,
-        Rail ///< The icon stands above the text.
+        Rail ///< For the bar of pages at the window's side. The icon stands above the text.
     };
 
     explicit ActionButton(QAction* action, Look look = Look::Flat);

@@ -11,15 +11,18 @@
 namespace kernelscope {
 namespace {
 
+/// The least side of a work-item's cell, in pixels. In a wave's row, a cell may be half as wide.
 constexpr double smallestCell = 7;
 
-/// How many of `count` cells of size `each` fit into `room`. At least one does.
-std::uint64_t fitting(double room, double each, std::uint64_t count) {
-    return std::clamp<std::uint64_t>(static_cast<std::uint64_t>(std::max(room / each, 1.0)), 1, count);
+/// How many of `count` cells of `cellLength` pixels fit into `length`. The result is at least 1.
+std::uint64_t cellsThatFit(double length, double cellLength, std::uint64_t count) {
+    return std::clamp<std::uint64_t>(static_cast<std::uint64_t>(std::max(length / cellLength, 1.0)), 1,
+                                     count);
 }
 
-std::uint64_t pageStart(std::uint64_t chosen, std::uint64_t shown) {
-    return chosen / shown * shown;
+/// The first index of the page that holds `chosen`.
+std::uint64_t pageStart(std::uint64_t chosen, std::uint64_t pageSize) {
+    return chosen / pageSize * pageSize;
 }
 
 /// Moves `index` to the start of the next or the previous page of `count` items. Returns true if it wrapped
@@ -48,6 +51,7 @@ QString shapeText(const Extent& extent) {
     return qt(formatExtent(extent)).replace('x', " × ");
 }
 
+/// Shrinks a cell a little, so that a gap separates it from its neighbours.
 QRectF withGap(const QRectF& place) {
     const double gap = std::min(place.width(), place.height()) > 10 ? 1 : 0.5;
     return place.adjusted(gap, gap, -gap, -gap);
@@ -107,6 +111,7 @@ void DispatchPicture::paintEvent(QPaintEvent* /*event*/) {
     gridArea_ = QRectF(area.topLeft(), QSizeF(area.width(), area.height() * gridShare));
     drawGroups(painter, gridArea_);
     area.setTop(gridArea_.bottom());
+    // Only a work-group of two or three dimensions has a shape that its waves do not show.
     if (dispatch.group.volume() != dispatch.group.x) {
         drawGroupShape(painter, QRectF(area.topLeft(), QSizeF((area.width() * 0.42) - 12, area.height())));
         area.setLeft(area.left() + (area.width() * 0.42));
@@ -145,6 +150,7 @@ void DispatchPicture::drawHover(QPainter& painter, const QRectF& footer) const {
 void DispatchPicture::drawGroups(QPainter& painter, const QRectF& area) {
     const Dispatch dispatch = dispatch_.value_or(Dispatch());
     const Extent groups = dispatch.groups();
+    // The work-items that are left over after the last whole group.
     const std::uint64_t dropped =
         dispatch.grid.volume() - saturatingProduct(groups.volume(), dispatch.group.volume());
     QString caption =
@@ -156,30 +162,30 @@ void DispatchPicture::drawGroups(QPainter& painter, const QRectF& area) {
     if (dropped > 0) {
         caption += QString(". The other %1 are not launched").arg(dropped);
     }
-    const QRectF room = drawCaption(painter, area, caption);
+    const QRectF cellArea = drawCaption(painter, area, caption);
 
     // A 1D grid wraps into rows. A 2D grid keeps its shape.
-    const bool isLine = groups.y == 1;
-    const double least = 1.4 * fontMetrics().height();
+    const bool isSingleRow = groups.y == 1;
+    const double leastSide = 1.4 * fontMetrics().height();
     std::uint64_t columns = 0;
     std::uint64_t rows = 0;
-    if (isLine) {
-        columns = fitting(room.width(), 1.8 * least, groups.x);
-        rows = fitting(room.height(), least, divideRoundingUp(groups.x, columns));
+    if (isSingleRow) {
+        columns = cellsThatFit(cellArea.width(), 1.8 * leastSide, groups.x);
+        rows = cellsThatFit(cellArea.height(), leastSide, divideRoundingUp(groups.x, columns));
         pageSize_ = Extent{columns * rows, 1};
     } else {
-        columns = fitting(room.width(), least, groups.x);
-        rows = fitting(room.height(), least, groups.y);
+        columns = cellsThatFit(cellArea.width(), leastSide, groups.x);
+        rows = cellsThatFit(cellArea.height(), leastSide, groups.y);
         pageSize_ = Extent{columns, rows};
     }
-    const QSizeF size(std::min(room.width() / real(columns), 4 * least),
-                      std::min(room.height() / real(rows), 2 * least));
+    const QSizeF size(std::min(cellArea.width() / real(columns), 4 * leastSide),
+                      std::min(cellArea.height() / real(rows), 2 * leastSide));
     for (std::uint64_t index = 0; index < columns * rows; ++index) {
         const std::uint64_t column = index % columns;
         const std::uint64_t row = index / columns;
         Extent id{pageStart(chosen_.x, pageSize_.x), 0, chosen_.z};
         QString label;
-        if (isLine) {
+        if (isSingleRow) {
             id.x += index;
             label = QString::number(id.x);
         } else {
@@ -190,8 +196,8 @@ void DispatchPicture::drawGroups(QPainter& painter, const QRectF& area) {
         if (id.x >= groups.x || id.y >= groups.y) {
             continue;
         }
-        const QRectF place(room.topLeft() + QPointF(real(column) * size.width(), real(row) * size.height()),
-                           size);
+        const QRectF place(
+            cellArea.topLeft() + QPointF(real(column) * size.width(), real(row) * size.height()), size);
         QColor colour = palette().color(QPalette::Window).darker(112);
         if (id == chosen_) {
             colour = seriesColour(1, palette());
@@ -208,8 +214,9 @@ void DispatchPicture::drawLane(QPainter& painter, const QRectF& place, std::uint
     if (lane >= group.volume()) {
         painter.fillRect(withGap(place), QBrush(toneColour(Tone::Neutral, palette()), Qt::BDiagPattern));
     } else {
-        constexpr std::array<std::size_t, 4> looks{0, 2, 5, 3};
-        const QColor colour = seriesColour(looks.at(lane / dispatch.wave % looks.size()), palette());
+        constexpr std::array<std::size_t, 4> waveColours{0, 2, 5, 3};
+        const QColor colour =
+            seriesColour(waveColours.at(lane / dispatch.wave % waveColours.size()), palette());
         painter.fillRect(withGap(place), colour);
         drawIfItFits(painter, place, QString::number(lane), colour);
     }
@@ -222,14 +229,15 @@ void DispatchPicture::drawGroupShape(QPainter& painter, const QRectF& area) {
     if (group.z > 1) {
         caption += QString(", slice z = %1").arg(localZ_);
     }
-    const QRectF room = drawCaption(painter, area, caption);
-    const std::uint64_t columns = fitting(room.width(), smallestCell, group.x);
-    const std::uint64_t rows = fitting(room.height(), smallestCell, group.y);
-    const double side =
-        std::min({room.width() / real(columns), room.height() / real(rows), 2.2 * fontMetrics().height()});
+    const QRectF cellArea = drawCaption(painter, area, caption);
+    const std::uint64_t columns = cellsThatFit(cellArea.width(), smallestCell, group.x);
+    const std::uint64_t rows = cellsThatFit(cellArea.height(), smallestCell, group.y);
+    const double side = std::min(
+        {cellArea.width() / real(columns), cellArea.height() / real(rows), 2.2 * fontMetrics().height()});
     for (std::uint64_t y = 0; y < rows; ++y) {
         for (std::uint64_t x = 0; x < columns; ++x) {
-            drawLane(painter, {room.left() + (real(x) * side), room.top() + (real(y) * side), side, side},
+            drawLane(painter,
+                     {cellArea.left() + (real(x) * side), cellArea.top() + (real(y) * side), side, side},
                      x + (group.x * (y + (group.y * localZ_))));
         }
     }
@@ -239,21 +247,21 @@ void DispatchPicture::drawWaves(QPainter& painter, const QRectF& area) {
     const Dispatch dispatch = dispatch_.value_or(Dispatch());
     const std::uint64_t waves = divideRoundingUp(dispatch.group.volume(), dispatch.wave);
     const std::uint64_t idle = (waves * dispatch.wave) - dispatch.group.volume();
-    const bool isCut = real(waves) * smallestCell > area.height() - (2.6 * fontMetrics().height());
+    const bool omitsWaves = real(waves) * smallestCell > area.height() - (2.6 * fontMetrics().height());
     QString caption =
         QString("Group %1 runs as %2 of %3")
             .arg(idText(chosen_, dispatch.is3d()), counted(waves, "wave"), counted(dispatch.wave, "lane"));
     if (idle > 0) {
         caption += QString(", with %1 idle").arg(idle);
     }
-    if (isCut) {
+    if (omitsWaves) {
         caption += ". Here are the first ones and the last";
     }
-    const QRectF room = drawCaption(painter, area, caption);
-    const std::uint64_t columns = fitting(room.width(), smallestCell / 2, dispatch.wave);
-    const std::uint64_t rows = fitting(room.height(), smallestCell, waves);
-    const QSizeF size(std::min(room.width() / real(columns), 4.0 * fontMetrics().height()),
-                      std::min(room.height() / real(rows), 2.0 * fontMetrics().height()));
+    const QRectF cellArea = drawCaption(painter, area, caption);
+    const std::uint64_t columns = cellsThatFit(cellArea.width(), smallestCell / 2, dispatch.wave);
+    const std::uint64_t rows = cellsThatFit(cellArea.height(), smallestCell, waves);
+    const QSizeF size(std::min(cellArea.width() / real(columns), 4.0 * fontMetrics().height()),
+                      std::min(cellArea.height() / real(rows), 2.0 * fontMetrics().height()));
     for (std::uint64_t row = 0; row < rows; ++row) {
         // The bottom row always shows the last wave, because any idle lanes are in it.
         std::uint64_t wave = row;
@@ -261,9 +269,10 @@ void DispatchPicture::drawWaves(QPainter& painter, const QRectF& area) {
             wave = waves - 1;
         }
         for (std::uint64_t column = 0; column < columns; ++column) {
-            drawLane(painter,
-                     {room.topLeft() + QPointF(real(column) * size.width(), real(row) * size.height()), size},
-                     (wave * dispatch.wave) + column);
+            drawLane(
+                painter,
+                {cellArea.topLeft() + QPointF(real(column) * size.width(), real(row) * size.height()), size},
+                (wave * dispatch.wave) + column);
         }
     }
 }
@@ -321,10 +330,10 @@ void DispatchPicture::wheelEvent(QWheelEvent* event) {
             hasWrapped = turnPage(chosen_.y, pageSize_.y, groups.y, isForward);
         }
         if (hasWrapped) {
-            turnPage(chosen_.z, 1, groups.z, isForward);
+            turnPage(chosen_.z, /*pageSize=*/1, groups.z, isForward);
         }
     } else {
-        turnPage(localZ_, 1, dispatch.group.z, isForward);
+        turnPage(localZ_, /*pageSize=*/1, dispatch.group.z, isForward);
     }
     update();
 }

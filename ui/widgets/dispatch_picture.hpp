@@ -35,12 +35,17 @@ protected:
 private:
     /// Draws `text` at the top of `area`, and returns the area that is left.
     QRectF drawCaption(QPainter& painter, const QRectF& area, const QString& text) const;
+    /// Draws the page of the grid's work-groups that holds the chosen one, and sets `pageSize_`.
     void drawGroups(QPainter& painter, const QRectF& area);
+    /// Draws one Z slice of the chosen work-group, with its work-items laid out by X and Y.
     void drawGroupShape(QPainter& painter, const QRectF& area);
+    /// Draws the chosen work-group with one row of lanes for each wave.
     void drawWaves(QPainter& painter, const QRectF& area);
-    /// Outlines the cell under the pointer and describes it in `footer`. Without one, `footer` gives the
-    /// hint.
+    /// Outlines the cell under the pointer and describes it in `footer`. If there is no such cell, `footer`
+    /// gives the hint.
     void drawHover(QPainter& painter, const QRectF& footer) const;
+    /// Draws the work-item with the linear local id `lane`, in its wave's colour, and adds it to `cells_`. A
+    /// lane past the end of the group is idle, and is hatched.
     void drawLane(QPainter& painter, const QRectF& place, std::uint64_t lane);
     [[nodiscard]] const Cell* cellAt(QPointF position) const;
 

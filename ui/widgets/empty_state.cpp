@@ -32,6 +32,7 @@ QWidget* emptyState(const QString& iconName, const QString& title, const QString
     for (QLabel* label : {top, below}) {
         label->setAlignment(Qt::AlignCenter);
     }
+    // The buttons go between two gaps, which centre them.
     QBoxLayout* buttons = rowOf({BoxPart::gap(), BoxPart::gap()});
     for (QAction* action : actions) {
         const auto look =

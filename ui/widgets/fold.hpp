@@ -10,7 +10,8 @@ class Fold : public QWidget {
 public:
     Fold(const QString& title, QWidget* content);
 
-    /// Puts a dot on the heading and opens the fold, since a forgotten setting would affect every result.
+    /// Says whether any field inside differs from its default. If so, the heading gets a dot. The fold also
+    /// opens when it comes into use, since a forgotten setting would affect every result.
     void setInUse(bool isInUse);
 
 private:

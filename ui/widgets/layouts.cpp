@@ -78,6 +78,7 @@ void Panel::paintEvent(QPaintEvent* /*event*/) {
     painter.setRenderHint(QPainter::Antialiasing);
     painter.setPen(lineColour(palette()));
     painter.setBrush(palette().color(QPalette::Active, QPalette::Base));
+    // Half a pixel inwards, the outline falls on whole pixels and stays sharp.
     painter.drawRoundedRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), cornerRadius, cornerRadius);
 }
 

@@ -9,10 +9,11 @@
 
 namespace kernelscope {
 
-/// A widget or a layout in a row or a column, with its share of the spare room.
+/// A widget or a layout in a row or a column. `stretch` is Qt's stretch factor, which divides the spare
+/// space: in `rowOf({{field, 1}, button})`, the field takes all of it.
 struct BoxPart {
-    BoxPart(QWidget* part, int share = 0) : widget(part), stretch(share) {}
-    BoxPart(QLayout* part, int share = 0) : layout(part), stretch(share) {}
+    BoxPart(QWidget* part, int stretchFactor = 0) : widget(part), stretch(stretchFactor) {}
+    BoxPart(QLayout* part, int stretchFactor = 0) : layout(part), stretch(stretchFactor) {}
     /// An empty part that takes up the spare room.
     static BoxPart gap() { return {static_cast<QWidget*>(nullptr), 1}; }
 
@@ -21,7 +22,9 @@ struct BoxPart {
     int stretch;
 };
 
+/// A layout without margins that holds the parts from left to right. `spacing` is in pixels.
 QBoxLayout* rowOf(std::initializer_list<BoxPart> parts, int spacing = space::normal);
+/// Like rowOf(), from top to bottom.
 QBoxLayout* columnOf(std::initializer_list<BoxPart> parts, int spacing = space::normal);
 QWidget* widgetOf(QLayout* layout);
 /// Removes and deletes the layout's widgets. The deletion is deferred, since one may be handling a click.
@@ -44,8 +47,8 @@ protected:
     void paintEvent(QPaintEvent* event) override;
 };
 
-/// A splitter that keeps to its default layout until the user moves it. The window saves its layout under
-/// `name`.
+/// A splitter that keeps to its default sizes until the user moves it. The window saves the sizes under the
+/// `name` that the constructor is given.
 class Splitter : public QSplitter {
     Q_OBJECT
 
@@ -54,8 +57,10 @@ public:
     Splitter(const QString& name, Qt::Orientation orientation,
              std::initializer_list<std::pair<QWidget*, int>> parts);
 
+    /// Goes back to the default sizes, and forgets that the user moved the splitter.
     void resetSizes();
     void setDefaultSize(int part, int size);
+    /// Applies the result of saveState(). Restored sizes count as the user's own.
     void restoreSizes(const QByteArray& saved) { isMovedByUser_ = restoreState(saved); }
     [[nodiscard]] bool isMovedByUser() const { return isMovedByUser_; }
 

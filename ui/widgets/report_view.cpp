@@ -8,7 +8,7 @@
 namespace kernelscope {
 namespace {
 
-/// More figures than this, which may be long numbers, get a line each.
+/// If a report has more figures than this, each gets a line of its own, since they may be long numbers.
 constexpr std::size_t mostFiguresSideBySide = 2;
 
 QString paragraphOf(const Note& note, const QPalette& palette) {
@@ -28,7 +28,7 @@ QString paragraphOf(const Note& note, const QPalette& palette) {
 
 } // namespace
 
-ReportView::ReportView() : Panel(nullptr, space::normal + space::tight) {
+ReportView::ReportView() : Panel(/*content=*/nullptr, /*margin=*/space::normal + space::tight) {
     notes_->setObjectName("details");
     notes_->setAccessibleName("Details");
     notes_->setFrameShape(QFrame::NoFrame);
@@ -77,7 +77,8 @@ void ReportView::showSteps(const QList<QAction*>& steps) {
     row.addStretch();
 }
 
-/// The largest type in which the figures fit the panel's width.
+/// The largest text style in which the figures fit side by side. Figures on lines of their own have a fixed
+/// style.
 TextStyle ReportView::styleOfFigures() const {
     if (report_.figures.size() > mostFiguresSideBySide) {
         return TextStyle::Title;
@@ -97,6 +98,7 @@ TextStyle ReportView::styleOfFigures() const {
 void ReportView::showFigures() {
     emptyOut(*figures_);
     const TextStyle style = styleOfFigures();
+    // The figures of an outdated report are dimmed.
     std::optional<Tone> tone;
     if (!outdated_->isHidden()) {
         tone = Tone::Neutral;

@@ -19,9 +19,10 @@ public:
 
     /// `steps` become buttons. The first is the likeliest next step.
     void showReport(Report report, const QList<QAction*>& steps = {});
-    /// Says why the report no longer holds, and dims its figures. An empty text ends that.
+    /// Says why the report no longer holds, and dims its figures. An empty `reason` makes the report current
+    /// again.
     void setOutdated(const QString& reason);
-    /// Leaves out the small print and the buttons, for a projector.
+    /// Hides the notes, the caveats and the buttons, for a projector.
     void setBrief(bool isBrief);
 
 protected:
