@@ -10,7 +10,7 @@
 namespace kernelscope {
 namespace {
 
-QPixmap clearPixmap(QSize size) {
+QPixmap transparentPixmap(QSize size) {
     QPixmap pixmap(size);
     pixmap.fill(Qt::transparent);
     return pixmap;
@@ -22,7 +22,8 @@ public:
     explicit GlyphEngine(QString name) : name_(std::move(name)) {}
 
     void paint(QPainter* painter, const QRect& place, QIcon::Mode mode, QIcon::State /*state*/) override {
-        // QIcon::Selected needs no case: a selected row is only tinted, so the colour of text suits it.
+        // QIcon::Selected needs no branch. A selected row is only tinted, so the normal text colour stays
+        // legible on it.
         const QPalette palette = QApplication::palette();
         QColor colour = palette.color(QPalette::Active, QPalette::Text);
         if (mode == QIcon::Disabled) {
@@ -33,7 +34,7 @@ public:
         paintIcon(*painter, place, name_, colour);
     }
     QPixmap pixmap(const QSize& size, QIcon::Mode mode, QIcon::State state) override {
-        QPixmap pixmap = clearPixmap(size);
+        QPixmap pixmap = transparentPixmap(size);
         QPainter painter(&pixmap);
         paint(&painter, pixmap.rect(), mode, state);
         return pixmap;
@@ -66,7 +67,7 @@ void paintIcon(QPainter& painter, const QRect& place, const QString& name, const
 }
 
 QIcon applicationIcon() {
-    QPixmap pixmap = clearPixmap({128, 128});
+    QPixmap pixmap = transparentPixmap({128, 128});
     QPainter painter(&pixmap);
     QSvgRenderer(QString(":/kernelscope.svg")).render(&painter);
     painter.end();

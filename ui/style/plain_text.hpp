@@ -14,12 +14,13 @@ inline QString qt(const std::string& text) {
     return QString::fromStdString(text);
 }
 
-/// "1 row", "2 rows".
+/// A count with its noun, such as "1 row" or "2 rows".
 inline QString counted(std::uint64_t count, const char* noun) {
     return QString("%1 %2%3").arg(count).arg(noun, count == 1 ? "" : "s");
 }
 
-/// Elides a device's label mainly in the name, since the rest distinguishes devices of the same name.
+/// Shortens a device's label, "NAME · DETAILS", to `width` pixels. It cuts mainly the name, since the details
+/// distinguish devices of the same name.
 inline QString elidedDevice(const QFontMetrics& metrics, const std::string& label, int width) {
     const QString name = qt(label).section(" · ", 0, 0);
     const QString rest = metrics.elidedText(qt(label).mid(name.size()), Qt::ElideMiddle, width * 2 / 3);
@@ -34,6 +35,7 @@ inline QString plainToolTip(const QString& text) {
     return "<p style='white-space:pre-wrap'>" + text.left(2000).toHtmlEscaped() + "</p>";
 }
 
+/// Makes the label show its text literally, wrapped and selectable.
 inline void makePlain(QLabel& label, const QString& objectName) {
     label.setObjectName(objectName);
     label.setTextFormat(Qt::PlainText);

@@ -29,7 +29,7 @@ QFont scaled(QFont font, double scale) {
 } // namespace
 
 QFont fontOf(TextStyle style) {
-    constexpr std::array scales{1.0, 1.0, 1.25, 1.75, 2.0};
+    constexpr std::array scales{1.0, 1.0, 1.25, 1.75, 2.0}; // in the order of TextStyle
     QFont font = scaled(QApplication::font(), scales.at(static_cast<std::size_t>(style)));
     font.setBold(style != TextStyle::Body);
     return font;
@@ -57,13 +57,16 @@ void applyTextScale(double extra) {
     if (font != QApplication::font()) {
         QApplication::setFont(font);
     }
-    // Qt sends this event only to windows, and a widget with a font of its own does not inherit the change.
+    // Tell every widget. Qt sends this event only to windows, and a widget with a font of its own does not
+    // inherit the change.
     for (QWidget* widget : QApplication::allWidgets()) {
         QCoreApplication::postEvent(widget, new QEvent(QEvent::ApplicationFontChange));
     }
 }
 
 double presentingScale(QSize screen) {
+    // The font is a 40th of the screen's height or a 70th of its width, whichever is less, but at least 16
+    // pixels.
     const double pixels = std::max(std::min(screen.height() / 40.0, screen.width() / 70.0), 16.0);
     return pixels / QFontInfo(desktopFont()).pixelSize();
 }

@@ -23,6 +23,8 @@ QFont fontOf(TextStyle style);
 
 /// The text size that the user chose, as a multiple of the desktop's.
 double chosenTextScale();
+/// Saves the scale in the settings, rounded to a tenth and limited to 0.7 to 2. It takes effect with
+/// applyTextScale().
 void chooseTextScale(double scale);
 /// Sets the application's font to the chosen size, times `extra`.
 void applyTextScale(double extra);

@@ -12,6 +12,7 @@ namespace kernelscope {
 /// and of the text size.
 class TextLabel : public QLabel {
 public:
+    /// `name` is the object's name, by which tests find it, and not its text.
     explicit TextLabel(const QString& name, TextStyle style = TextStyle::Body, std::optional<Tone> tone = {})
         : style_(style), tone_(tone) {
         makePlain(*this, name);
@@ -23,7 +24,8 @@ public:
         restyle();
     }
 
-    /// An empty label is hidden, so that it leaves no gap.
+    /// Sets the text. The label is hidden if the text is empty, so that it leaves no gap, and shown
+    /// otherwise.
     void showText(const QString& text) {
         setText(text);
         setVisible(!text.isEmpty());
@@ -47,6 +49,7 @@ private:
         if (tone_) {
             colour = toneColour(*tone_, palette());
         }
+        // Setting the palette calls this function again through event(), so set it only if it would change.
         if (colour != palette().color(QPalette::Active, QPalette::WindowText)) {
             QPalette own;
             own.setColor(QPalette::WindowText, colour);

@@ -48,7 +48,11 @@ QPalette paletteOf(const Shades& shades) {
 } // namespace
 
 QPalette lightPalette() {
-    return paletteOf({0xEEF0F3, 0xFFFFFF, 0xF6F7F9, 0x1A1A1A, 0x7A7F86});
+    return paletteOf({.window = 0xEEF0F3,
+                      .base = 0xFFFFFF,
+                      .alternateBase = 0xF6F7F9,
+                      .text = 0x1A1A1A,
+                      .dimText = 0x7A7F86});
 }
 
 bool isDark(const QPalette& palette) {
@@ -66,9 +70,14 @@ QColor lineColour(const QPalette& palette) {
 }
 
 void applyTheme(Theme theme) {
+    // The desktop's palette can be read only on the first call, since this function replaces it.
     static const bool isSystemDark = isDark(QApplication::palette());
     if (theme == Theme::Dark || (theme == Theme::System && isSystemDark)) {
-        QApplication::setPalette(paletteOf({0x2E3135, 0x1E2023, 0x26292D, 0xE8E8E8, 0x8C9096}));
+        QApplication::setPalette(paletteOf({.window = 0x2E3135,
+                                            .base = 0x1E2023,
+                                            .alternateBase = 0x26292D,
+                                            .text = 0xE8E8E8,
+                                            .dimText = 0x8C9096}));
     } else {
         QApplication::setPalette(lightPalette());
     }
@@ -94,7 +103,7 @@ QColor inkOn(const QColor& background) {
 }
 
 QString toneSymbol(Tone tone) {
-    constexpr std::array symbols{"✓", "✕", "⚠", "–"};
+    constexpr std::array symbols{"✓", "✕", "⚠", "–"}; // in the order of Tone
     return symbols.at(static_cast<std::size_t>(tone));
 }
 

@@ -13,22 +13,23 @@ void applyTheme(Theme theme);
 QPalette lightPalette();
 bool isDark(const QPalette& palette);
 
-/// Mixes this fraction of `tint` into `ground`.
+/// Mixes `tint` into `ground`. A `fraction` of 0 gives `ground`, and 1 gives `tint`.
 QColor tinted(const QColor& ground, const QColor& tint, float fraction);
-/// For borders and separators.
+/// The faint colour of borders and separators.
 QColor lineColour(const QPalette& palette);
 
-/// Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness. It repeats.
+/// A colour from Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness.
+/// The colours repeat after seven.
 QColor seriesColour(std::size_t index, const QPalette& palette);
 
-/// For what is current, and for icons that should catch the eye.
+/// The colour of the current tab or row, and of icons that should catch the eye.
 inline QColor accentColour(const QPalette& palette) {
     return seriesColour(0, palette);
 }
 
 QColor toneColour(Tone tone, const QPalette& palette);
 
-/// Show statusSymbol() with it, for readers who cannot tell the colours apart.
+/// Wherever this colour is used, show statusSymbol() too, for readers who cannot tell the colours apart.
 inline QColor statusColour(Status status, const QPalette& palette) {
     return toneColour(toneOf(status), palette);
 }

@@ -14,13 +14,14 @@
 namespace kernelscope {
 namespace {
 
-/// Fusion is the one style that follows a palette on every desktop.
+/// Adapts Fusion, which is the one style that follows a palette on every desktop.
 class Style : public QProxyStyle {
 public:
     Style() : QProxyStyle("Fusion") {}
 
     void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
                        const QWidget* widget) const override {
+        // These frames are left out, for a flat look.
         if (element == PE_FrameTabWidget || element == PE_FrameTabBarBase ||
             element == PE_FrameStatusBarItem) {
             return;
@@ -33,10 +34,10 @@ public:
         }
         QProxyStyle::drawPrimitive(element, option, painter, widget);
         // Fusion's outlines are darker than the window and invisible in a dark theme, so redraw them.
-        const bool isIdleField = element == PE_FrameLineEdit && !option->state.testFlag(State_HasFocus);
-        if ((element == PE_IndicatorCheckBox || isIdleField) && isDark(option->palette)) {
+        const bool isUnfocusedField = element == PE_FrameLineEdit && !option->state.testFlag(State_HasFocus);
+        if ((element == PE_IndicatorCheckBox || isUnfocusedField) && isDark(option->palette)) {
             QColor outline = option->palette.color(QPalette::PlaceholderText);
-            if (isIdleField) {
+            if (isUnfocusedField) {
                 outline = outline.darker(150);
             }
             drawOutline(*painter, option->rect, QPen(outline));
@@ -76,8 +77,8 @@ public:
 
     int pixelMetric(PixelMetric metric, const QStyleOption* option, const QWidget* widget) const override {
         if (metric == PM_FocusFrameHMargin || metric == PM_FocusFrameVMargin) {
-            // The focus ring stays within its widget, where nothing clips it. Item views ask for this margin
-            // too, and they need one.
+            // The focus ring gets no margin, so that it stays within its widget, where nothing clips it. Item
+            // views use the same metric to pad their text, so they still get a margin.
             const bool isFocusRing = qobject_cast<const QFocusFrame*>(widget) != nullptr;
             return isFocusRing ? 0 : 2;
         }
@@ -89,6 +90,7 @@ public:
 
     int styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
                   QStyleHintReturn* returned) const override {
+        // These hints are questions, to which 0 answers no and 1 answers yes.
         if (hint == SH_FocusFrame_Mask || hint == SH_DialogButtonBox_ButtonsHaveIcons) {
             return 0;
         }
