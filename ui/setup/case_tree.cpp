@@ -11,6 +11,8 @@
 namespace kernelscope {
 namespace {
 
+// Column 0 holds an item's name and check box. For a case, column 1 sums up its ticked variants.
+
 void addItem(QTreeWidgetItem& parent, const std::string& name, const std::string& description) {
     auto* item = new QTreeWidgetItem({qt(name)});
     item->setCheckState(0, Qt::Unchecked);
@@ -37,8 +39,8 @@ void tickChildren(const QTreeWidgetItem& parent, const std::vector<std::string>&
     }
 }
 
-/// True if every variant is ticked and `auto` is not.
-bool ticksAll(const QTreeWidgetItem& builtInCase) {
+/// True if every variant is ticked, and `auto`, which is the case's last child, is not.
+bool areAllVariantsTicked(const QTreeWidgetItem& builtInCase) {
     const std::vector<std::string> names = tickedChildren(builtInCase);
     return std::ssize(names) == builtInCase.childCount() - 1 && names.back() != automaticVariant;
 }
@@ -75,8 +77,8 @@ CaseTree::CaseTree() {
             }
         }
     });
-    for (const auto turned : {&QTreeWidget::itemExpanded, &QTreeWidget::itemCollapsed}) {
-        connect(this, turned, this, &QWidget::updateGeometry);
+    for (const auto expansionSignal : {&QTreeWidget::itemExpanded, &QTreeWidget::itemCollapsed}) {
+        connect(this, expansionSignal, this, &QWidget::updateGeometry);
     }
     connect(this, &QTreeWidget::itemChanged, this, &CaseTree::handleChange);
     connect(this, &QTreeWidget::itemClicked, this, [](QTreeWidgetItem* item, int column) {
@@ -91,7 +93,7 @@ void CaseTree::handleChange(QTreeWidgetItem* item) {
         const std::vector<std::string> variants = tickedChildren(*parent);
         if (variants.empty()) {
             parent->setText(1, "fastest variant");
-        } else if (ticksAll(*parent)) {
+        } else if (areAllVariantsTicked(*parent)) {
             parent->setText(1, "all");
         } else {
             parent->setText(1, qt(fmt::to_string(fmt::join(variants, ", "))));
@@ -123,11 +125,11 @@ void CaseTree::load(const RunOptions& options) {
 void CaseTree::store(RunOptions& options) const {
     const std::vector<std::string> cases = tickedCases();
     std::vector<std::string> variants;
-    bool isAll = !cases.empty();
+    bool isEveryVariantTicked = !cases.empty();
     for (const std::string& name : cases) {
         const QTreeWidgetItem& item = *findItems(qt(name), Qt::MatchExactly).front();
-        if (!ticksAll(item)) {
-            isAll = false;
+        if (!areAllVariantsTicked(item)) {
+            isEveryVariantTicked = false;
         }
         for (const std::string& variant : tickedChildren(item)) {
             if (cases.size() == 1) {
@@ -138,7 +140,7 @@ void CaseTree::store(RunOptions& options) const {
         }
     }
     options.cases = fmt::to_string(fmt::join(cases, ","));
-    if (isAll) {
+    if (isEveryVariantTicked) {
         options.variants = "all";
     } else {
         options.variants = fmt::to_string(fmt::join(variants, ","));

@@ -18,14 +18,18 @@ public:
 
     [[nodiscard]] std::vector<std::string> tickedCases() const;
 
+    /// The tree is as tall as its visible lines, so that it never scrolls.
     [[nodiscard]] QSize minimumSizeHint() const override;
     [[nodiscard]] QSize sizeHint() const override { return minimumSizeHint(); }
 
 signals:
     void changed();
+    /// The user asked to edit a copy of this variant, which is given as CASE:NAME.
     void copyWanted(const std::string& caseAndVariant);
 
 private:
+    /// If `item` is a variant, updates its case's summary, and ticks the case along with it. Always emits
+    /// changed().
     void handleChange(QTreeWidgetItem* item);
 };
 

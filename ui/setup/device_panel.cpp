@@ -40,14 +40,14 @@ DevicePanel::DevicePanel(Workspace& workspace, bool hasRoom)
     refresh();
 
     connect(&devices_, &DeviceModel::changed, this, &DevicePanel::refresh);
-    const auto announce = [this](const QModelIndex& index) {
+    const auto emitClickedDevice = [this](const QModelIndex& index) {
         if (const DeviceInfo* device = devices_.deviceAt(index.row());
             device != nullptr && list_->hasFocus()) {
             emit deviceClicked(*device);
         }
     };
-    connect(list_, &QListView::clicked, this, announce);
-    connect(list_, &QListView::activated, this, announce);
+    connect(list_, &QListView::clicked, this, emitClickedDevice);
+    connect(list_, &QListView::activated, this, emitClickedDevice);
 }
 
 void DevicePanel::addMachineMenu() {
@@ -57,15 +57,15 @@ void DevicePanel::addMachineMenu() {
                        localAction(*this, "removeMachine", "close", "Remove machine",
                                    [this, route] { devices_.removeMachine(route()); })});
     list_->setContextMenuPolicy(Qt::ActionsContextMenu);
-    const auto enable = [this, route] {
+    const auto enableIfRemote = [this, route] {
         for (QAction* action : list_->actions()) {
             action->setEnabled(!route().isLocal());
         }
     };
-    connect(list_, &QListView::pressed, this, enable);
-    connect(list_->selectionModel(), &QItemSelectionModel::currentChanged, this, enable,
+    connect(list_, &QListView::pressed, this, enableIfRemote);
+    connect(list_->selectionModel(), &QItemSelectionModel::currentChanged, this, enableIfRemote,
             Qt::QueuedConnection);
-    connect(&devices_, &DeviceModel::changed, this, enable);
+    connect(&devices_, &DeviceModel::changed, this, enableIfRemote);
 }
 
 void DevicePanel::refresh() {

@@ -12,7 +12,8 @@ class DevicePanel : public QWidget {
     Q_OBJECT
 
 public:
-    /// With `hasRoom`, problems are given in full. Otherwise the full text is in a tooltip.
+    /// With `hasRoom`, more devices are listed at once and problems are given in full. Otherwise the latest
+    /// problem is shortened, and the full text is in a tooltip.
     DevicePanel(Workspace& workspace, bool hasRoom);
 
 signals:
@@ -22,6 +23,7 @@ protected:
     void changeEvent(QEvent* event) override;
 
 private:
+    /// Gives the list a context menu, to reconnect or remove the machine of the current line.
     void addMachineMenu();
     void refresh();
 

@@ -53,11 +53,14 @@ void fillField(QLineEdit& field, const std::optional<Value>& value, const Parse&
     }
 }
 
+/// Returns one coloured paragraph of HTML.
 QString verdictLine(Tone tone, const QString& symbol, const QString& text, const QPalette& palette) {
     return QString("<p style='margin:2px 0; white-space:pre-wrap; color:%1'>%2 %3</p>")
         .arg(toneColour(tone, palette).name(), symbol, text.toHtmlEscaped());
 }
 
+/// Says in HTML whether the device can launch the dispatches. It gives the first refusal, and the warnings of
+/// the first launchable dispatch that has any.
 QString verdictOf(const DeviceInfo& device, const std::vector<DispatchSettings>& dispatches,
                   const QPalette& palette) {
     std::vector<std::string> refusals;
@@ -90,6 +93,8 @@ QString verdictOf(const DeviceInfo& device, const std::vector<DispatchSettings>&
     return lines;
 }
 
+/// The launch as CUDA writes it, with "blocks" and "threads" in place of what is not known. A sweep is only
+/// counted.
 QString launchOf(const std::vector<DispatchSettings>& dispatches) {
     if (dispatches.size() > 1) {
         return QString("a sweep of %1 dispatches").arg(dispatches.size());
@@ -108,7 +113,9 @@ QString launchOf(const std::vector<DispatchSettings>& dispatches) {
 } // namespace
 
 DispatchEditor::DispatchEditor() : launch_(plainLabel("cudaLaunch")), verdicts_(plainLabel("verdicts")) {
-    automatic_ = localAction(*this, "dispatchAutomatic", {}, {}, [this] { toggleAutomatic(); });
+    // refreshStatus() gives this action its text and icon.
+    automatic_ =
+        localAction(*this, "dispatchAutomatic", /*iconName=*/{}, /*text=*/{}, [this] { toggleAutomatic(); });
     form().addRow(rowOf({heading("Dispatch"), BoxPart::gap(), new ActionButton(automatic_)}));
     grid_ = addText("Grid", &RunOptions::grids, "auto, 8192 or 64x64");
     group_ = addText("Group (block)", &RunOptions::groups, "auto, 256 or 64..1024");
@@ -132,9 +139,9 @@ DispatchEditor::DispatchEditor() : launch_(plainLabel("cudaLaunch")), verdicts_(
     form().addRow(text_);
     addButtons();
 
-    connect(this, &OptionForm::changed, this, &DispatchEditor::fieldsChanged);
-    connect(text_, &QPlainTextEdit::textChanged, this, &DispatchEditor::textChanged);
-    review();
+    connect(this, &OptionForm::changed, this, &DispatchEditor::copyFieldsToText);
+    connect(text_, &QPlainTextEdit::textChanged, this, &DispatchEditor::copyTextToFields);
+    refreshStatus();
 }
 
 void DispatchEditor::addButtons() {
@@ -186,18 +193,19 @@ void DispatchEditor::toggleAutomatic() {
     if (!isUndoing) {
         beforeAutomatic_ = current;
     }
-    review();
+    refreshStatus();
 }
 
 void DispatchEditor::setDevices(std::vector<DeviceInfo> devices) {
     devices_ = std::move(devices);
-    review();
+    refreshStatus();
 }
 
 void DispatchEditor::open(const QString& path) {
     const std::string text = readTextFile(path.toStdString(), maxDispatchFileBytes);
     inFile(path.toStdString(), [&] {
-        // Reject only an incomplete file. One with invalid values opens, so that it can be fixed here.
+        // Reject only an incomplete file, for which parseDispatchFile() throws. A file with invalid values
+        // opens, so that it can be fixed here.
         if (const DispatchSettings values = parseDispatchDraft(text).values;
             !values.grid || !values.group || !values.wave) {
             parseDispatchFile(text);
@@ -216,7 +224,7 @@ void DispatchEditor::save(const QString& path) const {
     writeFileAtomically(path.toStdString(), text);
 }
 
-void DispatchEditor::fieldsChanged() {
+void DispatchEditor::copyFieldsToText() {
     if (isSyncing_) {
         return;
     }
@@ -226,10 +234,10 @@ void DispatchEditor::fieldsChanged() {
         qt(formatDispatchDraft({{onlyValue(*grid_, parseExtents), onlyValue(*group_, parseExtents),
                                  onlyValue(*wave_, parseCounts), onlyValue(*items_, parseCounts)},
                                 comment_->text().toStdString()})));
-    review();
+    refreshStatus();
 }
 
-void DispatchEditor::textChanged() {
+void DispatchEditor::copyTextToFields() {
     if (isSyncing_) {
         return;
     }
@@ -249,7 +257,7 @@ void DispatchEditor::textChanged() {
     } catch (const InputError& error) {
         textError_ = error.what();
     }
-    review();
+    refreshStatus();
     emit changed();
 }
 
@@ -262,7 +270,7 @@ std::vector<DispatchSettings> DispatchEditor::dispatches() const {
     return expandDispatches(parseTypedOptions(options));
 }
 
-void DispatchEditor::review() {
+void DispatchEditor::refreshStatus() {
     try {
         const std::vector<DispatchSettings> all = dispatches();
         QString lines;
@@ -301,7 +309,7 @@ void DispatchEditor::review() {
 void DispatchEditor::changeEvent(QEvent* event) {
     OptionForm::changeEvent(event);
     if (event->type() == QEvent::PaletteChange) {
-        review();
+        refreshStatus();
     }
 }
 

@@ -21,10 +21,12 @@ public:
     /// Why the text is invalid, if it is. If it does not parse, the fields keep their previous values.
     [[nodiscard]] const std::optional<std::string>& textError() const { return textError_; }
 
+    /// Whether the editor shows an error in the text or in the fields. A device's refusal does not count.
     [[nodiscard]] bool hasError() const { return hasError_; }
 
-    /// Both throw InputError.
+    /// Loads a dispatch file into the text and the fields. Throws InputError.
     void open(const QString& path);
+    /// Writes the text as a dispatch file. Throws InputError.
     void save(const QString& path) const;
 
 signals:
@@ -36,19 +38,22 @@ protected:
     void changeEvent(QEvent* event) override;
 
 private:
+    /// All that the user has typed into the editor.
     struct Entries {
         RunOptions fields;
         QString text;
     };
 
     void addButtons();
+    /// Whether the text and the dispatch's fields are all empty, which leaves the dispatch to KernelScope.
     [[nodiscard]] bool isAutomatic() const;
     /// Empties the dispatch, or brings back what the previous call emptied.
     void toggleAutomatic();
-    void fieldsChanged();
-    void textChanged();
+    void copyFieldsToText();
+    void copyTextToFields();
     /// Updates the CUDA launch, each device's verdict and the Automatic button.
-    void review();
+    void refreshStatus();
+    /// Every combination of the fields' values. Throws InputError if the text or a field is invalid.
     [[nodiscard]] std::vector<DispatchSettings> dispatches() const;
 
     QLineEdit* grid_;

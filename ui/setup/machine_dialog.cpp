@@ -15,11 +15,12 @@ namespace kernelscope {
 namespace {
 
 constexpr auto recentKey = "v1/machines";
+constexpr int mostRecentRoutes = 10;
 
-/// Returns the most recent first.
+/// Reads the routes that were used before from the settings, the most recent first.
 std::vector<Route> recentRoutes() {
     QSettings settings;
-    const int count = std::clamp(settings.beginReadArray(recentKey), 0, 10);
+    const int count = std::clamp(settings.beginReadArray(recentKey), 0, mostRecentRoutes);
     std::vector<Route> routes;
     for (int index = 0; index < count; ++index) {
         settings.setArrayIndex(index);
@@ -29,6 +30,7 @@ std::vector<Route> recentRoutes() {
     return routes;
 }
 
+/// Stores `latest` as the most recent route, in place of any earlier one with the same launcher.
 void remember(const Route& latest) {
     std::vector<Route> routes = recentRoutes();
     std::erase_if(routes, [&](const Route& each) { return each.launcher == latest.launcher; });
@@ -81,8 +83,8 @@ MachineDialog::MachineDialog(const Route& suggestion, QWidget* parent) : QDialog
     form->addRow(help);
     form->addRow("&Launcher", recent);
     form->addRow("&Worker's path", workerPath);
-    auto* mistake = new TextLabel("machineMistake", TextStyle::Body, Tone::Bad);
-    form->addRow(mistake);
+    auto* errorLabel = new TextLabel("machineMistake", TextStyle::Body, Tone::Bad);
+    form->addRow(errorLabel);
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
     buttons->button(QDialogButtonBox::Ok)->setText("Connect");
     form->addRow(buttons);
@@ -101,7 +103,7 @@ MachineDialog::MachineDialog(const Route& suggestion, QWidget* parent) : QDialog
             accept();
             emit chosen(route);
         } catch (const InputError& error) {
-            mistake->setText(qt(error.diagnostic().text));
+            errorLabel->setText(qt(error.diagnostic().text));
         }
     });
 }

@@ -11,7 +11,8 @@ class MachineDialog : public QDialog {
     Q_OBJECT
 
 public:
-    /// It opens with `suggestion` filled in, unless that is this machine.
+    /// The dialog opens with `suggestion` filled in. If that is this machine, it offers the most recent route
+    /// instead.
     MachineDialog(const Route& suggestion, QWidget* parent);
 
 signals:

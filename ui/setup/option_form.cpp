@@ -10,9 +10,9 @@
 namespace kernelscope {
 
 OptionForm::OptionForm() {
-    auto* open = new QWidget;
-    setLayout(columnOf({open}, 0));
-    form_ = startSection(*open);
+    auto* unfolded = new QWidget;
+    setLayout(columnOf({unfolded}, 0));
+    form_ = startSection(*unfolded);
 }
 
 QFormLayout* OptionForm::startSection(QWidget& section) {
@@ -47,13 +47,13 @@ void OptionForm::addRow(const QString& label, QWidget* field) {
 
 OptionForm::Field OptionForm::fieldFor(const QString& label, Member member, QWidget& widget) {
     const OptionSpec& spec = *std::ranges::find(textOptions(), member, &OptionSpec::member);
-    widget.setObjectName(QString(spec.flag).mid(2));
+    widget.setObjectName(QString(spec.flag).mid(2)); // without "--"
     widget.setToolTip(spec.help);
     return {spec.flag, label, [member](RunOptions& options) -> std::string& { return options.*member; }};
 }
 
-void OptionForm::addLineEdit(Field field, QLineEdit* edit, QWidget* row, const QString& automatic) {
-    edit->setPlaceholderText(automatic);
+void OptionForm::addLineEdit(Field field, QLineEdit* edit, QWidget* row, const QString& placeholder) {
+    edit->setPlaceholderText(placeholder);
     edit->setAccessibleName(field.label);
     field.text = [edit] { return edit->text(); };
     field.setText = [edit](const QString& text) { edit->setText(text); };
@@ -62,7 +62,7 @@ void OptionForm::addLineEdit(Field field, QLineEdit* edit, QWidget* row, const Q
     connect(edit, &QLineEdit::textChanged, this, &OptionForm::changed);
 }
 
-QLineEdit* OptionForm::addText(const QString& label, Member member, const QString& automatic,
+QLineEdit* OptionForm::addText(const QString& label, Member member, const QString& placeholder,
                                const QStringList& suggestions) {
     auto* edit = new QLineEdit;
     QWidget* row = edit;
@@ -76,22 +76,22 @@ QLineEdit* OptionForm::addText(const QString& label, Member member, const QStrin
         box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
         row = box;
     }
-    addLineEdit(fieldFor(label, member, *edit), edit, row, automatic);
+    addLineEdit(fieldFor(label, member, *edit), edit, row, placeholder);
     return edit;
 }
 
-QLineEdit* OptionForm::addParameter(const QString& label, const std::string& name, const QString& automatic,
+QLineEdit* OptionForm::addParameter(const QString& label, const std::string& name, const QString& placeholder,
                                     const QString& help) {
     auto* edit = new QLineEdit;
     edit->setObjectName(qt(name));
     edit->setToolTip(help);
     addLineEdit({"--" + qt(name), label,
                  [name](RunOptions& options) -> std::string& { return options.parameters[name]; }},
-                edit, edit, automatic);
+                edit, edit, placeholder);
     return edit;
 }
 
-QLineEdit* OptionForm::addFile(const QString& label, Member member, const QString& automatic,
+QLineEdit* OptionForm::addFile(const QString& label, Member member, const QString& placeholder,
                                const QString& filter) {
     auto* edit = new QLineEdit;
     edit->setClearButtonEnabled(true);
@@ -103,7 +103,7 @@ QLineEdit* OptionForm::addFile(const QString& label, Member member, const QStrin
         }
     });
     QWidget* row = widgetOf(rowOf({{edit, 1}, new ActionButton(browse, ActionButton::Look::IconOnly)}, 0));
-    addLineEdit(fieldFor(label, member, *edit), edit, row, automatic);
+    addLineEdit(fieldFor(label, member, *edit), edit, row, placeholder);
     return edit;
 }
 
@@ -133,7 +133,7 @@ void OptionForm::setRowVisible(QWidget* field, bool isVisible) {
 }
 
 void OptionForm::load(const RunOptions& options) {
-    RunOptions copy = options;
+    RunOptions copy = options; // Field::option needs options that it may change.
     for (const Field& field : fields_) {
         field.setText(qt(field.option(copy)));
     }

@@ -37,14 +37,19 @@ protected:
     /// Whether anything in the fold differs from its default.
     [[nodiscard]] virtual bool usesFoldedFields() const;
 
-    /// `automatic` is the placeholder text. Any `suggestions` appear in a drop-down list.
-    QLineEdit* addText(const QString& label, Member member, const QString& automatic,
+    /// Adds a text field for the option `member`. The `placeholder` says what applies while the field is
+    /// empty. Any `suggestions` appear in a drop-down list, and the returned field is then a child of that
+    /// list's box.
+    QLineEdit* addText(const QString& label, Member member, const QString& placeholder,
                        const QStringList& suggestions = {});
-    QLineEdit* addParameter(const QString& label, const std::string& name, const QString& automatic,
+    /// Adds a text field for the built-in cases' parameter `name`.
+    QLineEdit* addParameter(const QString& label, const std::string& name, const QString& placeholder,
                             const QString& help);
-    QLineEdit* addFile(const QString& label, Member member, const QString& automatic, const QString& filter);
+    /// Adds a text field for a path, with a button that opens a file dialog. The two share a parent widget.
+    QLineEdit* addFile(const QString& label, Member member, const QString& placeholder,
+                       const QString& filter);
 
-    /// The first choice is the default.
+    /// Adds a drop-down list. The first choice is the default.
     QWidget* addChoice(const QString& label, Member member, const QStringList& choices);
 
     void addRow(const QString& label, QWidget* field);
@@ -52,6 +57,8 @@ protected:
     static void setRowVisible(QWidget* field, bool isVisible);
 
 private:
+    /// Ties a widget to its option. `option` finds the option's text in a RunOptions, and `text` and
+    /// `setText` read and write the widget.
     struct Field {
         QString flag;
         QString label;
@@ -60,12 +67,16 @@ private:
         std::function<void(const QString&)> setText;
     };
 
+    /// Gives `widget` the option's name and help. The returned field still lacks `text` and `setText`.
     static Field fieldFor(const QString& label, Member member, QWidget& widget);
-    void addLineEdit(Field field, QLineEdit* edit, QWidget* row, const QString& automatic);
+    /// Completes `field` for `edit`, and adds it. `row` is what goes into the form: `edit` itself, or a
+    /// widget around it.
+    void addLineEdit(Field field, QLineEdit* edit, QWidget* row, const QString& placeholder);
 
     static QFormLayout* startSection(QWidget& section);
 
     QFormLayout* form_ = nullptr;
+    /// The position in `fields_` of the first field inside the fold.
     std::size_t firstFolded_ = 0;
     std::vector<Field> fields_;
 };

@@ -20,26 +20,26 @@ SetupPanel::SetupPanel(Workspace& workspace, const KernelDocument* kernel)
     : devices_(workspace.devices), kernel_(kernel), forms_{workload_, dispatch_, new TimingForm} {
     setLayout(columnOf({workload_, dispatch_, forms_.back(), BoxPart::gap()}, 0));
     for (const OptionForm* form : forms_) {
-        connect(form, &OptionForm::changed, this, &SetupPanel::review);
+        connect(form, &OptionForm::changed, this, &SetupPanel::revalidate);
     }
     connect(&devices_, &DeviceModel::changed, this, [this] {
         dispatch_->setDevices(devices_.ticked());
-        review();
+        revalidate();
     });
     connect(dispatch_, &DispatchEditor::failed, &workspace.commands, &Commands::failed);
     connect(workload_, &WorkloadForm::copyWanted, &workspace, &Workspace::copyWanted);
     if (kernel != nullptr) {
         connect(kernel, &KernelDocument::replaced, this, &SetupPanel::followKernel);
-        connect(kernel, &KernelDocument::changed, this, &SetupPanel::review);
+        connect(kernel, &KernelDocument::changed, this, &SetupPanel::revalidate);
     } else {
         connect(dispatch_, &DispatchEditor::variantNamed, this, &SetupPanel::tickVariant);
     }
-    review();
+    revalidate();
 }
 
 void SetupPanel::load(const RunOptions& options) {
     const RunOptions complete = withDispatchFileRead(options);
-    parseTypedOptions(complete);
+    parseTypedOptions(complete); // Throws for invalid options before any field has changed.
     for (OptionForm* form : forms_) {
         form->load(complete);
     }
@@ -74,13 +74,15 @@ void SetupPanel::loadDispatchOf(const Result& row) {
 
 Dispatch SetupPanel::firstDispatch() const {
     Sweep sweep = parseTypedOptions(options());
-    const auto cut = [](auto&... axes) { (axes.resize(std::min<std::size_t>(axes.size(), 1)), ...); };
-    cut(sweep.cases, sweep.types, sweep.grids, sweep.groups, sweep.waves, sweep.items);
+    const auto truncateToFirst = [](auto&... axes) {
+        (axes.resize(std::min<std::size_t>(axes.size(), 1)), ...);
+    };
+    truncateToFirst(sweep.cases, sweep.types, sweep.grids, sweep.groups, sweep.waves, sweep.items);
     const std::optional<DeviceInfo> device = devices_.firstOpenclDevice();
     // A grid and a work-group size are enough for the picture, even if no device could launch them.
     if (const DispatchSettings fixed = expandDispatches(sweep).front();
         fixed.grid && fixed.group && !dispatchError(fixed)) {
-        std::uint64_t deviceWave = 32;
+        std::uint64_t deviceWave = 32; // assumed if no device gives its wave size
         if (device && device->waveSize > 0) {
             deviceWave = device->waveSize;
         }
@@ -93,6 +95,7 @@ Dispatch SetupPanel::firstDispatch() const {
     if (!device) {
         throw Unsupported("give a grid and a group, or tick a device");
     }
+    // Plan a single job, at the last size that was given or else at a small default.
     if (sweep.sizes.empty()) {
         sweep.sizes = {16 * KiB};
     } else {
@@ -118,10 +121,10 @@ RunOptions SetupPanel::fields() const {
 
 RunOptions SetupPanel::options() const {
     RunOptions options = fields();
-    const RunOptions where = devices_.options();
-    options.devices = where.devices;
-    options.launchers = where.launchers;
-    options.workerPaths = where.workerPaths;
+    const RunOptions deviceOptions = devices_.options();
+    options.devices = deviceOptions.devices;
+    options.launchers = deviceOptions.launchers;
+    options.workerPaths = deviceOptions.workerPaths;
     if (kernel_ != nullptr) {
         return kernel_->applyTo(options);
     }
@@ -145,7 +148,8 @@ std::optional<Diagnostic> SetupPanel::findStartError() {
         if (!typed.input.empty() && sweep.sizes.empty()) {
             sweep.sizes = {0}; // a placeholder for the file's length
         }
-        // Counting throws for too many jobs. A job file is not counted, since it can be tuned even then.
+        // countJobs() throws if there are too many jobs to run. A job file's jobs are not counted, since a
+        // search can still tune it when there are too many.
         if (!sweep.jobFile) {
             jobCount_ = countJobs(sweep, devices_.ticked());
         }
@@ -174,7 +178,7 @@ Diagnostic SetupPanel::inFieldTerms(Diagnostic message) const {
     return message;
 }
 
-void SetupPanel::review() {
+void SetupPanel::revalidate() {
     startError_ = findStartError();
     emit changed();
 }

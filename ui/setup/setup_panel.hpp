@@ -23,9 +23,9 @@ public:
     /// Ticks the row's case and variant, and fills in its dispatch.
     void loadDispatchOf(const Result& row);
 
-    /// The fields as they are typed.
+    /// The options exactly as they are typed into the forms.
     [[nodiscard]] RunOptions fields() const;
-    /// The fields with the devices and the kernel.
+    /// The options for a run: fields(), together with the ticked devices and the open kernel.
     [[nodiscard]] RunOptions options() const;
     /// Returns the first job's dispatch on the first ticked OpenCL device. Throws Error if there is none.
     [[nodiscard]] Dispatch firstDispatch() const;
@@ -33,17 +33,22 @@ public:
     [[nodiscard]] const std::optional<Diagnostic>& startError() const { return startError_; }
     /// True if there is a start error that neither the dispatch editor nor the device panel shows already.
     [[nodiscard]] bool needsStartErrorShown() const;
+    /// How many jobs the run would have. It is 0 for a job file, whose jobs are not counted, and if the
+    /// fields are invalid.
     [[nodiscard]] std::uint64_t jobCount() const { return jobCount_; }
+    /// Replaces the command-line flags in a message with the labels of their fields.
     [[nodiscard]] Diagnostic inFieldTerms(Diagnostic message) const;
 
 signals:
     void changed();
 
 private:
-    void review();
+    /// Updates startError() and jobCount(), and emits changed().
+    void revalidate();
+    /// Adapts the forms to the open kernel, which is either a job file or a copy of a built-in variant.
     void followKernel();
     void tickVariant(const std::string& caseAndVariant);
-    /// Also counts the jobs.
+    /// Returns why the run cannot start. It also sets `jobCount_`.
     std::optional<Diagnostic> findStartError();
 
     const DeviceModel& devices_;

@@ -6,7 +6,7 @@
 
 namespace kernelscope {
 
-/// How jobs are timed.
+/// The fields that say how jobs are timed. All of them are in a fold, which starts closed.
 class TimingForm : public OptionForm {
 public:
     TimingForm();

@@ -36,7 +36,7 @@ TuningsDialog::TuningsDialog(QWidget* parent) : QDialog(parent), note_(plainLabe
         }
         forgetAndList(chosen);
     });
-    forgetAndList({});
+    forgetAndList(/*forgotten=*/{});
 }
 
 void TuningsDialog::forgetAndList(const std::vector<KeptTuning>& forgotten) {

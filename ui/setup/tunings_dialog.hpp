@@ -8,7 +8,7 @@
 
 namespace kernelscope {
 
-/// Lists the tunings that `auto` uses, and forgets them.
+/// Lists the kept tunings that `auto` uses, and lets the user delete them.
 class TuningsDialog : public QDialog {
     Q_OBJECT
 
@@ -16,6 +16,7 @@ public:
     explicit TuningsDialog(QWidget* parent);
 
 private:
+    /// Deletes these kept tunings, if there are any, and then reads and lists the remaining ones.
     void forgetAndList(const std::vector<KeptTuning>& forgotten);
 
     std::vector<KeptTuning> tunings_;

@@ -73,6 +73,8 @@ void WorkloadForm::showFieldsThatApply() {
         sizes_->setPlaceholderText(sizesBySubject.at(static_cast<std::size_t>(subject_)));
     }
     setRowVisible(cases_, subject_ == Subject::Cases);
+    // A field with suggestions or with a button lies inside another widget, and it is that parent which the
+    // form holds.
     setRowVisible(source_->parentWidget(), subject_ == Subject::Cases);
     setRowVisible(types_->parentWidget(), !isJob);
     setRowVisible(input_->parentWidget(), !isJob);
@@ -104,6 +106,8 @@ void WorkloadForm::store(RunOptions& options) const {
     if (subject_ != Subject::JobFile) {
         options.tolerance.clear();
     }
+    // Leave out empty parameters, and those whose fields are hidden (and so disabled) because they do not
+    // apply.
     std::erase_if(options.parameters, [&](const auto& parameter) {
         return parameter.second.empty() || !parameters_.at(parameter.first)->isEnabled();
     });

@@ -16,7 +16,8 @@ public:
     WorkloadForm();
 
     void setSubject(Subject subject);
-    /// Takes the Sizes field out of the form, for a page that shows it elsewhere. It keeps working.
+    /// Takes the Sizes field out of the form, for a page that shows it elsewhere. load() and store() still
+    /// use the field.
     QWidget* takeSizes();
     void setInput(const QString& path) { input_->setText(path); }
 
@@ -24,6 +25,7 @@ public:
     void store(RunOptions& options) const override;
 
 signals:
+    /// The user asked to edit a copy of this built-in variant, which is given as CASE:NAME.
     void copyWanted(const std::string& caseAndVariant);
 
 private:
@@ -39,6 +41,7 @@ private:
     QWidget* data_ = nullptr;
     QLineEdit* seed_ = nullptr;
     QLineEdit* tolerance_ = nullptr;
+    /// A field for each parameter of any built-in case, by the parameter's name.
     std::map<std::string, QLineEdit*> parameters_;
 };
 
