@@ -50,7 +50,7 @@ QColor colourOf(TimeUse::Part part, const QPalette& palette) {
     if (part == TimeUse::Idle) {
         return lineColour(palette);
     }
-    constexpr std::array<std::size_t, 4> colourByPart{0, 2, 3, 1};
+    constexpr std::array<std::size_t, 4> colourByPart{0, 2, 3, 1}; // kernels, transfers, builds, waiting
     return seriesColour(colourByPart.at(part), palette);
 }
 

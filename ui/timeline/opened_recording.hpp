@@ -16,6 +16,7 @@ namespace kernelscope {
 struct OpenedRecording {
     Recording recording;
     std::vector<Track> tracks;
+    /// How the time of the whole recording was used.
     TimeUse whole;
     std::vector<ProgramFinding> findings;
 
@@ -23,10 +24,11 @@ struct OpenedRecording {
     static std::shared_ptr<const OpenedRecording> read(const std::string& path);
     static std::shared_ptr<const OpenedRecording> of(Recording recording);
 
-    /// The activity's place among the launches of its kernel, from 1.
+    /// Which launch of its kernel the activity at this index is, counted from 1.
     [[nodiscard]] std::size_t numberOfLaunch(std::size_t activity) const;
-    /// The activity index of the kernel's launch that overlaps `range` and is closest to its median time. A
-    /// kernel's first launch is often untypical, so it makes a poor example.
+    /// Among the kernel's launches that overlap `range`, finds the one closest to the kernel's median time,
+    /// and returns its index in the activities. The first launch is often untypical, so it would make a poor
+    /// example.
     [[nodiscard]] std::optional<std::size_t> typicalLaunch(const TimeUse::Row& kernel,
                                                            const TimeSpan& range) const;
 };

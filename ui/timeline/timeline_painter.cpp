@@ -15,6 +15,7 @@ QColor colourOfActivity(const Activity& activity, const Track& track, const QPal
     if (activity.kind == Allocation) {
         return toneColour(Tone::Neutral, palette);
     }
+    // On a thread's track, a blocking command is time that the host spends waiting.
     if (activity.kind == Wait || (activity.blocks && !track.isQueue)) {
         return colourOf(TimeUse::Waiting, palette);
     }
@@ -76,10 +77,10 @@ public:
             paintTrack(tracks[index], place);
         }
         if (scene_.range) {
-            QColor wash = accentColour(palette_);
-            wash.setAlpha(45);
+            QColor overlay = accentColour(palette_);
+            overlay.setAlpha(45);
             painter_.setPen(accentColour(palette_));
-            painter_.setBrush(wash);
+            painter_.setBrush(overlay);
             painter_.drawRect(boxOf(*scene_.range, scene_.area.adjusted(0, -1, 0, 1)));
         }
         if (scene_.selected) {
@@ -98,11 +99,12 @@ private:
     /// The part of `place` that `span` covers. It is at least a pixel wide, and is cut off just outside
     /// `place`.
     [[nodiscard]] QRectF boxOf(const TimeSpan& span, const QRect& place) const {
-        const auto near = [&](std::int64_t time) {
+        const auto clampedX = [&](std::int64_t time) {
             return std::clamp(scene_.xOf(time), place.left() - 9.0, place.right() + 9.0);
         };
-        return {near(span.start), static_cast<double>(place.top()),
-                std::max(near(span.end) - near(span.start), 1.0), static_cast<double>(place.height())};
+        return {clampedX(span.start), static_cast<double>(place.top()),
+                std::max(clampedX(span.end) - clampedX(span.start), 1.0),
+                static_cast<double>(place.height())};
     }
 
     // Far into a recording, the labels would differ only in their last digits. There the first label gives
@@ -129,7 +131,9 @@ private:
         }
     }
 
-    // Each step covers at least a pixel, so the time to draw does not depend on the number of activities.
+    // Walks along the track from left to right. Each round skips a gap, draws one wide activity as a box, or
+    // draws one column of pixels. So it advances by at least a pixel, and the number of rounds does not grow
+    // with the number of activities.
     void paintTrack(const Track& track, const QRect& place) {
         for (double x = place.left(); x <= place.right();) {
             const TimeSpan pixel{scene_.timeAt(x), scene_.timeAt(x + 1)};
@@ -143,7 +147,8 @@ private:
                 continue;
             }
             const QRectF box = boxOf(track.spanOf(first), place);
-            if (box.width() >= 3 && box.right() >= x + 1) {
+            const bool isDrawnAsBox = box.width() >= 3 && box.right() >= x + 1;
+            if (isDrawnAsBox) {
                 paintBox(first, track, box.intersected(place));
                 x = std::max(std::ceil(box.right()), x + 1);
                 continue;
@@ -159,7 +164,8 @@ private:
     void paintBox(const Activity& activity, const Track& track, const QRectF& box) {
         const QColor colour = colourOfActivity(activity, track, palette_);
         painter_.fillRect(box.adjusted(0, 0, -1, 0), colour);
-        if (box.width() > 30) {
+        constexpr double narrowestTitledBox = 30;
+        if (box.width() > narrowestTitledBox) {
             QString title = qt(recording_.titleOf(activity));
             if (!track.isQueue && activity.isCommand()) {
                 title.prepend(activity.blocks ? "wait for " : "enqueue ");
@@ -213,16 +219,16 @@ QRect TimelineScene::rectOf(std::size_t track) const {
 }
 
 std::optional<std::size_t> TimelineScene::activityAt(const QPoint& point) const {
-    const int line = firstTrack + ((point.y() - area.top()) / trackHeight);
-    if (!area.contains(point) || std::cmp_greater_equal(line, opened->tracks.size())) {
+    const int trackIndex = firstTrack + ((point.y() - area.top()) / trackHeight);
+    if (!area.contains(point) || std::cmp_greater_equal(trackIndex, opened->tracks.size())) {
         return std::nullopt;
     }
-    const Track& track = opened->tracks[static_cast<std::size_t>(line)];
-    for (const int reach : {0, 3}) {
-        const std::size_t next = track.firstFrom(timeAt(point.x() - reach));
+    const Track& track = opened->tracks[static_cast<std::size_t>(trackIndex)];
+    for (const int slackPixels : {0, 3}) {
+        const std::size_t next = track.firstFrom(timeAt(point.x() - slackPixels));
         if (next < track.activities.size() &&
             track.spanOf(opened->recording.activities[track.activities[next]]).start <=
-                timeAt(point.x() + reach + 1)) {
+                timeAt(point.x() + slackPixels + 1)) {
             return track.activities[next];
         }
     }

@@ -19,6 +19,8 @@ struct TimelineScene {
 
     [[nodiscard]] double xOf(std::int64_t time) const;
     [[nodiscard]] std::int64_t timeAt(double x) const;
+    /// Where the track at this index is drawn. The place lies outside `area` if the track is scrolled out of
+    /// view.
     [[nodiscard]] QRect rectOf(std::size_t track) const;
     /// The activity under a point, or else within a few pixels of it.
     [[nodiscard]] std::optional<std::size_t> activityAt(const QPoint& point) const;

@@ -14,6 +14,8 @@ namespace {
 constexpr std::int64_t narrowestViewNs = 2000;
 /// A scroll bar counts in int, so it divides the recording into this many steps.
 constexpr double scrollSteps = 1e9;
+/// QWheelEvent::angleDelta() for one notch of a mouse wheel.
+constexpr int wheelNotch = 120;
 
 } // namespace
 
@@ -52,13 +54,13 @@ QSize TimelineView::minimumSizeHint() const {
 }
 
 void TimelineView::arrange() {
-    const int line = fontMetrics().height();
-    scene_.trackHeight = 2 * line + space::normal;
-    const int titleWidth = (scene_.isExhibit ? 4 : 11) * line;
-    scene_.area = viewport()->rect().adjusted(titleWidth, line + space::tight, 0, 0);
+    const int lineHeight = fontMetrics().height();
+    scene_.trackHeight = 2 * lineHeight + space::normal;
+    const int titleWidth = (scene_.isExhibit ? 4 : 11) * lineHeight;
+    scene_.area = viewport()->rect().adjusted(titleWidth, lineHeight + space::tight, 0, 0);
     const auto tracks = static_cast<int>(scene_.opened->tracks.size());
     if (scene_.isExhibit && tracks > 0) {
-        scene_.trackHeight = std::clamp(scene_.area.height() / tracks, line, 9 * line);
+        scene_.trackHeight = std::clamp(scene_.area.height() / tracks, lineHeight, 9 * lineHeight);
     }
     scene_.area.setWidth(std::max(scene_.area.width(), 1));
     const int tracksThatFit = scene_.area.height() / scene_.trackHeight;
@@ -87,6 +89,8 @@ void TimelineView::resetView() {
 }
 
 void TimelineView::zoom(double factor, std::int64_t fixedTime) {
+    // Stop at the narrowest view. Zooming further would only shift the view, since setView() limits its
+    // length.
     factor =
         std::max(factor, static_cast<double>(narrowestViewNs) / static_cast<double>(scene_.view.length()));
     const auto scaled = [&](std::int64_t time) {
@@ -95,8 +99,8 @@ void TimelineView::zoom(double factor, std::int64_t fixedTime) {
     setView({scaled(scene_.view.start), scaled(scene_.view.end)});
 }
 
-void TimelineView::moveBy(std::int64_t time) {
-    setView({scene_.view.start + time, scene_.view.end + time});
+void TimelineView::moveBy(std::int64_t offset) {
+    setView({scene_.view.start + offset, scene_.view.end + offset});
 }
 
 void TimelineView::setRange(std::optional<TimeSpan> range) {
@@ -114,11 +118,11 @@ void TimelineView::select(std::optional<std::size_t> activity) {
 void TimelineView::zoomToSelection() {
     if (scene_.selected) {
         const Activity& activity = scene_.opened->recording.activities.at(*scene_.selected);
-        // Show only so much of the time since the call, or a long wait would leave the command too small to
-        // see.
+        // Go back towards the call by at most 20 times the activity's length. After a long wait in the queue,
+        // the activity would otherwise be too small to see.
         const TimeSpan own = activity.span();
-        const TimeSpan both{std::max(activity.call.start, own.start - (20 * own.length())), own.end};
-        setView({both.start - both.length(), both.end + both.length()});
+        const TimeSpan withCall{std::max(activity.call.start, own.start - (20 * own.length())), own.end};
+        setView({withCall.start - withCall.length(), withCall.end + withCall.length()});
     }
 }
 
@@ -146,13 +150,15 @@ void TimelineView::paintEvent(QPaintEvent* /*event*/) {
 }
 
 void TimelineView::wheelEvent(QWheelEvent* event) {
+    // Over the titles, the wheel scrolls the tracks. Elsewhere a sideways notch moves the view by a tenth,
+    // and a vertical notch zooms by a factor of two.
     const QPoint turn = event->angleDelta();
     if (event->position().x() < scene_.area.left()) {
         QAbstractScrollArea::wheelEvent(event);
     } else if (std::abs(turn.x()) > std::abs(turn.y())) {
-        moveBy(-scene_.view.length() / 1200 * turn.x());
+        moveBy(-scene_.view.length() / (std::int64_t{10} * wheelNotch) * turn.x());
     } else {
-        zoom(std::pow(2, -turn.y() / 120.0), scene_.timeAt(event->position().x()));
+        zoom(std::pow(2, -turn.y() / static_cast<double>(wheelNotch)), scene_.timeAt(event->position().x()));
     }
 }
 
@@ -170,6 +176,7 @@ void TimelineView::mouseMoveEvent(QMouseEvent* event) {
         return;
     }
     const std::int64_t time = scene_.timeAt(event->pos().x());
+    // Dragging with the left button marks a range, and with any other it moves the view.
     if (event->buttons() == Qt::LeftButton) {
         const auto within = [this](std::int64_t each) {
             return std::clamp(each, scene_.view.start, scene_.view.end);
@@ -190,7 +197,7 @@ void TimelineView::mouseReleaseEvent(QMouseEvent* event) {
         return;
     }
     if (isDragging_) {
-        setRange(scene_.range);
+        setRange(scene_.range); // The drag has set the range already, but has not emitted rangeChanged().
     } else {
         select(scene_.activityAt(event->pos()));
     }

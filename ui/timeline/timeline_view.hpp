@@ -7,7 +7,7 @@
 namespace kernelscope {
 
 /// A timeline with a track for each thread and queue. The user zooms and moves it, and selects a range or an
-/// activity.
+/// activity (one recorded call, with any work that it gave the device). Times are in nanoseconds.
 class TimelineView : public QAbstractScrollArea {
     Q_OBJECT
 
@@ -15,10 +15,12 @@ public:
     TimelineView();
 
     void setRecording(std::shared_ptr<const OpenedRecording> opened);
+    /// Sets the span of time that fills the width. The span is kept within the recording.
     void setView(TimeSpan view);
     void resetView();
     /// Simplifies the view for a lesson: the tracks fill the height, and are titled only "host" and "device".
     void makeExhibit();
+    /// Marks a span of time, or removes the mark. The view stays as it is.
     void setRange(std::optional<TimeSpan> range);
     void select(std::optional<std::size_t> activity);
     /// Zooms to the selected activity, together with its call.
@@ -46,10 +48,12 @@ private:
     void arrange();
     /// Multiplies the view's length by `factor`. `fixedTime` stays at its place on the screen.
     void zoom(double factor, std::int64_t fixedTime);
-    void moveBy(std::int64_t time);
+    void moveBy(std::int64_t offset);
+    /// The recording's length, but at least that of the narrowest view.
     [[nodiscard]] std::int64_t wallNs() const;
 
     TimelineScene scene_;
+    /// Where the mouse button went down. `pressedTime_` is the time that lay there.
     QPoint pressed_;
     std::int64_t pressedTime_ = 0;
     bool isDragging_ = false;
