@@ -7,9 +7,10 @@ namespace kernelscope {
 /// Draws an arrow with its head at the shaft's second point, in the colour and the width of the painter's
 /// pen.
 inline void drawArrow(QPainter& painter, const QLineF& shaft) {
-    const double head = 3 + (2 * painter.pen().widthF());
+    const double headLength = 3 + (2 * painter.pen().widthF());
+    // A rear corner of the head, at this angle from the shaft's direction.
     const auto barb = [&](double degrees) {
-        return shaft.p2() + QLineF::fromPolar(head, shaft.angle() + degrees).p2();
+        return shaft.p2() + QLineF::fromPolar(headLength, shaft.angle() + degrees).p2();
     };
     painter.drawLine(shaft);
     painter.setBrush(painter.pen().color());

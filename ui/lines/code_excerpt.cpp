@@ -78,10 +78,12 @@ void CodeExcerpt::showCode(const QString& text, const std::set<std::uint64_t>& m
 std::vector<CodeExcerpt::Line> CodeExcerpt::wrapped(qsizetype columns) const {
     std::vector<Line> rows;
     for (const Line& line : lines_) {
+        // A continuing row is indented by four more spaces than its line.
         const QString indent(line.code.size() - line.code.trimmed().size() + 4, ' ');
         rows.push_back(line);
         while (rows.back().code.size() > columns) {
             const qsizetype cut = rows.back().code.lastIndexOf(' ', columns);
+            // A break within the indentation would not make the rest any shorter.
             if (cut <= indent.size()) {
                 break;
             }
@@ -98,24 +100,26 @@ void CodeExcerpt::paintEvent(QPaintEvent* /*event*/) {
     // Both are multiples of the font size.
     constexpr double lineHeight = 1.3;
     constexpr double characterWidth = 0.61;
+    constexpr qsizetype columnsForLineNumber = 5;
+    // Start at the widget's font size, and shrink the font until all rows fit.
     int size = std::max(fontInfo().pixelSize(), smallestSize);
     const auto rowsAtSize = [&] {
-        return wrapped(static_cast<qsizetype>(width() / (characterWidth * size)) - 5);
+        return wrapped(static_cast<qsizetype>(width() / (characterWidth * size)) - columnsForLineNumber);
     };
     while (size > smallestSize && real(rowsAtSize().size()) * lineHeight * size > height()) {
         --size;
     }
     const std::vector<Line> rows = rowsAtSize();
-    QFont fixed = QFontDatabase::systemFont(QFontDatabase::FixedFont);
-    fixed.setPixelSize(size);
-    const int margin = QFontMetrics(fixed).horizontalAdvance("000 ");
+    QFont fixedFont = QFontDatabase::systemFont(QFontDatabase::FixedFont);
+    fixedFont.setPixelSize(size);
+    const int margin = QFontMetrics(fixedFont).horizontalAdvance("000 ");
 
     QPainter painter(this);
-    painter.setFont(fixed);
-    const double pitch = lineHeight * size;
-    double top = std::max((height() - (pitch * real(rows.size()))) / 2, 0.0);
+    painter.setFont(fixedFont);
+    const double rowHeight = lineHeight * size;
+    double top = std::max((height() - (rowHeight * real(rows.size()))) / 2, 0.0);
     for (const Line& line : rows) {
-        const QRectF row(0, top, width(), pitch);
+        const QRectF row(0, top, width(), rowHeight);
         if (line.isMarked) {
             painter.fillRect(row, tinted(palette().color(QPalette::Base), seriesColour(1, palette()), 0.25F));
         }
@@ -125,7 +129,7 @@ void CodeExcerpt::paintEvent(QPaintEvent* /*event*/) {
         }
         painter.setPen(palette().color(QPalette::Text));
         painter.drawText(row.adjusted(margin, 0, 0, 0), Qt::AlignVCenter, line.code);
-        top += pitch;
+        top += rowHeight;
     }
 }
 

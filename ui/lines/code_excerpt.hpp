@@ -11,7 +11,8 @@ class CodeExcerpt : public QWidget {
 public:
     CodeExcerpt();
 
-    /// Lines count from 1. Comments, blank lines, preprocessor lines and the TRACE macros are left out.
+    /// Shows `text` around the `marked` lines, which count from 1. Blank lines are left out. So are comments,
+    /// preprocessor lines and the TRACE macros, unless their line is marked.
     void showCode(const QString& text, const std::set<std::uint64_t>& marked);
 
 protected:
@@ -26,8 +27,8 @@ private:
 
     [[nodiscard]] static std::vector<Line> codeLinesOf(const QString& text,
                                                        const std::set<std::uint64_t>& marked);
-    /// The lines, broken into rows of at most this many columns where they have a space to break at. A row
-    /// that continues a line has the number 0.
+    /// Returns `lines_` broken at spaces into rows of at most `columns` characters. A row stays longer if it
+    /// has no space to break at. A row that continues a line has the number 0.
     [[nodiscard]] std::vector<Line> wrapped(qsizetype columns) const;
 
     std::vector<Line> lines_;

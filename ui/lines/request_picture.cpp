@@ -60,10 +60,10 @@ void RequestPicture::showLanes(const LineCost& line, std::uint64_t wave) {
 void RequestPicture::drawCell(QPainter& painter, const QRectF& place, Fill fill) const {
     const double gap = std::min(place.width(), place.height()) >= 5 ? 0.75 : 0.3;
     const QRectF inner = place.adjusted(gap, gap, -gap, -gap);
-    const QColor alarm = toneColour(Tone::Bad, palette());
+    const QColor wasteColour = toneColour(Tone::Bad, palette());
     if (fill == Fill::Wasted) {
-        painter.fillRect(inner, tinted(palette().color(QPalette::Base), alarm, 0.3F));
-        painter.fillRect(inner, QBrush(alarm, Qt::BDiagPattern));
+        painter.fillRect(inner, tinted(palette().color(QPalette::Base), wasteColour, 0.3F));
+        painter.fillRect(inner, QBrush(wasteColour, Qt::BDiagPattern));
     } else if (fill == Fill::Used) {
         painter.fillRect(inner, accentColour(palette()));
     } else {
@@ -79,52 +79,59 @@ void RequestPicture::drawLabel(QPainter& painter, const QRectF& area, double top
 
 // From top to bottom: a dot for each lane, arrows, and the columns of memory that the lanes touch.
 void RequestPicture::drawRequest(QPainter& painter, const QRectF& area, const RequestDiagram& diagram) const {
-    // Every request is drawn to the same scale if it fits, so that more waste takes more room.
-    constexpr double gapShare = 0.35;
+    // The width is divided into at least `bankCount` columns. So all requests that fit have the same scale,
+    // and one that wastes more looks wider.
+    constexpr double gapInColumns = 0.35;
     const auto gaps =
         static_cast<double>(std::ranges::count_if(diagram.columns, &RequestDiagram::Column::followsGap));
-    const double needed = real(diagram.columns.size()) + (gapShare * gaps);
-    const double pitch = area.width() / std::max(needed, real(bankCount));
-    const double lanePitch = area.width() / real(lanesPerWave_);
-    const double laneHeight = std::min(lanePitch, real(static_cast<std::uint64_t>(fontMetrics().height())));
+    const double widthInColumns = real(diagram.columns.size()) + (gapInColumns * gaps);
+    const double columnWidth = area.width() / std::max(widthInColumns, real(bankCount));
+    const double laneWidth = area.width() / real(lanesPerWave_);
+    const double laneHeight = std::min(laneWidth, real(static_cast<std::uint64_t>(fontMetrics().height())));
     const double arrowHeight = std::clamp(0.3 * area.height(), 16.0, 4.0 * fontMetrics().height());
     const double top = area.top() + laneHeight + arrowHeight;
-    std::size_t deepest = 1;
+    std::size_t mostCellsInColumn = 1;
     for (const RequestDiagram::Column& column : diagram.columns) {
-        deepest = std::max(deepest, column.cells.size());
+        mostCellsInColumn = std::max(mostCellsInColumn, column.cells.size());
     }
-    // The top row stays legible however deep the columns are.
-    const double evenHeight = std::min((area.bottom() - top) / real(deepest), std::max(pitch, laneHeight));
+    // All cells get the same height if that is large enough. Otherwise the top row keeps a legible height,
+    // and the rows below it divide the rest.
+    const double evenHeight =
+        std::min((area.bottom() - top) / real(mostCellsInColumn), std::max(columnWidth, laneHeight));
     const double topHeight = std::max(evenHeight, 0.6 * laneHeight);
     const double cellHeight =
-        std::min((area.bottom() - top - topHeight) / real(std::max<std::size_t>(deepest - 1, 1)), evenHeight);
+        std::min((area.bottom() - top - topHeight) / real(std::max<std::size_t>(mostCellsInColumn - 1, 1)),
+                 evenHeight);
 
     std::vector<double> centres;
-    double left = area.center().x() - (needed * pitch / 2);
+    double left = area.center().x() - (widthInColumns * columnWidth / 2);
     for (const RequestDiagram::Column& column : diagram.columns) {
         if (column.followsGap) {
-            left += gapShare * pitch;
+            left += gapInColumns * columnWidth;
         }
-        centres.push_back(left + (pitch / 2));
+        centres.push_back(left + (columnWidth / 2));
         if (column.cells.empty()) {
-            drawCell(painter, {left, top, pitch, topHeight}, Fill::Empty);
+            drawCell(painter, {left, top, columnWidth, topHeight}, Fill::Empty);
         }
         for (std::size_t row = 0; row < column.cells.size(); ++row) {
             const Fill fill = column.cells[row] == RequestDiagram::Cell::Used ? Fill::Used : Fill::Wasted;
             if (row == 0) {
-                drawCell(painter, {left, top, pitch, topHeight}, fill);
+                drawCell(painter, {left, top, columnWidth, topHeight}, fill);
             } else {
-                drawCell(painter, {left, top + topHeight + (real(row - 1) * cellHeight), pitch, cellHeight},
+                drawCell(painter,
+                         {left, top + topHeight + (real(row - 1) * cellHeight), columnWidth, cellHeight},
                          fill);
             }
         }
-        left += pitch;
+        left += columnWidth;
     }
+    // A lane that takes part in the request is a filled dot, with an arrow to its column. Any other is a
+    // hollow dot.
     for (std::size_t lane = 0; lane < diagram.columnOfLane.size(); ++lane) {
-        const QPointF centre(area.left() + ((real(lane) + 0.5) * lanePitch), area.top() + (laneHeight / 2));
+        const QPointF centre(area.left() + ((real(lane) + 0.5) * laneWidth), area.top() + (laneHeight / 2));
         const auto& column = diagram.columnOfLane[lane];
         if (column) {
-            painter.setPen(QPen(toneColour(Tone::Neutral, palette()), std::max(lanePitch / 22, 0.7)));
+            painter.setPen(QPen(toneColour(Tone::Neutral, palette()), std::max(laneWidth / 22, 0.7)));
             drawArrow(painter, {centre, QPointF(centres[*column], top - 1)});
             painter.setPen(accentColour(palette()));
             painter.setBrush(accentColour(palette()));
@@ -149,12 +156,12 @@ RequestPicture::Fill RequestPicture::fillOfLane(std::uint64_t mask, std::uint64_
 }
 
 void RequestPicture::drawLanes(QPainter& painter, const QRectF& area) const {
-    const double pitch = area.width() / real(lanesPerWave_);
+    const double columnWidth = area.width() / real(lanesPerWave_);
     const double height = std::min(area.height() / real(masks_.size()), 1.2 * fontMetrics().height());
     for (std::size_t wave = 0; wave < masks_.size(); ++wave) {
         const double top = area.top() + (real(wave) * height);
         for (std::uint64_t lane = 0; lane < lanesPerWave_; ++lane) {
-            drawCell(painter, {area.left() + (real(lane) * pitch), top, pitch, height},
+            drawCell(painter, {area.left() + (real(lane) * columnWidth), top, columnWidth, height},
                      fillOfLane(masks_[wave], lane));
         }
         // If the rows are too low for a label each, label the first, and the last if it is far enough away.
@@ -167,14 +174,16 @@ void RequestPicture::drawLanes(QPainter& painter, const QRectF& area) const {
 }
 
 void RequestPicture::drawLegend(QPainter& painter, const QRectF& area) const {
-    const double line = fontMetrics().height();
+    const double lineHeight = fontMetrics().height();
     double left = area.left();
     painter.setPen(toneColour(Tone::Neutral, palette()));
     for (const auto& [fill, text] : legend_) {
-        drawCell(painter, {left, area.bottom() - (0.9 * line), 0.8 * line, 0.8 * line}, fill);
-        painter.drawText(QRectF(left + (1.1 * line), area.bottom() - line, area.width(), line),
-                         Qt::AlignVCenter, text);
-        left += (2 * line) + fontMetrics().horizontalAdvance(text);
+        drawCell(painter, {left, area.bottom() - (0.9 * lineHeight), 0.8 * lineHeight, 0.8 * lineHeight},
+                 fill);
+        painter.drawText(
+            QRectF(left + (1.1 * lineHeight), area.bottom() - lineHeight, area.width(), lineHeight),
+            Qt::AlignVCenter, text);
+        left += (2 * lineHeight) + fontMetrics().horizontalAdvance(text);
     }
 }
 
@@ -182,7 +191,7 @@ void RequestPicture::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
     painter.setRenderHint(QPainter::Antialiasing);
     const QRectF whole = QRectF(rect()).adjusted(space::tight, space::tight, -space::tight, -space::tight);
-    const double line = fontMetrics().height();
+    const double lineHeight = fontMetrics().height();
     QFont bold = font();
     bold.setBold(true);
     painter.setFont(bold);
@@ -196,7 +205,7 @@ void RequestPicture::paintEvent(QPaintEvent* /*event*/) {
     }
     const int labelWidth = std::max(fontMetrics().horizontalAdvance(widestLabel) + space::normal,
                                     fontMetrics().horizontalAdvance("sectors  "));
-    const QRectF area = whole.adjusted(labelWidth, 1.4 * line, 0, -1.3 * line);
+    const QRectF area = whole.adjusted(labelWidth, 1.4 * lineHeight, 0, -1.3 * lineHeight);
     if (diagram_) {
         drawRequest(painter, area, *diagram_);
     } else if (!masks_.empty()) {

@@ -6,14 +6,14 @@
 
 namespace kernelscope {
 
-/// Draws one memory request that a wave made, or which lanes of a group's waves work at one line. Waste is
-/// red and hatched.
+/// Shows one of two pictures for a line of a kernel. Whatever is wasted is red and hatched in both.
 class RequestPicture : public QWidget {
 public:
     RequestPicture();
 
-    /// `wave` is the number of lanes in a wave.
+    /// Shows one memory request that a wave made. `wave` is the number of lanes in a wave.
     void showRequest(const AccessCost& access, std::uint64_t wave);
+    /// Shows which lanes of a group's waves work at this line, with a row for each wave.
     void showLanes(const LineCost& line, std::uint64_t wave);
     void showNothing();
 
@@ -26,10 +26,13 @@ protected:
 private:
     enum class Fill : std::uint8_t { Used, Wasted, Empty };
 
+    /// A lane is wasted if it idles while another lane of its wave works. `mask` has a bit for each working
+    /// lane.
     [[nodiscard]] static Fill fillOfLane(std::uint64_t mask, std::uint64_t lane);
     void drawCell(QPainter& painter, const QRectF& place, Fill fill) const;
     void drawRequest(QPainter& painter, const QRectF& area, const RequestDiagram& diagram) const;
     void drawLanes(QPainter& painter, const QRectF& area) const;
+    /// Writes a row's label in the margin to the left of `area`.
     void drawLabel(QPainter& painter, const QRectF& area, double top, const QString& text) const;
     void drawLegend(QPainter& painter, const QRectF& area) const;
 
