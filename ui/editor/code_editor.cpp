@@ -16,12 +16,16 @@
 namespace kernelscope {
 namespace {
 
+// Scintilla numbers its margins, markers and styles. heat_margin.cpp uses the numbers that follow these.
+constexpr int lineNumberMargin = 0;
+constexpr int markerMargin = 1;
 constexpr int noteMarker = 1;
 constexpr int noteStyle = 100; // above the style numbers that the lexers use
 constexpr int outdatedNoteStyle = 101;
 constexpr auto outdatedNoteHeading = "Before your latest edit:\n";
 
-/// Colours C++, and the words that a kernel language adds to it.
+/// Colours C++, and the words that a kernel language adds to it. Scintilla asks for numbered sets of words:
+/// set 1 holds the keywords and types, and set 2 the built-in functions.
 class KernelLexer : public QsciLexerCPP {
 public:
     KernelLexer(const Language& kernelLanguage, QObject* parent)
@@ -40,7 +44,8 @@ public:
         return nullptr;
     }
 
-    /// The defines are set at build time, so the editor cannot know which branch of an #if is active.
+    /// Stops Scintilla from greying inactive code. The defines are set at build time, so the editor cannot
+    /// know which branch of an #if is active.
     void refreshProperties() override {
         QsciLexerCPP::refreshProperties();
         emit propertyChanged("lexer.cpp.track.preprocessor", "0");
@@ -101,9 +106,9 @@ CodeEditor::CodeEditor(Syntax syntax) : text_(new QsciScintilla) {
     text_->setAutoIndent(true);
     text_->setWrapMode(QsciScintilla::WrapWord);
     text_->setWrapIndentMode(QsciScintilla::WrapIndentIndented);
-    text_->setMarginLineNumbers(0, true);
+    text_->setMarginLineNumbers(lineNumberMargin, /*lnrs=*/true);
     text_->setFrameShape(QFrame::NoFrame);
-    text_->setMarginWidth(1, 12);
+    text_->setMarginWidth(markerMargin, /*width=*/12);
     text_->markerDefine(QsciScintilla::Circle, noteMarker);
     text_->setAnnotationDisplay(QsciScintilla::AnnotationBoxed);
     // Leave these keys to the window, which cancels a run and sets the text size with them.
@@ -140,7 +145,7 @@ void CodeEditor::applyFont() {
     fixed.setPointSizeF(fontInfo().pointSizeF() * 1.1);
     text_->lexer()->setFont(fixed);
     text_->setMarginsFont(fixed);
-    text_->setMarginWidth(0, "0000");
+    text_->setMarginWidth(lineNumberMargin, "0000"); // as wide as this text
     for (const int style : {noteStyle, outdatedNoteStyle}) {
         text_->SendScintilla(QsciScintilla::SCI_STYLESETFONT, static_cast<std::uintptr_t>(style),
                              qPrintable(fixed.family()));
@@ -159,15 +164,15 @@ void CodeEditor::applyPalette() {
     for (const auto& [style, colour] : coloursOf(lexer, colours)) {
         lexer.setColor(colour, style);
     }
-    const QColor alarm = toneColour(Tone::Bad, colours);
+    const QColor noteColour = toneColour(Tone::Bad, colours);
     text_->setCaretForegroundColor(colours.color(QPalette::Text));
     text_->setMarginsBackgroundColor(colours.color(QPalette::Base));
     text_->setMarginsForegroundColor(toneColour(Tone::Neutral, colours));
     text_->setSelectionBackgroundColor(colours.color(QPalette::Highlight));
     text_->setSelectionForegroundColor(colours.color(QPalette::HighlightedText));
-    text_->setMarkerBackgroundColor(alarm, noteMarker);
-    text_->setMarkerForegroundColor(alarm, noteMarker);
-    for (const auto& [style, ink] : {std::pair<unsigned long, QColor>(noteStyle, alarm),
+    text_->setMarkerBackgroundColor(noteColour, noteMarker);
+    text_->setMarkerForegroundColor(noteColour, noteMarker);
+    for (const auto& [style, ink] : {std::pair<unsigned long, QColor>(noteStyle, noteColour),
                                      {outdatedNoteStyle, toneColour(Tone::Neutral, colours)}}) {
         text_->SendScintilla(QsciScintilla::SCI_STYLESETFORE, style, ink);
         text_->SendScintilla(QsciScintilla::SCI_STYLESETBACK, style, colours.color(QPalette::AlternateBase));
@@ -232,11 +237,12 @@ void CodeEditor::setNotes(const std::multimap<std::uint64_t, QString>& notes) {
     text_->markerDeleteAll(noteMarker);
     for (const auto& [number, note] : notes) {
         const int line = std::clamp(static_cast<int>(number), 1, text_->lines()) - 1;
-        const QString earlier = text_->annotation(line);
+        const QString existing = text_->annotation(line);
         QString annotation = wrappedNote(*text_, line, note);
-        if (!earlier.contains(annotation)) {
-            if (!earlier.isEmpty()) {
-                annotation.prepend(earlier + '\n');
+        // Several notes for one line are stacked in one annotation, without repeats.
+        if (!existing.contains(annotation)) {
+            if (!existing.isEmpty()) {
+                annotation.prepend(existing + '\n');
             }
             text_->annotate(line, annotation, noteStyle);
         }

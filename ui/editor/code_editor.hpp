@@ -24,7 +24,8 @@ public:
     void setText(const QString& text);
     /// Starts afresh for another file: no undo history, notes or costs, and scrolled to the top.
     void forgetHistory();
-    /// Lines count from 0 here.
+    /// Puts the cursor on `line`, and scrolls that line to the top. Unlike elsewhere in this class, `line`
+    /// counts from 0.
     void scrollToLine(int line);
     void setReadOnly(bool isReadOnly);
     /// Makes the editor a display only: it is read-only, and leaves all keys to the window.
@@ -32,7 +33,8 @@ public:
 
     /// Replaces the notes below the lines, which count from 1. The first note is brought into view.
     void setNotes(const std::multimap<std::uint64_t, QString>& notes);
-    /// Greys the notes, and says that the text has changed since.
+    /// Greys the notes, and heads each with a remark that it is older than the latest edit. False undoes
+    /// both.
     void setNotesOutdated(bool areOutdated);
     /// The note below a line, as shown.
     [[nodiscard]] QString noteAt(std::uint64_t line) const;
@@ -41,7 +43,7 @@ public:
     void revealLine(std::uint64_t number);
 
 signals:
-    /// Lines count from 1.
+    /// The user clicked on a line, which counts from 1, without selecting any text.
     void lineClicked(std::uint64_t line);
     void edited(const QString& text);
 
@@ -50,7 +52,8 @@ protected:
     void changeEvent(QEvent* event) override;
 
 private:
-    /// `Current` looks from the start of the selection, so that a match grows as the user types.
+    /// Which match find() selects. `Current` searches from the start of the selection, so that a match grows
+    /// as the user types.
     enum class Match : std::uint8_t { Current, Next, Previous };
 
     void applyFont();
@@ -59,7 +62,8 @@ private:
     void find(Match match);
     /// The line at a point of the viewport, counted from 1.
     [[nodiscard]] std::uint64_t lineAt(QPoint point) const;
-    /// Returns the editor's action for a key, which overrides the window's shortcut. Empty if it has none.
+    /// Returns what the editor does for a key, in place of the window's shortcut. Empty if the editor does
+    /// not take the key.
     std::function<void()> actionOf(const QKeyEvent& key);
 
     QsciScintilla* text_;

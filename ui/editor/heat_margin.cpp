@@ -11,9 +11,11 @@
 namespace kernelscope {
 namespace {
 
+/// Scintilla numbers its margins, markers and styles. These numbers must differ from those in
+/// code_editor.cpp.
 constexpr int heatMargin = 2;
 constexpr int findingMarker = 2;
-// Above the style numbers of the lexers and the notes.
+// The style numbers are above those of the lexers and of the editor's notes.
 constexpr int findingStyle = 102;
 constexpr int firstHeatStyle = 103;
 constexpr int heatLevels = 8;
@@ -38,12 +40,13 @@ void HeatMargin::show(const std::map<std::uint64_t, LineHeat>& lines) {
     text_.markerDeleteAll(findingMarker);
     text_.clearMarginText();
     text_.setMarginType(heatMargin, QsciScintilla::TextMarginRightJustified);
-    text_.setMarginMarkerMask(heatMargin, 0);
-    text_.setMarginSensitivity(heatMargin, true);
+    text_.setMarginMarkerMask(heatMargin, /*mask=*/0);
+    text_.setMarginSensitivity(heatMargin, /*sens=*/true); // A click here does not select the line.
     isShown_ = !lines.empty();
     for (const auto& [number, heat] : lines) {
         const int line = static_cast<int>(number) - 1;
-        if (heat.share >= 0.005) {
+        constexpr double smallestShownShare = 0.005; // Anything less would round to 0%.
+        if (heat.share >= smallestShownShare) {
             // Most lines have a small share. The square root spreads them over more of the colours.
             const int level = std::min(static_cast<int>(std::sqrt(heat.share) * heatLevels), heatLevels - 1);
             text_.setMarginText(line, QString("%1%").arg(std::lround(100 * heat.share)),

@@ -11,19 +11,20 @@ class QsciScintilla;
 namespace kernelscope {
 
 struct LineHeat {
-    double share = 0; ///< Of the kernel's cost, from 0 to 1.
+    /// The line's share of the kernel's cost, from 0 to 1.
+    double share = 0;
     QString findings;
 };
 
 /// Shows each line's share of the cost beside its number, and its findings below it. Both move with their
-/// lines.
+/// lines when the text is edited.
 class HeatMargin {
 public:
     explicit HeatMargin(QsciScintilla& text) : text_(text) {}
 
-    /// Lines count from 1. The margin is hidden if there are none.
+    /// Replaces what is shown. The keys are line numbers, from 1. The margin is hidden if `lines` is empty.
     void show(const std::map<std::uint64_t, LineHeat>& lines);
-    /// Greys the shares and the findings, to show that the text has changed since.
+    /// Greys the shares and the findings, to show that the text has changed since they were measured.
     void setOutdated(bool isOutdated);
     void restyle(const QFont& font, const QPalette& palette);
     /// Writes the findings under the lines that have no other note, wrapped to the current width.
@@ -31,7 +32,8 @@ public:
 
 private:
     QsciScintilla& text_;
-    std::map<int, QString> findings_; ///< By the handle of a marker that follows the line.
+    /// Each line's findings, by the handle of an invisible Scintilla marker that moves with the line.
+    std::map<int, QString> findings_;
     bool isOutdated_ = false;
     bool isShown_ = false;
 };

@@ -6,10 +6,13 @@
 namespace kernelscope {
 
 QString wrappedNote(const QsciScintilla& text, int line, const QString& note) {
-    const int margins = text.marginWidth(0) + text.marginWidth(1) + text.marginWidth(2) + 45;
+    constexpr int sparePixels = 45;
+    // The three margins hold the line numbers, the notes' markers and the shares of the cost.
+    const int margins = text.marginWidth(0) + text.marginWidth(1) + text.marginWidth(2) + sparePixels;
+    constexpr int fewestColumns = 30;
     const int characterWidth = QFontMetrics(text.lexer()->font(0)).averageCharWidth();
     const qsizetype columns =
-        std::max((text.width() - margins) / characterWidth, 30) - text.indentation(line);
+        std::max((text.width() - margins) / characterWidth, fewestColumns) - text.indentation(line);
     QStringList lines;
     for (const QString& paragraph : note.split('\n')) {
         lines.append("");
