@@ -17,15 +17,17 @@ public:
 
 class StepwiseTrial;
 
-/// What a backend knows of a trial's latest run.
+/// What a backend knows of a trial's latest run. A run is one execution of all the steps of the plan.
 struct RunFacts {
     std::optional<double> microseconds; ///< Only after Trial::run().
     std::uint64_t commands = 0;
-    bool hasCutALoopShort = false; ///< A loop had its most rounds, and its flag was still raised.
+    /// A loop reached its limit of rounds while its flag still asked for another.
+    bool hasCutALoopShort = false;
 };
 
 /// A plan that is built on a back end, ready to be loaded and run. The Runner decides in which order to call
-/// the methods.
+/// the methods. A `buffer` is an index into LaunchPlan::buffers. A guard is memory before or after a buffer
+/// that is filled with known bytes, so that a stray write shows.
 class Trial {
 public:
     virtual ~Trial() = default;
@@ -35,16 +37,17 @@ public:
     [[nodiscard]] virtual const LaunchPlan& plan() const = 0;
 
     /// Offers arrays that later trials will use too. Returns whether they now stay on the device, in which
-    /// case load() and surelyHolds() need no transfer. The arrays of earlier calls that are not among them
-    /// are freed.
+    /// case load() and surelyHolds() need no transfer. Device copies from earlier calls are freed, unless
+    /// their arrays are offered again.
     virtual bool makeResident(std::span<const std::shared_ptr<const HostArray>> /*arrays*/) { return false; }
 
     /// Allocates the buffers and uploads `inputs`, which hold one array for each uploaded buffer and must
-    /// outlive the trial. An empty one leaves its buffer to setInput(). Returns the microseconds that the
-    /// upload took, if there was one.
+    /// outlive the trial. If an array is empty, the caller must fill its buffer with setInput(). Returns the
+    /// microseconds that the upload took, if there was one.
     virtual std::optional<double> load(std::span<const ArrayView> inputs) = 0;
 
-    /// From now on, a Watched buffer gets `values` back before every run.
+    /// From now on, copies `values` into the buffer before every run. It is for an input that a kernel
+    /// writes.
     virtual void restoreBeforeEachRun(std::size_t /*buffer*/, ArrayView /*values*/) {}
 
     /// Replaces the values that a buffer has at the start of a run. Only a user's kernel needs this.
@@ -60,8 +63,8 @@ public:
     /// Fills outputs, scratch and all guards with garbage, and restores an in-place input.
     virtual void poison(Garbage garbage) = 0;
 
-    /// From now on, time() first fills outputs and scratch with garbage, outside the timed span. Otherwise a
-    /// sample finds what the one before has left.
+    /// From now on, time() first fills outputs and scratch with garbage, outside the timed span. Without this
+    /// call, each sample starts with what the previous sample has left in those buffers.
     virtual void poisonBeforeEachSample(Garbage /*garbage*/) {}
 
     /// Runs once, and waits.
@@ -85,8 +88,9 @@ public:
     [[nodiscard]] virtual std::span<const std::byte> read(std::size_t buffer, std::uint64_t first,
                                                           std::uint64_t count) = 0;
 
-    /// A quick test of a buffer, from element `first` on, against part of a resident array. True means that
-    /// it holds `values` within the tolerance, and false proves nothing.
+    /// Compares a buffer, from element `first` on, with `values` on the device, if those are part of a
+    /// resident array. True means that they match within the tolerance. After false, the caller must compare
+    /// them on the host.
     [[nodiscard]] virtual bool surelyHolds(std::size_t /*buffer*/, std::uint64_t /*first*/,
                                            ArrayView /*values*/, Tolerance /*tolerance*/,
                                            std::span<const float> /*scales*/) {
@@ -99,6 +103,7 @@ public:
 
     /// The times of the latest sample's commands. Empty if the clock cannot time them separately.
     [[nodiscard]] virtual std::vector<Span> lastSpans() const { return {}; }
+    /// A backend that counts and times nothing in run() returns the defaults.
     [[nodiscard]] virtual RunFacts lastRun() const { return {}; }
 
     /// Lets an Instrument make a run step by step. Throws Unsupported if the trial has no kernels of its own.

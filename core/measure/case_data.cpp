@@ -9,6 +9,7 @@ namespace {
 /// Larger reference outputs are not cached. Their cases do little work per element, so recomputing is cheap.
 constexpr std::uint64_t maxCachedAnswerBytes = 64 * MiB;
 
+/// A built-in case has exactly one uploaded buffer. This replaces its values.
 void setOnlyInput(Trial& trial, ArrayView values) {
     const auto& buffers = trial.plan().buffers;
     const auto uploaded = std::ranges::find_if(buffers, &PlannedBuffer::isUploaded);
@@ -85,13 +86,14 @@ bool CaseData::giveUnseenInputs(Trial& trial, std::uint64_t number) {
 }
 
 std::vector<StartState> CaseData::runsAfterTiming() const {
+    // Only a case that sums all elements into one (a fan-in above 1) gets the sparse inputs.
     if (recipeOf(InputSet::Wide).fanIn == 1) {
         return {{InputSet::Timed, garbageAfterTiming[1]}, {InputSet::Wide, garbageAfterTiming[0]}};
     }
     return {{InputSet::Wide, garbageAfterTiming[0]}, {InputSet::Sparse, garbageAfterTiming[1]}};
 }
 
-std::string CaseData::blameInputs(const std::string& fault, InputSet set, const MismatchMap* map) {
+std::string CaseData::addInputsToFault(const std::string& fault, InputSet set, const MismatchMap* map) {
     const char* values =
         recipeOf(set).mayLeaveRange ? "negative or large values" : "some values outside the range";
     std::string text = fmt::format("with {} in the input, {}", values, fault);
@@ -123,7 +125,7 @@ void CaseData::giveAnswer(StartState state, const Expect& expect) {
     }
 }
 
-// This also times the reference, without the time that its pieces spend in `expect` and in being cached.
+// This also times the reference. The time spent in `expect` and in caching the pieces is subtracted.
 void CaseData::computeTimedAnswer(const Expect& expect) {
     std::vector<Piece> pieces;
     std::uint64_t bytes = 0;

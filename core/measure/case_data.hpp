@@ -18,10 +18,10 @@ public:
     bool changeInputs(Trial& trial, InputSet from, InputSet set) override;
     bool giveUnseenInputs(Trial& trial, std::uint64_t number) override;
     [[nodiscard]] std::vector<StartState> runsAfterTiming() const override;
-    /// A small answer for the timed input is computed once, and any other each time.
+    /// The answer for the timed input is cached if it is small. Any other answer is computed on each call.
     void giveAnswer(StartState state, const Expect& expect) override;
-    [[nodiscard]] std::string blameInputs(const std::string& fault, InputSet set,
-                                          const MismatchMap* map) override;
+    [[nodiscard]] std::string addInputsToFault(const std::string& fault, InputSet set,
+                                               const MismatchMap* map) override;
     [[nodiscard]] std::uint64_t bytesMoved(std::span<const std::uint64_t> answerBytes) const override;
     [[nodiscard]] std::optional<std::uint64_t> operations() const override;
     [[nodiscard]] std::optional<double> referenceUs() const override { return referenceUs_; }
@@ -34,8 +34,12 @@ private:
         std::vector<double> magnitudes;
     };
 
+    /// How to generate the input of a set other than the timed one.
     [[nodiscard]] InputRecipe recipeOf(InputSet set) const;
+    /// Generates the values if necessary. Asking for another untimed set invalidates the view of the previous
+    /// one.
     ArrayView input(InputSet set);
+    /// Runs the CPU reference on the timed input, passes its pieces to `expect`, and caches a small answer.
     void computeTimedAnswer(const Expect& expect);
 
     Problem problem_;

@@ -20,7 +20,7 @@ public:
     [[nodiscard]] std::span<const std::byte> bytesAt(std::uint64_t row) const {
         return buffer_.bytes.subspan(byteOffsetOf(row), width_);
     }
-    /// The element of the buffer at which the row's number starts.
+    /// The index, counted in the buffer's own element type, at which this row's number starts.
     [[nodiscard]] std::uint64_t elementOf(std::uint64_t row) const {
         if (column_.field.empty()) {
             return row;
@@ -31,6 +31,7 @@ public:
         return (row * column_.stride) + column_.offset;
     }
 
+    /// The row's number. An f16 is stored as 16 bits, and is converted here.
     double operator[](std::uint64_t row) const {
         return visitType(column_.type, [&]<typename T>(T value) {
             std::memcpy(&value, &buffer_.bytes[byteOffsetOf(row)], sizeof value);
@@ -44,11 +45,11 @@ public:
     }
 
     [[nodiscard]] bool holdsGarbageAt(std::uint64_t row, Garbage garbage) const {
-        const std::byte poison = garbageByte(garbage, buffer_.type);
-        return std::ranges::all_of(bytesAt(row), [=](std::byte each) { return each == poison; });
+        const std::byte garbageValue = garbageByte(garbage, buffer_.type);
+        return std::ranges::all_of(bytesAt(row), [=](std::byte each) { return each == garbageValue; });
     }
 
-    /// A copy of the numbers, side by side.
+    /// Copies the column's numbers into a contiguous array.
     [[nodiscard]] HostArray gathered() const {
         HostArray numbers(column_.type, size());
         for (std::uint64_t row = 0; row < size(); ++row) {

@@ -12,7 +12,8 @@
 namespace kernelscope {
 namespace {
 
-constexpr std::uint64_t mostBins = 200; ///< Of a MismatchMap.
+/// A MismatchMap counts the wrong elements in at most this many ranges of the output.
+constexpr std::uint64_t mostBins = 200;
 
 /// `magnitude` is the sum of the magnitudes of the terms that `expected` adds up.
 template <std::floating_point T>
@@ -31,9 +32,10 @@ bool isClose(T expected, T actual, double bound, double magnitude) {
 /// Returns where the serial search for mismatches starts: 0 if any element is wrong, else `size`. The output
 /// is usually correct, and this confirms that in parallel.
 template <typename IsRight>
-std::size_t firstSuspect(std::size_t size, const IsRight& isRight) {
+std::size_t startOfSerialSearch(std::size_t size, const IsRight& isRight) {
+    constexpr std::size_t grainSize = 1U << 14U;
     std::atomic<bool> hasFault = false;
-    tbb::parallel_for(tbb::blocked_range<std::size_t>(0, size, 1U << 14U), [&](const auto& part) {
+    tbb::parallel_for(tbb::blocked_range<std::size_t>(0, size, grainSize), [&](const auto& part) {
         for (std::size_t index = part.begin(); index < part.end(); ++index) {
             if (!isRight(index)) {
                 hasFault = true;
@@ -60,18 +62,18 @@ std::uint64_t fingerprint(ArrayView values) {
 
 } // namespace
 
-Comparison::Comparison(const PlannedBuffer& output, const BufferColumn& column, Rules rules, std::byte poison,
-                       std::uint64_t groupSpan)
-    : rules_(rules), type_(column.type), field_(column.field), poison_(byteSize(column.type), poison),
-      map_{output.name, output.bytes() / column.stride} {
+Comparison::Comparison(const PlannedBuffer& output, const BufferColumn& column, Rules rules,
+                       std::byte garbage, std::uint64_t groupSpan)
+    : rules_(rules), type_(column.type), field_(column.field),
+      garbageElement_(byteSize(column.type), garbage), map_{output.name, output.bytes() / column.stride} {
     map_.binWidth = divideRoundingUp(map_.size + 1, mostBins);
     if (field_.empty()) {
         shape_ = output.shape;
         map_.groupSpan = groupSpan;
     }
     if (type_ == ElementType::F16) {
-        HostArray widened = widenedHalves({type_, poison_});
-        poison_.assign(widened.bytes().begin(), widened.bytes().end());
+        HostArray widened = widenedHalves({type_, garbageElement_});
+        garbageElement_.assign(widened.bytes().begin(), widened.bytes().end());
     }
 }
 
@@ -88,6 +90,7 @@ std::string Comparison::placeOf(std::uint64_t index) const {
 }
 
 void Comparison::saveWindow(ArrayView expected, ArrayView actual, std::size_t index) {
+    // The window starts about one work-group's elements before the difference, and is three times that long.
     const std::uint64_t reach = std::clamp<std::uint64_t>(map_.groupSpan, 32, 1024);
     const std::uint64_t first = index - std::min(index, reach);
     const std::uint64_t count = std::min(3 * reach, expected.size() - first);
@@ -105,16 +108,17 @@ void Comparison::saveWindow(ArrayView expected, ArrayView actual, std::size_t in
 }
 
 template <typename T>
-void Comparison::record(std::size_t index, std::span<const T> expected, std::span<const T> actual,
-                        double bound, double scale) {
-    // Zeros are too common a result to be taken for garbage.
-    const auto isPoison = [&](std::span<const T> values) {
-        return values[index] != 0 && std::ranges::equal(std::as_bytes(values.subspan(index, 1)), poison_);
+void Comparison::countDifference(std::size_t index, std::span<const T> expected, std::span<const T> actual,
+                                 double bound, double scale) {
+    // Zero is a common result, so it never counts as unwritten, even if the garbage is zeros.
+    const auto isGarbage = [&](std::span<const T> values) {
+        return values[index] != 0 &&
+               std::ranges::equal(std::as_bytes(values.subspan(index, 1)), garbageElement_);
     };
-    const bool isUnwritten = isPoison(actual);
+    const bool isUnwritten = isGarbage(actual);
     auto error = static_cast<double>(
         std::abs(static_cast<Number>(actual[index]) - static_cast<Number>(expected[index])));
-    if (isUnwritten || isPoison(expected) || !std::isfinite(error)) {
+    if (isUnwritten || isGarbage(expected) || !std::isfinite(error)) {
         error = HUGE_VAL;
     }
     if (error > largestError_) {
@@ -127,7 +131,8 @@ void Comparison::record(std::size_t index, std::span<const T> expected, std::spa
     ++differing_;
     if (differing_ == 1) {
         std::string wanted = fmt::to_string(expected[index]);
-        if (isPoison(expected) && sizeof(T) > 2) {
+        // A value of one or two bytes may equal the garbage by chance, so it is reported as a plain number.
+        if (isGarbage(expected) && sizeof(T) > 2) {
             wanted = "it to stay unwritten, as the reference leaves it";
         } else if (bound > std::numeric_limits<T>::min() && bound > 0) {
             wanted += fmt::format(" within {:.3g}", bound);
@@ -165,7 +170,7 @@ void Comparison::compare(std::span<const T> expected, const Expected& /*piece*/,
         }
         const double bound = rules_.tolerance.boundAt(static_cast<double>(expected[index]));
         if (std::abs(static_cast<Number>(actual[index]) - static_cast<Number>(expected[index])) > bound) {
-            record(index, expected, actual, bound, 0);
+            countDifference(index, expected, actual, bound, /*scale=*/0);
         }
     }
 }
@@ -177,7 +182,8 @@ void Comparison::compare(std::span<const T> expected, const Expected& piece, std
     if (rules_.flushesDenormals && std::is_same_v<T, float>) {
         flushed = std::numeric_limits<T>::min();
     }
-    // The 1 is the reference's own rounding. With roundoff u, errors compound to (1 + u)^depth - 1.
+    // The depth is the number of roundings behind an element, and the 1 stands for the reference's own. With
+    // roundoff u, errors compound to (1 + u)^depth - 1.
     const auto depthAt = [&](std::size_t index) {
         return rules_.depth.fixed + 1 + (rules_.depth.perElement * static_cast<double>(compared_ + index));
     };
@@ -197,9 +203,10 @@ void Comparison::compare(std::span<const T> expected, const Expected& piece, std
         return isClose(expected[index], actual[index], boundAt(index), magnitudeAt(index)) ||
                (rules_.ignoresNotFinite && !std::isfinite(expected[index]));
     };
-    for (std::size_t index = firstSuspect(expected.size(), isRight); index < expected.size(); ++index) {
+    for (std::size_t index = startOfSerialSearch(expected.size(), isRight); index < expected.size();
+         ++index) {
         if (!isRight(index)) {
-            record(index, expected, actual, boundAt(index), scaleAt(index));
+            countDifference(index, expected, actual, boundAt(index), scaleAt(index));
         }
     }
 }
@@ -208,7 +215,7 @@ void Comparison::add(const Expected& expected, ArrayView actual) {
     if (rules_.allowsAnyOrder) {
         fingerprintGap_ += fingerprint(expected.values) - fingerprint(actual);
     } else if (haveSameBytes(expected.values, actual)) {
-        // The usual case needs no look at single elements.
+        // The piece is right bit for bit, which is the usual case, so there is nothing to count.
     } else if (actual.type == ElementType::F16) {
         compare(widenedHalves(expected.values).view().as<float>(), expected,
                 widenedHalves(actual).view().as<float>());
@@ -224,6 +231,7 @@ bool Comparison::mayBeRounding() const {
 }
 
 std::string Comparison::describeErrors() const {
+    // An error that needs a larger relative tolerance than this is reported as a fault, with no suggestion.
     constexpr double largestToOffer = 0.05;
     if (!std::isfinite(largestError_)) {
         return "";
@@ -238,7 +246,7 @@ std::string Comparison::describeErrors() const {
     if (neededTolerance_ > largestToOffer) {
         return largest + ", which is a fault and not rounding";
     }
-    // An integer's errors may come from the rounding of floats before it.
+    // An integer output may be computed from floats, so it is judged by the usual tolerance of f32.
     const double usual = usualTolerance(isFloat(type_) ? type_ : ElementType::F32).relative;
     const double largestFromRounding = usual * (type_ == ElementType::F16 ? 4 : 16);
     // Offer three times what is needed, which leaves room for other inputs and devices.

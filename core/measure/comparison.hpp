@@ -21,12 +21,13 @@ public:
         Tolerance tolerance; ///< A job file's tolerance, added to the error bound.
         /// Any output matches an expected value that is NaN or infinite.
         bool ignoresNotFinite = false;
-        bool offersTolerance = false; ///< The user can choose another, so a mismatch says which would do.
+        /// The user can set the tolerance, so the message for a mismatch suggests one that would pass.
+        bool offersTolerance = false;
     };
 
-    /// Compares one of the output's columns. An element that still holds `poison` counts as unwritten.
+    /// Compares one of the output's columns. An element that still holds `garbage` counts as unwritten.
     /// `groupSpan` is as in LaunchPlan.
-    Comparison(const PlannedBuffer& output, const BufferColumn& column, Rules rules, std::byte poison,
+    Comparison(const PlannedBuffer& output, const BufferColumn& column, Rules rules, std::byte garbage,
                std::uint64_t groupSpan);
 
     /// Compares the next piece. Pieces must come in order.
@@ -44,17 +45,18 @@ public:
     [[nodiscard]] std::shared_ptr<const MismatchMap> map() const;
 
 private:
-    /// Counts one differing element. `index` is within the current piece, and `bound` is its allowed error.
+    /// Counts one differing element. `index` is within the current piece, `bound` is its allowed error, and
+    /// `scale` is as in Tolerance::boundAt().
     template <typename T>
-    void record(std::size_t index, std::span<const T> expected, std::span<const T> actual, double bound,
-                double scale);
+    void countDifference(std::size_t index, std::span<const T> expected, std::span<const T> actual,
+                         double bound, double scale);
 
     template <std::integral T>
     void compare(std::span<const T> expected, const Expected& piece, std::span<const T> actual);
     template <std::floating_point T>
     void compare(std::span<const T> expected, const Expected& piece, std::span<const T> actual);
 
-    /// How large the errors are, and what that suggests.
+    /// The end of the message for a mismatch: the largest error, and whether rounding can explain it.
     [[nodiscard]] std::string describeErrors() const;
 
     /// "index 7", or "[row, column]".
@@ -66,14 +68,15 @@ private:
     ElementType type_;
     std::string field_;
     std::vector<std::uint64_t> shape_;
-    std::vector<std::byte> poison_; ///< An unwritten element, as it is compared.
+    /// The bytes of an unwritten element. An f16 is widened to f32, as it is for the comparison.
+    std::vector<std::byte> garbageElement_;
     MismatchMap map_;
     std::uint64_t compared_ = 0;
     std::uint64_t differing_ = 0;
     std::string firstDifference_;
     double largestError_ = 0; ///< Infinite if an element is unwritten, or only one side is finite.
     std::uint64_t largestErrorAt_ = 0;
-    double neededTolerance_ = 0; ///< The relative one that would accept all elements.
+    double neededTolerance_ = 0; ///< The relative tolerance that would accept all elements.
     /// If any order is allowed: the hash of the expected elements minus that of the actual ones.
     std::uint64_t fingerprintGap_ = 0;
 };

@@ -8,6 +8,7 @@ namespace {
 
 constexpr double readingSeconds = 0.003;
 constexpr double freshSeconds = 0.05;
+constexpr double extraGraceSeconds = 30;
 
 /// Forwards only the waits, so that the copy is not reported as the job's plan. It lengthens them, since a
 /// short `--timeout` is meant for the job and not for the copy.
@@ -16,7 +17,7 @@ public:
     explicit GaugeObserver(RunObserver& job) : job_(job) {}
 
     void waitBegan(const char* /*activity*/, double graceSeconds) override {
-        job_.waitBegan("measuring the copy rate", graceSeconds + 30);
+        job_.waitBegan("measuring the copy rate", graceSeconds + extraGraceSeconds);
     }
     void waitEnded() override { job_.waitEnded(); }
 
@@ -34,6 +35,7 @@ CopyGauge::CopyGauge(Job copy, Backend& backend, RunObserver& observer)
     if (trial_) {
         return;
     }
+    // The backend cannot generate the input itself, so the copy is loaded and validated like any other job.
     Result unused;
     trial_ = backend.prepare(job_, unused, quiet);
     data_.switchTo(job_.builtIn().problem);
@@ -54,7 +56,7 @@ double CopyGauge::read(RunObserver& observer) {
     std::vector<double> samples;
     const Stopwatch elapsed;
     while (samples.empty() || elapsed.seconds() < readingSeconds) {
-        if (const auto microseconds = trial_->time(job_.method.cache, {})) {
+        if (const auto microseconds = trial_->time(job_.method.cache, /*copyBackBytes=*/{})) {
             samples.push_back(*microseconds);
         }
     }
@@ -63,6 +65,7 @@ double CopyGauge::read(RunObserver& observer) {
     if (medianUs > 0) {
         return latest_.emplace(real(bytesMoved()) / (medianUs * 1e3));
     }
+    // The clock showed no time for most of these few samples, so take a full set.
     return latest_.emplace(measureThoroughly(quiet));
 }
 
@@ -70,7 +73,7 @@ double CopyGauge::readUnlessFresh(RunObserver& observer) {
     if (latest_ && age_.seconds() < freshSeconds) {
         return *latest_;
     }
-    // A GPU lowers its clocks while the host validates.
+    // A GPU lowers its clocks while the host validates, so discard readings until it has warmed up again.
     const Stopwatch warmUp;
     while (needsWarmUp_ && warmUp.seconds() < warmUpSeconds) {
         read(observer);

@@ -12,13 +12,14 @@ public:
     /// Throws if the copy gives a wrong result.
     CopyGauge(Job copy, Backend& backend, RunObserver& observer);
 
-    // Each returns GB/s.
+    // The next three methods return the copy rate in GB/s.
 
-    /// Samples for as long as the method of the copy says.
+    /// Takes as many samples as the timing method of the copy job asks for.
     double measureThoroughly(RunObserver& observer);
     /// Samples for a few milliseconds.
     double read(RunObserver& observer);
-    /// Reuses the latest reading if it is fresh, so that short jobs share the one between them.
+    /// Like read(), but reuses a very recent reading. The reading after one short job then also serves as the
+    /// reading before the next.
     double readUnlessFresh(RunObserver& observer);
 
 private:
@@ -28,8 +29,8 @@ private:
     bool needsWarmUp_;
     CaseData data_; ///< Only for a backend that cannot generate the input on its device.
     std::unique_ptr<Trial> trial_;
-    std::optional<double> latest_; ///< The latest reading, and how long ago it was taken.
-    Stopwatch age_;
+    std::optional<double> latest_; ///< The latest reading.
+    Stopwatch age_;                ///< The time since `latest_` was read.
 };
 
 } // namespace kernelscope

@@ -29,6 +29,7 @@ Evidence visitBits(ElementType type, const auto& action) {
 
 /// Finds `unchanged` and `changesEnd`, on all cores.
 Evidence tallyUnchanged(std::uint64_t count, const auto& isUnchanged) {
+    constexpr std::size_t grainSize = 1U << 16U;
     const auto sum = [](const Evidence& one, const Evidence& other) {
         return Evidence{.unchanged = one.unchanged + other.unchanged,
                         .changesEnd = std::max(one.changesEnd, other.changesEnd)};
@@ -48,12 +49,12 @@ Evidence tallyUnchanged(std::uint64_t count, const auto& isUnchanged) {
         }
         return sum(before, own);
     };
-    return tbb::parallel_reduce(tbb::blocked_range<std::size_t>(0, count, 1U << 16U), Evidence(), addPart,
+    return tbb::parallel_reduce(tbb::blocked_range<std::size_t>(0, count, grainSize), Evidence(), addPart,
                                 sum);
 }
 
-/// For a buffer of plain numbers. If it starts as garbage, an element is unchanged only if both runs of the
-/// reference have left their own garbage in it.
+/// Finds `unchanged` and `changesEnd` for a buffer of plain numbers. If the buffer starts as garbage, an
+/// element is unchanged only if both runs of the reference have left their own garbage in it.
 Evidence findUnchanged(ArrayView expected, std::optional<ArrayView> before,
                        std::optional<ArrayView> afterOtherGarbage) {
     return visitBits(expected.type, [&]<typename Bits>(Bits) {
@@ -64,11 +65,13 @@ Evidence findUnchanged(ArrayView expected, std::optional<ArrayView> before,
                                   [&](std::size_t index) { return values[index] == start[index]; });
         }
         if (!afterOtherGarbage) {
+            // The expected values do not depend on the garbage, so every element counts as written.
             return Evidence{.changesEnd = values.size()};
         }
+        // An element whose every byte is the garbage of `state`.
         const auto filledWith = [&](StartState state) {
-            const auto poison = static_cast<std::uint64_t>(garbageByte(state.garbage, expected.type));
-            return static_cast<Bits>(0x0101'0101'0101'0101U * poison);
+            const auto garbage = static_cast<std::uint64_t>(garbageByte(state.garbage, expected.type));
+            return static_cast<Bits>(0x0101'0101'0101'0101U * garbage);
         };
         const std::span<const Bits> second = afterOtherGarbage->as<Bits>();
         const Bits firstGarbage = filledWith(stateBeforeTiming);
@@ -79,7 +82,8 @@ Evidence findUnchanged(ArrayView expected, std::optional<ArrayView> before,
     });
 }
 
-/// Counts the numbers in structs, and not their bytes, so that padding is neither written nor unwritten.
+/// Finds the counts of the Evidence for a buffer of structs. It counts the numbers in the fields and not the
+/// bytes, so that padding is ignored.
 Evidence findUnchangedFields(const PlannedBuffer& buffer, ArrayView expected, std::optional<ArrayView> before,
                              std::optional<ArrayView> afterOtherGarbage) {
     // What the buffer started with or, if that was garbage, what the reference's second run has left.
@@ -115,6 +119,7 @@ Evidence findUnchangedFields(const PlannedBuffer& buffer, ArrayView expected, st
     return evidence;
 }
 
+/// Finds `count`, `notFinite`, `unchanged` and `changesEnd` for any buffer.
 Evidence countElements(const PlannedBuffer& buffer, ArrayView expected, std::optional<ArrayView> before,
                        std::optional<ArrayView> afterOtherGarbage) {
     if (!buffer.fields.empty()) {
@@ -129,10 +134,10 @@ Evidence countElements(const PlannedBuffer& buffer, ArrayView expected, std::opt
     return evidence;
 }
 
-/// How a comparison with the finite expected values would end for another output.
+/// The outcome of comparing some made-up output, such as all zeros, with the finite expected values.
 enum class Match : std::uint8_t { Equal, WithinTolerance, Rejected };
 
-/// `otherAt` gives the other output's number for a column and a row.
+/// `otherAt` gives the made-up output's number for a column and a row.
 Match matchOf(const PlannedBuffer& buffer, ArrayView expected, const auto& otherAt) {
     Match match = Match::Equal;
     for (const BufferColumn& column : buffer.columns()) {
@@ -152,7 +157,7 @@ Match matchOf(const PlannedBuffer& buffer, ArrayView expected, const auto& other
     return match;
 }
 
-/// Whether the expected values of each column differ, but one number would match them all.
+/// Whether the expected values vary, and yet an output with one constant in each column would match them.
 bool acceptsAConstant(const PlannedBuffer& buffer, ArrayView expected) {
     bool varies = false;
     for (const BufferColumn& column : buffer.columns()) {
@@ -182,8 +187,8 @@ bool acceptsAConstant(const PlannedBuffer& buffer, ArrayView expected) {
 
 } // namespace
 
-Evidence weighEvidence(const PlannedBuffer& buffer, ArrayView expected, std::optional<ArrayView> before,
-                       std::optional<ArrayView> afterOtherGarbage) {
+Evidence evidenceOf(const PlannedBuffer& buffer, ArrayView expected, std::optional<ArrayView> before,
+                    std::optional<ArrayView> afterOtherGarbage) {
     Evidence evidence = countElements(buffer, expected, before, afterOtherGarbage);
     if (before) {
         const Match start = matchOf(buffer, expected, [&](const BufferColumn& column, std::uint64_t row) {

@@ -13,19 +13,23 @@ struct RunOutput {
 /// How much a comparison with one buffer's expected values can show. If they are all NaN, or all as the
 /// buffer started, then a wrong kernel would match them too.
 struct Evidence {
-    std::uint64_t count = 0;     ///< Of the expected values. The next two count some of them.
-    std::uint64_t notFinite = 0; ///< NaN or infinite. Nearly any computation on such values gives them again.
-    std::uint64_t unchanged = 0; ///< As the buffer started. A kernel that does nothing gets these right.
-    std::uint64_t changesEnd = 0; ///< One past the last element that is not unchanged.
+    std::uint64_t count = 0; ///< The number of expected values.
+    /// How many are NaN or infinite. Nearly any computation on such values gives them again.
+    std::uint64_t notFinite = 0;
+    /// How many equal what the buffer started with. A kernel that does nothing gets these right.
+    std::uint64_t unchanged = 0;
+    std::uint64_t changesEnd = 0; ///< One past the last element that has changed.
     bool showsAChange = false; ///< Some finite value lies further from its start than the tolerance allows.
-    /// An output that differs from the expected one and would match it all the same, such as "zeros".
+    /// Names a wrong output that would still be within the tolerance, such as "zeros". Empty if none is
+    /// known.
     std::string acceptedWrongOutput;
 };
 
-/// `before` is what the buffer held at the start, unless that was garbage. `afterOtherGarbage` is given if a
-/// reference kernel left other values in its second run, which started from stateOfSamples.
-Evidence weighEvidence(const PlannedBuffer& buffer, ArrayView expected, std::optional<ArrayView> before,
-                       std::optional<ArrayView> afterOtherGarbage);
+/// Finds the Evidence of a buffer's `expected` values. `before` is what the buffer held at the start, unless
+/// that was garbage. `afterOtherGarbage` is given if a reference kernel left other values in its second run,
+/// which started from stateOfSamples.
+Evidence evidenceOf(const PlannedBuffer& buffer, ArrayView expected, std::optional<ArrayView> before,
+                    std::optional<ArrayView> afterOtherGarbage);
 
 /// Counts, up to `most`, the numbers that two runs left different beyond the tolerance. Bytes that still hold
 /// each run's garbage are no difference.
@@ -36,6 +40,7 @@ std::uint64_t countDifferences(const PlannedBuffer& buffer, RunOutput first, Run
 /// `share` of 1 gives the largest. Returns 0 if there is no such number.
 double quantileOfMagnitudes(const BufferColumn& column, RunOutput output, double share);
 
+/// The upper quartile of the magnitudes.
 inline double typicalMagnitude(const BufferColumn& column, RunOutput output) {
     return quantileOfMagnitudes(column, output, 0.75);
 }

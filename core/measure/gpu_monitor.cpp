@@ -13,12 +13,14 @@ constexpr int nvmlListTooShort = 7;
 constexpr int nvmlNoSuchFunction = 13;
 constexpr int nvmlMultiprocessorClock = 1;
 
-/// NVML's other reasons, such as an idle GPU or a clock that was set on purpose, disturb no measurement.
+/// The masks of NVML's throttle reasons that disturb a measurement, each with its name for users. NVML has
+/// others, such as an idle GPU or a clock that was set on purpose, and those are ignored.
 constexpr std::array nvmlThrottleReasons{std::pair(0x04ULL, "power cap"), std::pair(0x60ULL, "heat"),
                                          std::pair(0x80ULL, "power brake"),
                                          std::pair(0x08ULL, "hardware slowdown")};
 
-/// Each argument must have the type that nvml.h gives its parameter.
+/// Calls the NVML function of this name, and returns its status. Each argument must have the type that nvml.h
+/// gives its parameter.
 template <typename... Arguments>
 int callNvml(const char* name, Arguments... arguments) {
     const auto function = reinterpret_cast<int (*)(Arguments...)>(loadFunction("libnvidia-ml.so.1", name));
@@ -28,7 +30,7 @@ int callNvml(const char* name, Arguments... arguments) {
     return function(arguments...);
 }
 
-/// For the functions that put their answer into their last argument.
+/// Calls a function that puts its answer into its last argument, and returns that answer unless it fails.
 template <typename Answer, typename... Arguments>
 std::optional<Answer> askNvml(const char* name, Arguments... arguments) {
     Answer answer{};
@@ -72,13 +74,13 @@ std::optional<std::uint64_t> GpuMonitor::energyMj() const {
     return askNvml<unsigned long long>("nvmlDeviceGetTotalEnergyConsumption", gpu_);
 }
 
-// Only the count is of use: in a container, NVML's process numbers are not the ones that we know.
+// This only counts the processes, because in a container NVML's process ids differ from the ones that we see.
 std::optional<std::uint64_t> GpuMonitor::otherProcesses() const {
     unsigned count = 0;
     const int status =
         callNvml("nvmlDeviceGetComputeRunningProcesses_v3", gpu_, &count, static_cast<void*>(nullptr));
-    // Given no room for the list, NVML reports that and sets the count. This process computes on the GPU too,
-    // so a count of 0 means that the list is hidden from us.
+    // Given no array for the list, NVML reports that and sets the count. This process computes on the GPU
+    // too, so a count of 0 means that the list is hidden from us.
     if (status != nvmlListTooShort || count == 0) {
         return std::nullopt;
     }

@@ -6,15 +6,16 @@
 
 namespace kernelscope {
 
-/// Puts a timeout on a whole job, so that no driver call can hang forever. The host's own work counts toward
-/// it, so the grace period grows with the bytes of the buffers.
-class WaitForAnyCall : public ObservedWait {
+/// Applies the job's timeout for as long as it lives, so that no driver call in its scope can hang forever.
+/// The host's own work counts toward the timeout, so the grace period grows with the `bytes` of the buffers.
+class DriverTimeoutScope : public ObservedWait {
 public:
-    explicit WaitForAnyCall(RunObserver& observer, std::uint64_t bytes = 0)
+    explicit DriverTimeoutScope(RunObserver& observer, std::uint64_t bytes = 0)
         : ObservedWait(observer, "a transfer or another call to the driver",
-                       std::round(5 + (real(bytes) / slowestBytesPerSecond))) {}
+                       std::round(leastGraceSeconds + (real(bytes) / slowestBytesPerSecond))) {}
 
 private:
+    static constexpr double leastGraceSeconds = 5;
     static constexpr double slowestBytesPerSecond = 20e6;
 };
 

@@ -5,7 +5,7 @@
 namespace kernelscope {
 namespace {
 
-/// Caches and clocks explain smaller differences between two launches.
+/// Whether one launch is so much quicker than another that caches and clocks cannot explain it.
 bool isFarQuicker(double microseconds, double thanUs) {
     return (3 * microseconds) + 10 < thanUs;
 }
@@ -28,7 +28,7 @@ void JobValidation::launch(StartState state) {
 
 std::optional<double> JobValidation::sample(CacheState cache) {
     const ObservedWait wait(observer_, "a launch");
-    return trial_.time(cache, {});
+    return trial_.time(cache, /*copyBackBytes=*/{});
 }
 
 Verdict JobValidation::run(StartState state) {
@@ -40,7 +40,7 @@ Verdict JobValidation::run(StartState state) {
         freshRunUs_ = factsOfRun_.microseconds;
     }
     observer_.firstLaunchEnded();
-    data_.noticeWrites(trial_);
+    data_.detectWrittenInputs(trial_);
     return judgeRun(trial_, data_, state, device_, observer_);
 }
 
@@ -53,7 +53,7 @@ Verdict JobValidation::judgeSamples(const Method& method, std::span<const double
         return verdict;
     }
     // The quick samples may have skipped work. Try to catch another like them, and judge that one.
-    for (int tried = 0; tried < mostTries; ++tried) {
+    for (int attempt = 0; attempt < mostTries; ++attempt) {
         if (!isFarQuicker(quickestUs, sample(method.cache).value_or(HUGE_VAL))) {
             break;
         }
@@ -68,10 +68,11 @@ Verdict JobValidation::runAfterTiming() {
             sendToVerify();
             continue;
         }
+        // Say what has brought the fault out: the garbage, or else the other inputs.
         if (verdict.map && failsOnlyWithItsGarbage()) {
             *verdict.fault += fmt::format("; {}", dependenceOnGarbage);
         } else if (state.inputs != InputSet::Timed) {
-            verdict.fault = data_.blameInputs(*verdict.fault, state.inputs, verdict.map.get());
+            verdict.fault = data_.addInputsToFault(*verdict.fault, state.inputs, verdict.map.get());
         }
         return verdict;
     }
@@ -85,24 +86,26 @@ std::optional<std::string> JobValidation::findCachedAnswer(double medianUs) {
     if (!isCheap && !isFarQuicker(medianUs, freshRunUs_.value_or(0))) {
         return std::nullopt;
     }
-    // A CPU's branch predictor learns a small input by heart, which is no fault of the kernel.
+    // A CPU gets more slack, because its branch predictor learns a small input, which is no fault of the
+    // kernel.
     const double slackUs = device_.usesHostCores() ? 250 : 10;
     constexpr int repeats = 5;
     constexpr int tries = 12; // A busy machine may slow any one launch.
     double firstUs = 0;
     double againUs = 0;
+    // Whether the first launch on the unseen inputs took about as long as `microseconds`, or less.
     const auto isNoSlowerThan = [&](double microseconds) { return firstUs <= (2 * microseconds) + slackUs; };
     // Counted for the whole process, since a kernel may find what an earlier job's kernel left in memory.
     static std::uint64_t nextUnseenInputs = 0;
-    for (int tried = 0; tried < tries; ++tried) {
+    for (int attempt = 0; attempt < tries; ++attempt) {
         const std::uint64_t number = nextUnseenInputs;
         ++nextUnseenInputs;
         if (!data_.giveUnseenInputs(trial_, number)) {
             return std::nullopt;
         }
-        // Most kernels pass the first try, so it saves the time of an eviction. Later tries start cold,
+        // The first try skips the eviction to save time, since most kernels pass it. Later tries start cold,
         // because a warm cache favours the repeats over the first launch.
-        const CacheState cache = tried == 0 ? CacheState::Warm : CacheState::Cold;
+        const CacheState cache = attempt == 0 ? CacheState::Warm : CacheState::Cold;
         firstUs = sample(cache).value_or(0);
         if (isNoSlowerThan(medianUs)) {
             return std::nullopt;
@@ -124,9 +127,10 @@ std::optional<std::string> JobValidation::findCachedAnswer(double medianUs) {
 }
 
 bool JobValidation::dependsOnInputs() {
+    constexpr std::uint64_t elementsOfFirstLook = 4096;
     const std::vector<PlannedBuffer>& buffers = trial_.plan().buffers;
     // A difference nearly always shows at the start of the outputs, so try that before reading them whole.
-    for (const std::uint64_t mostElements : {std::uint64_t{4096}, UINT64_MAX}) {
+    for (const std::uint64_t mostElements : {elementsOfFirstLook, UINT64_MAX}) {
         if (latest_.inputs != InputSet::Timed) {
             launch({InputSet::Timed, latest_.garbage});
         }
@@ -164,7 +168,7 @@ void JobValidation::sendToVerify() {
     for (const std::size_t buffer : data_.buffersToVerify()) {
         const std::uint64_t size = trial_.plan().buffers[buffer].size;
         for (std::uint64_t first = 0; first < size; first += pieceSize) {
-            const WaitForAnyCall eachPiece(observer_);
+            const DriverTimeoutScope eachPiece(observer_);
             observer_.pieceToVerify(
                 buffer, download(trial_, buffer, first, std::min(pieceSize, size - first)), first, latest_);
         }

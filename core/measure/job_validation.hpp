@@ -14,14 +14,16 @@ public:
     /// Runs once from `state`, and judges the run.
     Verdict run(StartState state);
 
-    /// Of the launch that run() has judged.
+    /// What the backend reported for the latest call of run().
     [[nodiscard]] const RunFacts& factsOfRun() const { return factsOfRun_; }
 
-    /// Judges the last of the samples, which must have started from stateOfSamples. If some were far quicker
-    /// than that one, it also takes and judges one like them.
+    /// Judges the output of the last sample, which must have started from stateOfSamples. If an earlier
+    /// sample was far quicker than the last, it also tries to take another such quick sample, and judges
+    /// that.
     Verdict judgeSamples(const Method& method, std::span<const double> samplesUs);
 
-    /// Makes the runs with other inputs and garbage, and returns the first that fails.
+    /// Makes the runs with other inputs and garbage. Returns the verdict of the first that fails, or an empty
+    /// one.
     Verdict runAfterTiming();
 
     /// Returns a fault if the kernel caches its answer, so that the samples are quick only because they
@@ -29,10 +31,10 @@ public:
     /// trial.
     std::optional<std::string> findCachedAnswer(double medianUs);
 
-    /// False if the outputs stay just as they are when all inputs are replaced.
+    /// Runs the kernel on unrelated inputs. Returns false if the outputs are just as for the timed inputs.
     bool dependsOnInputs();
 
-    /// Whether the latest run, which failed, would have been right with other garbage.
+    /// Repeats the latest run, which failed, with other garbage. Returns true if it is then right.
     bool failsOnlyWithItsGarbage();
 
     /// Sends the outputs of the latest run to the job's verify function, if it has one.
@@ -41,8 +43,9 @@ public:
 private:
     /// Gives the trial the inputs of `set`, and returns whether any value has changed.
     bool loadInputs(InputSet set);
+    /// Runs once from `state`, without judging the run.
     void launch(StartState state);
-    /// Empty if the backend has switched clocks.
+    /// Times one run in microseconds. Empty if the backend has switched clocks.
     std::optional<double> sample(CacheState cache);
 
     Trial& trial_;

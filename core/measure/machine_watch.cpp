@@ -13,11 +13,12 @@ namespace {
 constexpr int triesWhileThrottled = 3;
 constexpr std::chrono::milliseconds coolingPause{500};
 
-/// A share of the copy rate is unsteady if the rates before and after the samples differ by this factor.
+/// A row's percentage of the copy rate is marked as unsteady if the rates before and after the samples differ
+/// by more than this factor.
 constexpr double unsteadyCopyFactor = 1.2;
 
-/// The copy is run beside every job, so on a slow CPU it is shorter than the one that starts a run. It still
-/// exceeds the cache.
+/// The copy that the gauge times. It runs beside every job, so on a CPU, where it is slow, it is smaller than
+/// the copy that is measured at the start of a run. It still exceeds the cache.
 Job gaugeJobFor(const DeviceInfo& device) {
     Job copy = copyCeilingJob(device);
     if (device.usesHostCores()) {
@@ -42,6 +43,7 @@ void measureEnergy(Trial& trial, const GpuMonitor& monitor, double seconds, Resu
         trial.runBackToBack(batch);
         runs += batch;
     };
+    // Returns the counter's new value in millijoules, or nothing if it does not advance in time.
     const auto runUntilAnUpdate = [&]() -> std::optional<std::uint64_t> {
         const auto before = monitor.energyMj();
         const Stopwatch waited;
@@ -95,7 +97,7 @@ const GpuMonitor* MachineWatch::monitorFor(const Method& method, RunObserver& ob
     }
     if (!hasSoughtMonitor_) {
         hasSoughtMonitor_ = true;
-        const ObservedWait wait(observer, "opening NVML", 30);
+        const ObservedWait wait(observer, "opening NVML", /*graceSeconds=*/30);
         monitor_ = GpuMonitor::of(backend_.info());
     }
     if (!monitor_) {
@@ -145,9 +147,10 @@ void MachineWatch::sample(Trial& trial, const Method& method, std::span<const st
         noteGpuState(method, row, observer);
     };
     sampleBetweenCopies(sampleOnce, row, observer);
-    // Whoever gives a duration wants to see the sustained speed, throttled or not.
+    // A user who gives a duration wants the sustained speed, throttled or not, so the GPU gets no pause then.
     const bool mayCoolDown = !staysThrottled_ && !method.durationSeconds;
-    for (int tried = 1; mayCoolDown && tried < triesWhileThrottled && !row.throttling.empty(); ++tried) {
+    for (int attempt = 1; mayCoolDown && attempt < triesWhileThrottled && !row.throttling.empty();
+         ++attempt) {
         std::this_thread::sleep_for(coolingPause);
         sampleBetweenCopies(sampleOnce, row, observer);
     }

@@ -10,7 +10,8 @@ class MachineWatch {
 public:
     explicit MachineWatch(Backend& backend) : backend_(backend) {}
 
-    /// Call it before a job gets its buffers. It frees the gauge's, if they could be in the way.
+    /// Call it before a job gets its buffers. It decides whether the job is sampled with the copy gauge, and
+    /// frees the gauge's buffers if they are not wanted or the job may need their memory.
     void makeRoomFor(const Method& method, std::uint64_t jobBytes);
 
     /// Puts the samples into the row, with the copy rate and the GPU's state if the method asks for them. If
@@ -24,13 +25,16 @@ public:
 private:
     /// Null if the method does not ask for the GPU's state, or the device has no monitor.
     const GpuMonitor* monitorFor(const Method& method, RunObserver& observer);
+    /// Creates the copy gauge. If the device fails at that, the job goes without one.
     void openGauge(RunObserver& observer);
+    /// Calls `sample`. If there is a gauge, it reads the copy rate before and after, and notes it in the row.
     void sampleBetweenCopies(const std::function<void()>& sample, Result& row, RunObserver& observer);
 
     Backend& backend_;
     std::optional<CopyGauge> gauge_;
     std::optional<GpuMonitor> monitor_;
     bool wantsGauge_ = false;
+    /// Opening NVML is tried only once.
     bool hasSoughtMonitor_ = false;
     /// The previous job ended throttled. A laptop may throttle for good, and then waiting does not help.
     bool staysThrottled_ = false;

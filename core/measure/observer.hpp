@@ -21,7 +21,7 @@ public:
     virtual void waitBegan(const char* /*activity*/, double /*graceSeconds*/) {}
     virtual void waitEnded() {}
 
-    /// Delivers the memory of a traced job: once at the start, and then after each step.
+    /// Delivers a snapshot of a traced job's memory: once at the start, and then after each step of its plan.
     virtual void passEnded(const Pass& /*pass*/) {}
     /// Marks the end of the kernel's useful printf output, since later launches only repeat it.
     virtual void firstLaunchEnded() {}
@@ -33,7 +33,7 @@ public:
                                StartState /*state*/) {}
 };
 
-/// Tells an observer of a wait that lasts for its own lifetime.
+/// Calls waitBegan() when it is made and waitEnded() when it is destroyed, so its scope is under the timeout.
 class ObservedWait {
 public:
     ObservedWait(RunObserver& observer, const char* activity, double graceSeconds = 0) : observer_(observer) {

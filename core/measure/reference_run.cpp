@@ -19,6 +19,7 @@ private:
     RunObserver& observer_;
 };
 
+/// The answer source, with the job's own input arrays.
 UserWorkload workloadOfAnswerSource(const UserWorkload& workload) {
     UserWorkload answerSource = *workload.answerSource;
     answerSource.arrays.assign(answerSource.buffers.size(), {});
@@ -28,6 +29,7 @@ UserWorkload workloadOfAnswerSource(const UserWorkload& workload) {
     return answerSource;
 }
 
+/// The job with the reference kernel's launch, parameters and source in place of its own.
 UserWorkload workloadOfReference(const UserWorkload& workload) {
     UserWorkload reference = workload;
     reference.launches = {workload.reference->launch};
@@ -58,7 +60,7 @@ public:
         // job.
         UserInputs own = inputs;
         own.switchTo(reference);
-        // Nobody wants the time of this upload, so it takes the quicker way of setInput().
+        // This upload is not timed, so load() gets empty arrays, and the quicker setInput() sends the values.
         trial_->load(std::vector<ArrayView>(own.uploads().size()));
         for (std::size_t index = 0; index < reference.buffers.size(); ++index) {
             if (const auto values = own.valuesOf(index, InputSet::Timed)) {
@@ -67,32 +69,34 @@ public:
         }
     }
 
+    /// Adds an answer for the timed inputs with each kind of garbage, and sets the flaw if two runs disagree.
     void answerTimedInputs(ReferenceRuns& runs) {
         run(stateBeforeTiming);
-        noticeWrites();
-        const Answer first = readAnswer({});
+        detectWrittenInputs();
+        const Answer first = readAnswer(/*known=*/{});
         runs.answers[stateBeforeTiming] = first;
         // If the reference leaves elements unwritten, each garbage has an answer of its own. Once a second
         // run has given the same answer, the other garbage needs no run.
-        bool followsGarbage = true;
+        bool mayDependOnGarbage = true;
         for (const Garbage garbage : {Garbage::Highest, Garbage::Lowest, Garbage::Zero}) {
             Answer answer = first;
-            if (followsGarbage && !runs.flaw) {
+            if (mayDependOnGarbage && !runs.flaw) {
                 run({InputSet::Timed, garbage});
                 answer = readAnswer(first);
-                followsGarbage = answer != first;
+                mayDependOnGarbage = answer != first;
                 runs.flaw = flawOf(first, answer, garbage);
             }
             runs.answers[{InputSet::Timed, garbage}] = answer;
         }
     }
 
-    /// Adds the answer for `wanted`. If that is of no use, it tries ever milder inputs in its place.
+    /// Adds the answer for the inputs `wanted`. If that is nearly all NaN or infinite, the inputs are outside
+    /// the reference's domain. This then tries ever milder ones, and adds nothing if none will do.
     void answerOtherInputs(InputSet wanted, ReferenceRuns& runs) {
         const Garbage garbage = garbageAfterTiming.at(runs.otherInputs.size());
         for (std::optional<InputSet> set = wanted; set; set = milderThan(*set)) {
             run({*set, garbage});
-            const Answer answer = readAnswer({});
+            const Answer answer = readAnswer(/*known=*/{});
             const auto isUsable = [](const auto& other, const auto& timed) {
                 return !other || isUsableAnswer(other->view(), timed->view());
             };
@@ -132,8 +136,9 @@ private:
         trial_->run();
     }
 
-    /// Finds the buffers that have an answer: the outputs, and the inputs that a reference kernel writes.
-    void noticeWrites() {
+    /// Finds the buffers that have an answer: the outputs, and the inputs that a reference kernel writes. It
+    /// also has the trial restore every written input before each run.
+    void detectWrittenInputs() {
         for (std::size_t index = 0; index < workload_.buffers.size(); ++index) {
             const BufferRole role = workload_.buffers[index].role;
             const ArrayView before = inputs_.valuesOf(index, InputSet::Timed).value_or(ArrayView());

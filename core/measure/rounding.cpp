@@ -15,11 +15,13 @@ namespace {
 
 /// The ways in which the float inputs are changed for one run.
 enum class Perturbation : std::uint8_t {
-    /// Each by a small random share. An output's response is as large as its terms, even if they cancel.
+    /// Changes each value by a small random share. An output's response, which is how far it moves, is then
+    /// in proportion to its terms, even if they cancel.
     Nudge,
     /// A nudge does not show a term that is a constant, such as the 1 in 1 + tanh(x) or in exp(x) - 1. The
-    /// next three do, by leading away from where it cancels: the negative tail for the first example, and
-    /// zero for the second. The outputs of Negate serve only to judge those of NegateAndShrink.
+    /// next three perturbations do, by moving x away from where the terms cancel. That is at very negative x
+    /// in the first example, and at zero in the second. The outputs of Negate serve only to judge those of
+    /// NegateAndShrink.
     Negate,
     NegateAndShrink,
     AwayFromZero,
@@ -34,15 +36,17 @@ constexpr std::array firstPerturbations{Perturbation::Nudge,        Perturbation
                                         Perturbation::AwayFromZero, Perturbation::OneValue};
 constexpr std::size_t mostPerturbations = 14;
 
-/// Where constants cancel, the scale is this share of what the output is elsewhere: ten roundings in f32.
+/// Where constants cancel, the scale is this share of the output's size at inputs where they do not. In f32,
+/// that allows for ten roundings.
 constexpr double tailShare = 1.0 / 16;
 /// What NegateAndShrink divides by.
-constexpr double shrinking = 16;
+constexpr double shrinkFactor = 16;
 
 using Rows = tbb::blocked_range<std::uint64_t>;
+constexpr std::size_t rowsPerTask = 1U << 14U;
 
 void forEachRow(std::uint64_t count, const auto& action) {
-    tbb::parallel_for(Rows(0, count, 1U << 14U), [&](const Rows& part) {
+    tbb::parallel_for(Rows(0, count, rowsPerTask), [&](const Rows& part) {
         for (std::uint64_t row = part.begin(); row < part.end(); ++row) {
             action(row);
         }
@@ -57,7 +61,7 @@ double largestOverRows(std::uint64_t count, const auto& valueAt) {
         }
         return largest;
     };
-    return tbb::parallel_reduce(Rows(0, count, 1U << 14U), 0.0, ofPart, larger);
+    return tbb::parallel_reduce(Rows(0, count, rowsPerTask), 0.0, ofPart, larger);
 }
 
 void storeFloat(double value, ElementType type, std::byte* target) {
@@ -90,7 +94,7 @@ double magnitudeIfFinite(double value) {
     return std::isfinite(value) ? std::abs(value) : 0;
 }
 
-/// Views no values if there is no array.
+/// The view is empty if there is no array.
 ColumnView columnOf(const std::optional<HostArray>& array, const BufferColumn& column) {
     if (!array) {
         return {ArrayView(), column};
@@ -112,18 +116,19 @@ public:
             addBuffer(index);
         }
         for (const FloatColumn& output : outputs_) {
-            // The step must dwarf the rounding, and still leave the kernel about linear.
-            step_ = std::clamp(64 * output.column.tolerance.relative, step_, 0.25);
+            // A nudge must be far larger than the rounding, but so small that the response is about linear.
+            nudgeShare_ = std::clamp(64 * output.column.tolerance.relative, nudgeShare_, 0.25);
         }
     }
 
+    /// Tries one perturbation after another, until the scales explain every error or plainly never will.
     bool explainErrors() {
         if (outputs_.empty()) {
             return false;
         }
         if (inputs_.empty()) {
             assumeTypicalScales();
-            return worstExcess() <= 1;
+            return worstErrorRatio() <= 1;
         }
         bool isExplained = false;
         for (std::size_t count = 0; count < mostPerturbations; ++count) {
@@ -132,8 +137,8 @@ public:
             } else {
                 runWith(Perturbation::Nudge);
             }
-            isExplained = worstExcess() <= 1;
-            if (isExplained || isHopeless()) {
+            isExplained = worstErrorRatio() <= 1;
+            if (isExplained || isBeyondRounding()) {
                 break;
             }
         }
@@ -142,10 +147,12 @@ public:
     }
 
 private:
+    /// Saves what the inexact run left in the buffer, and lists its float columns as outputs to explain and
+    /// as inputs to perturb. An input that steers addresses or loops is never perturbed.
     void addBuffer(std::size_t index) {
         const PlannedBuffer& buffer = run_.trial.plan().buffers[index];
         const bool isWrittenInput =
-            buffer.role == PlannedBuffer::Role::Watched && !holds(run_.trial, index, startOf(index));
+            buffer.role == PlannedBuffer::Role::Watched && !holds(run_.trial, index, startValuesOf(index));
         if (run_.answer[index] || buffer.isOutput() || isWrittenInput) {
             actual_[index] = downloadWhole(run_.trial, index);
         }
@@ -160,7 +167,8 @@ private:
             if (run_.workload.hasData(index) && run_.workload.buffers[index].influence != Influence::Steers) {
                 inputs_.push_back({index, column});
                 if (column.type == ElementType::F16) {
-                    step_ = std::max(step_, 0x1p-5); // A smaller nudge would be lost in its few bits.
+                    nudgeShare_ =
+                        std::max(nudgeShare_, 0x1p-5); // A smaller nudge would be lost in its few bits.
                 }
             }
         }
@@ -180,7 +188,7 @@ private:
         scales_.byBuffer[index] = grown_[index];
     }
 
-    [[nodiscard]] ArrayView startOf(std::size_t buffer) const {
+    [[nodiscard]] ArrayView startValuesOf(std::size_t buffer) const {
         return run_.inputs.valuesOf(buffer, run_.state.inputs).value_or(ArrayView());
     }
     [[nodiscard]] ColumnView expectedOf(const FloatColumn& output) const {
@@ -211,27 +219,27 @@ private:
     }
 
     /// The largest ratio of an element's error to its bound. Up to 1, the scales explain every error.
-    [[nodiscard]] double worstExcess() const {
+    [[nodiscard]] double worstErrorRatio() const {
         double worst = 0;
         for (const FloatColumn& output : outputs_) {
             const ColumnView expected = expectedOf(output);
             const ColumnView actual = actualOf(output);
             const Tolerance tolerance = toleranceOf(output);
             const std::span<const float> scales = grown_[output.buffer]->as<float>();
-            const auto excessAt = [&](std::uint64_t row) {
+            const auto errorRatioAt = [&](std::uint64_t row) {
                 const double error = std::abs(actual[row] - expected[row]);
                 if (!std::isfinite(error) || error == 0) {
                     return 0.0;
                 }
                 return error / tolerance.boundAt(expected[row], scales[expected.elementOf(row)]);
             };
-            worst = std::max(worst, largestOverRows(expected.size(), excessAt));
+            worst = std::max(worst, largestOverRows(expected.size(), errorRatioAt));
         }
         return worst;
     }
 
     /// Whether some error is far too large for the largest value or scale of its whole column.
-    [[nodiscard]] bool isHopeless() const {
+    [[nodiscard]] bool isBeyondRounding() const {
         return std::ranges::any_of(outputs_, [&](const FloatColumn& output) {
             const ColumnView expected = expectedOf(output);
             const ColumnView actual = actualOf(output);
@@ -246,13 +254,14 @@ private:
         });
     }
 
-    /// For a job that has no float inputs which are safe to change.
+    /// Guesses the scales from the typical size of each output, for a job with no float inputs that are safe
+    /// to change.
     void assumeTypicalScales() {
         for (const FloatColumn& output : outputs_) {
             const double scale = typicalOf(output) / 4;
             grow(output, [&](std::uint64_t) { return scale; });
         }
-        noteTerms(1);
+        noteTerms(/*fanOut=*/1);
     }
 
     /// Estimates the number of terms behind one output element, if each input element feeds `fanOut` of them.
@@ -276,29 +285,32 @@ private:
         case Perturbation::Negate:
             return -value;
         case Perturbation::NegateAndShrink:
-            return -value / shrinking;
+            return -value / shrinkFactor;
         case Perturbation::AwayFromZero:
             return value + std::copysign(1.0, value);
-        default: // a random change of up to twice `step_`, either way
-            return value * (1 + (step_ * static_cast<std::int32_t>(scramble(seed)) * 0x1p-30));
+        default: // a random change of up to twice `nudgeShare_`, either way
+            return value * (1 + (nudgeShare_ * static_cast<std::int32_t>(scramble(seed)) * 0x1p-30));
         }
     }
 
+    /// Writes the changed values of one input column into `perturbed`, which is a copy of its buffer.
     void perturbColumn(Perturbation perturbation, const FloatColumn& input, HostArray& perturbed) const {
-        const ColumnView start(startOf(input.buffer), input.column);
+        const ColumnView start(startValuesOf(input.buffer), input.column);
         const auto store = [&](std::uint64_t row, double value) {
             storeFloat(value, input.column.type, &perturbed.bytes()[start.byteOffsetOf(row)]);
         };
+        // All perturbations but a nudge may take the values far out of their range.
         if (perturbation != Perturbation::Nudge && !run_.workload.mayHoldAnyValues(input.buffer)) {
             return;
         }
         if (perturbation == Perturbation::OneValue) {
             // The change is large, so that a long sum does not round it away.
-            const double typical = typicalMagnitude(input.column, {startOf(input.buffer)});
+            const double typical = typicalMagnitude(input.column, {startValuesOf(input.buffer)});
             const std::uint64_t row = start.size() / 3;
             store(row, start[row] + (16 * typical));
             return;
         }
+        // Each run, buffer and element gets a seed of its own.
         const std::uint64_t stream = scramble((scales_.nudges << 16U) + input.buffer + 1);
         forEachRow(start.size(), [&](std::uint64_t row) {
             store(row, perturbedValue(perturbation, start[row],
@@ -306,10 +318,11 @@ private:
         });
     }
 
+    /// Runs the kernel once on perturbed inputs, and updates the scales.
     void runWith(Perturbation perturbation) {
         ++scales_.nudges;
         for (const std::size_t buffer : buffersOf(inputs_)) {
-            HostArray perturbed(startOf(buffer));
+            HostArray perturbed(startValuesOf(buffer));
             for (const FloatColumn& input : inputs_) {
                 if (input.buffer == buffer) {
                     perturbColumn(perturbation, input, perturbed);
@@ -325,6 +338,7 @@ private:
         readResponses(perturbation);
     }
 
+    /// Downloads the outputs of a perturbed run, and learns from them what this perturbation can show.
     void readResponses(Perturbation perturbation) {
         double respondingOutputs = 0;
         for (const std::size_t buffer : buffersOf(outputs_)) {
@@ -347,6 +361,7 @@ private:
         noteTerms(respondingOutputs);
     }
 
+    /// The number of elements that differ from those of the inexact run.
     [[nodiscard]] double countResponses(const FloatColumn& output, const ColumnView& perturbed) const {
         const ColumnView actual = actualOf(output);
         double count = 0;
@@ -358,10 +373,12 @@ private:
         return count;
     }
 
+    /// Raises each element's scale to the size of the terms that its `perturbed` value suggests.
     void growByResponse(Perturbation perturbation, const FloatColumn& output, const ColumnView& perturbed) {
         const ColumnView actual = actualOf(output);
-        // Whatever the tolerance, an error may be only an eighth of the response.
-        const double step = std::max(step_, 8 * toleranceOf(output).relative);
+        // The lower limit ensures that the allowed error is at most an eighth of the response, whatever the
+        // tolerance.
+        const double step = std::max(nudgeShare_, 8 * toleranceOf(output).relative);
         const double typical = typicalOf(output);
         const ColumnView negated = columnOf(negated_[output.buffer], output.column);
         grow(output, [&](std::uint64_t row) {
@@ -376,8 +393,10 @@ private:
             // real inputs too. Any other output, such as an exponential, may be far larger for negated inputs
             // than any real term, so it is capped at the typical output.
             const double size = std::abs(perturbed[row]);
-            if (perturbation == Perturbation::NegateAndShrink &&
-                std::abs(std::log2(shrinking * size / std::abs(negated[row]))) < 1) {
+            const auto shrinksWithInputs = [&] { // within a factor of two
+                return std::abs(std::log2(shrinkFactor * size / std::abs(negated[row]))) < 1;
+            };
+            if (perturbation == Perturbation::NegateAndShrink && shrinksWithInputs()) {
                 return tailShare * std::abs(negated[row]);
             }
             if (perturbation == Perturbation::AwayFromZero) {
@@ -390,7 +409,7 @@ private:
     /// Gives the trial the inputs and the outputs of the inexact run again.
     void restoreTrial() {
         for (const std::size_t buffer : buffersOf(inputs_)) {
-            run_.trial.setInput(buffer, startOf(buffer));
+            run_.trial.setInput(buffer, startValuesOf(buffer));
         }
         run_.trial.poison(run_.state.garbage);
         for (std::size_t index = 0; index < actual_.size(); ++index) {
@@ -403,12 +422,12 @@ private:
     const InexactRun& run_;
     RoundingScales& scales_;
     RunObserver& observer_;
-    std::vector<FloatColumn> inputs_;  ///< Those that are safe to change, in the order of their buffers.
-    std::vector<FloatColumn> outputs_; ///< Those that have an answer.
+    std::vector<FloatColumn> inputs_;               ///< The columns that are safe to change, in buffer order.
+    std::vector<FloatColumn> outputs_;              ///< The columns that have an answer.
     std::vector<std::optional<HostArray>> actual_;  ///< By buffer: what the inexact run left.
     std::vector<std::optional<HostArray>> negated_; ///< By buffer: the outputs after Perturbation::Negate.
     std::vector<std::shared_ptr<HostArray>> grown_; ///< The arrays of `scales_`, which may be written here.
-    double step_ = 0x1p-10;                         ///< A nudge's usual share of the value.
+    double nudgeShare_ = 0x1p-10;                   ///< A nudge's usual share of the value.
 };
 
 } // namespace

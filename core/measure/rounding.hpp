@@ -4,10 +4,11 @@
 
 namespace kernelscope {
 
-/// How much rounding can do to the outputs of one set of inputs. It belongs to the problem, so the kernels
-/// that solve it can share it.
+/// How large the terms behind each output element are, for one set of inputs. The allowed rounding error
+/// grows with this scale. The scales depend on the problem, so all kernels that solve it can share them.
 struct RoundingScales {
-    /// By buffer, and null for some: an f32 for each element, as Tolerance::boundAt() takes it.
+    /// For each buffer, an f32 scale for each element, as Tolerance::boundAt() takes it. Null for a buffer
+    /// that has no scales.
     std::vector<std::shared_ptr<const HostArray>> byBuffer;
     double terms = 1;         ///< As in Leeway.
     std::uint64_t nudges = 0; ///< The runs with changed inputs so far. It seeds the next run's changes.
@@ -23,14 +24,15 @@ struct InexactRun {
     Leeway leeway;
 };
 
-/// Runs the kernel a few more times with slightly other floats, and grows `scales` by what its outputs do.
-/// Returns whether they now explain every error. The trial gets its inputs and outputs back.
+/// Runs the kernel a few more times with changed float inputs, and raises `scales` by how far the outputs
+/// move. Returns whether the scales now explain every error. The trial gets its inputs and outputs back.
 ///
 /// The idea: a sum whose large terms cancel has a small value and a large rounding error. It also responds
 /// strongly to a small change of its inputs, so the response shows how large the terms are.
 ///
 /// It runs the kernel under test, since an expected file has no answer for other inputs. A wrong kernel gains
-/// little by that. It is allowed only a small share of its response, and the same goes for noise from a race.
+/// little by that, because the allowed error is only a small share of the response. That also holds if a
+/// data race adds noise to the response.
 bool measureRounding(const InexactRun& run, RoundingScales& scales, RunObserver& observer);
 
 } // namespace kernelscope

@@ -1,3 +1,7 @@
+// A job passes through this file from the bottom up: run(), measure(), measureLoaded(),
+// takeValidatedSamples() and, for a user's kernel, validateAfterTiming(). Paired runs are in
+// runner_paired.cpp.
+
 #include "measure/runner.hpp"
 
 #include "cases/catalogue.hpp"
@@ -6,13 +10,14 @@
 namespace kernelscope {
 namespace {
 
-/// Returns the time of the upload, unless the data stays on the device.
+/// Allocates the trial's buffers and gives it the timed inputs. Returns the microseconds of the upload, or
+/// nothing if the inputs stay on the device from job to job.
 std::optional<double> loadInputs(Trial& trial, JobData& data, const Method& method) {
-    std::vector<std::shared_ptr<const HostArray>> lasting;
+    std::vector<std::shared_ptr<const HostArray>> reusable;
     if (method.leavesDataOnDevice) {
-        lasting = data.lastingArrays();
+        reusable = data.reusableArrays();
     }
-    const bool isResident = trial.makeResident(lasting);
+    const bool isResident = trial.makeResident(reusable);
     const std::optional<double> uploadUs = trial.load(data.inputs());
     if (isResident) {
         return std::nullopt;
@@ -20,15 +25,18 @@ std::optional<double> loadInputs(Trial& trial, JobData& data, const Method& meth
     return uploadUs;
 }
 
+/// Sends the first `bytes` of the first output to the observer, in pieces.
 void sendOutput(Trial& trial, std::uint64_t bytes, RunObserver& observer) {
     const std::uint64_t size = bytes / byteSize(trial.plan().buffers.front().type);
     // An empty output is sent as one empty piece.
     for (std::uint64_t first = 0; first == 0 || first < size; first += pieceSize) {
-        const WaitForAnyCall eachPiece(observer); // time each piece alone, as the connection may be slow
-        observer.outputPiece(download(trial, 0, first, std::min(pieceSize, size - first)), size);
+        // The connection may be slow, so the timeout starts again for each piece.
+        const DriverTimeoutScope eachPiece(observer);
+        observer.outputPiece(download(trial, /*buffer=*/0, first, std::min(pieceSize, size - first)), size);
     }
 }
 
+/// With loops, the number of launches is known only after a run. This corrects it in the row.
 void noteLoops(const Trial& trial, const RunFacts& facts, Result& row) {
     if (trial.plan().loops.empty()) {
         return;
@@ -39,9 +47,11 @@ void noteLoops(const Trial& trial, const RunFacts& facts, Result& row) {
     }
 }
 
+/// Marks the row as a mismatch, with the verdict's fault as the reason.
 void failWith(const Verdict& verdict, const Job& job, Result& row) {
     if (!job.isBuiltIn() && job.user().answerSource) {
-        // Planning has noted that nothing validates the output, but the answer source has.
+        // The row has a note that nothing validates the output. That would contradict the mismatch with the
+        // answer source, so drop it.
         row.message.clear();
     }
     row.fail(Status::Mismatch, verdict.fault.value_or(""));
@@ -50,7 +60,7 @@ void failWith(const Verdict& verdict, const Job& job, Result& row) {
 
 } // namespace
 
-JobData& Runner::dataFor(const Job& job, const LaunchPlan& plan, RunObserver& observer) {
+JobData& Runner::switchDataTo(const Job& job, const LaunchPlan& plan, RunObserver& observer) {
     // Keep only one of the two caches, since either may hold gigabytes.
     if (job.isBuiltIn()) {
         userData_ = {};
@@ -63,7 +73,7 @@ JobData& Runner::dataFor(const Job& job, const LaunchPlan& plan, RunObserver& ob
 }
 
 // The run that gives the counters is itself validated, so a row never has the counters of a wrong run.
-Verdict Runner::countAndValidate(const Loaded& loaded, Instrument& instrument) {
+Verdict Runner::readValidatedCounters(const LoadedJob& loaded, Instrument& instrument) {
     const auto& [job, trial, data, validation, row, observer] = loaded;
     trial.poison(stateOfSamples.garbage);
     LineCosts costs = instrument.run(trial, job.lineOptions, row, observer);
@@ -77,19 +87,21 @@ Verdict Runner::countAndValidate(const Loaded& loaded, Instrument& instrument) {
 }
 
 // A user's kernel might reuse what an earlier sample left in its outputs, so each of its samples starts from
-// garbage. The built-in kernels do not, and are spared that.
-Verdict Runner::timeAndValidate(const Loaded& loaded, const Verdict& first, Instrument* instrument) {
+// garbage. Built-in kernels never read old outputs, so they skip this.
+Verdict Runner::takeValidatedSamples(const LoadedJob& loaded, const Verdict& first, Instrument* instrument) {
     const auto& [job, trial, data, validation, row, observer] = loaded;
-    const bool isUsers = job.customSource() != nullptr;
-    if (isUsers) {
+    const bool hasUsersSource = job.customSource() != nullptr;
+    if (hasUsersSource) {
         trial.poisonBeforeEachSample(stateOfSamples.garbage);
     }
     watch_.sample(trial, job.method, first.answerBytes, data.bytesMoved(first.answerBytes), row, observer);
     row.clock = backend_->usesHostClock() ? Clock::Host : Clock::Device;
     row.addNote(backend_->timingNote());
 
+    // A user's kernel is judged by what its last sample left. A built-in kernel is run once more from
+    // garbage, unless the run for the counters is about to do that anyway.
     Verdict verdict;
-    if (isUsers) {
+    if (hasUsersSource) {
         verdict = validation.judgeSamples(job.method, row.timing->samplesUs);
     } else if (instrument == nullptr) {
         verdict = validation.run(stateOfSamples);
@@ -97,12 +109,12 @@ Verdict Runner::timeAndValidate(const Loaded& loaded, const Verdict& first, Inst
     if (verdict.fault) {
         verdict.fault->insert(0, "after the timed runs, ");
     } else if (instrument != nullptr) {
-        verdict = countAndValidate(loaded, *instrument);
+        verdict = readValidatedCounters(loaded, *instrument);
     }
     return verdict;
 }
 
-void Runner::testUsersKernel(const Loaded& loaded) {
+void Runner::validateAfterTiming(const LoadedJob& loaded) {
     const auto& [job, trial, data, validation, row, observer] = loaded;
     if (const Verdict verdict = validation.runAfterTiming(); verdict.fault) {
         failWith(verdict, job, row);
@@ -117,11 +129,12 @@ void Runner::testUsersKernel(const Loaded& loaded) {
     }
 }
 
-void Runner::validateAndTime(const Loaded& loaded, Instrument* instrument) {
+void Runner::measureLoaded(const LoadedJob& loaded, Instrument* instrument) {
     const auto& [job, trial, data, validation, row, observer] = loaded;
     const Verdict first = validation.run(stateBeforeTiming);
     noteLoops(trial, validation.factsOfRun(), row);
     row.addNote(fmt::to_string(fmt::join(data.warnings(), "; ")));
+    // A row shows the times of both transfers, or of neither.
     if (row.uploadUs) {
         row.downloadUs = first.downloadUs;
     }
@@ -130,10 +143,10 @@ void Runner::validateAndTime(const Loaded& loaded, Instrument* instrument) {
 
     Verdict verdict = first;
     if (!first.fault && isTimed(job.purpose)) {
-        validation.sendToVerify();
-        verdict = timeAndValidate(loaded, first, instrument);
+        validation.sendToVerify(); // the outputs of the first run
+        verdict = takeValidatedSamples(loaded, first, instrument);
     }
-    // Send it now, because the runs below replace the output.
+    // Send the output now, because the runs below overwrite it.
     if (job.returnsOutput && !first.answerBytes.empty()) {
         sendOutput(trial, first.answerBytes.front(), observer);
     }
@@ -143,9 +156,9 @@ void Runner::validateAndTime(const Loaded& loaded, Instrument* instrument) {
             row.addNote(dependenceOnGarbage);
         }
     } else if (isTimed(job.purpose) && job.customSource() != nullptr) {
-        validation.sendToVerify();
+        validation.sendToVerify(); // the outputs after the timing
         if (!job.method.skipsRunsAfterTiming) {
-            testUsersKernel(loaded);
+            validateAfterTiming(loaded);
         }
     }
     if (row.status == Status::Mismatch) {
@@ -161,17 +174,19 @@ void Runner::measure(const Job& job, Result& row, RunObserver& observer, Instrum
         instrument->requireUsable(backend_->info());
     }
     // Declared before the trial, so that the timeout also covers freeing the trial's buffers.
-    std::optional<WaitForAnyCall> wait(std::in_place, observer);
+    std::optional<DriverTimeoutScope> timeout(std::in_place, observer);
     const std::unique_ptr<Trial> trial = backend_->prepare(job, row, observer);
-    wait.emplace(observer, trial->plan().bytes());
+    timeout.emplace(observer, trial->plan().bytes()); // Restart it, with more grace for larger buffers.
     watch_.makeRoomFor(job.method, trial->plan().bytes());
-    baselineData_ = {};
-    JobData& data = dataFor(job, trial->plan(), observer);
+    baselineData_ = {}; // Free what an earlier paired run has left.
+    JobData& data = switchDataTo(job, trial->plan(), observer);
     row.uploadUs = loadInputs(*trial, data, job.method);
     row.flops = data.operations();
 
     if (isForSimulator(job.purpose)) {
-        trial->poison(stateBeforeTiming.garbage); // Without guards, this only restores the in-place buffers.
+        // A simulator's job is launched once, and is neither validated nor timed. Its trial has no guards and
+        // gets no garbage, so this call only gives the in-place buffers their start values.
+        trial->poison(stateBeforeTiming.garbage);
         const ObservedWait launch(observer, "a launch");
         if (instrument != nullptr) {
             row.costs = std::make_shared<LineCosts>(instrument->run(*trial, job.lineOptions, row, observer));
@@ -181,16 +196,17 @@ void Runner::measure(const Job& job, Result& row, RunObserver& observer, Instrum
         row.status = Status::Unchecked;
         return;
     }
+    // A traced job is validated below like any other, but is not timed.
     if (job.purpose == Purpose::Trace) {
         trial->poison(stateBeforeTiming.garbage);
         trial->trace(stateBeforeTiming.garbage, observer);
         observer.firstLaunchEnded();
     }
     JobValidation validation(*trial, data, backend_->info(), observer);
-    validateAndTime({job, *trial, data, validation, row, observer}, instrument);
+    measureLoaded({job, *trial, data, validation, row, observer}, instrument);
 }
 
-Result Runner::rowOf(const Job& job, const std::function<void(Result& row)>& work) const {
+Result Runner::runIntoRow(const Job& job, const std::function<void(Result& row)>& work) const {
     Result row = Result::of(job, backend_->info());
     try {
         backend_->translateErrors([&] { work(row); });
@@ -213,17 +229,19 @@ Result Runner::run(const Job& job, RunObserver& observer, Instrument* instrument
     if (job.baseline) {
         return runPaired(job, *backend_, observer);
     }
-    return rowOf(job, [&](Result& row) { measure(job, row, observer, instrument); });
+    return runIntoRow(job, [&](Result& row) { measure(job, row, observer, instrument); });
 }
 
 Result Runner::run(const Job& job) {
-    RunObserver nobody;
-    return run(job, nobody);
+    RunObserver silentObserver;
+    return run(job, silentObserver);
 }
 
 DeviceRates Runner::measureRates(bool all, RunObserver& observer) {
-    const WaitForAnyCall wait(observer);
-    watch_.makeRoomFor({}, 0); // The probes need the memory of a gauge from an earlier run.
+    const DriverTimeoutScope timeout(observer);
+    // A default Method wants no copy gauge, so this frees the gauge of an earlier job. The probes need its
+    // memory.
+    watch_.makeRoomFor(Method{}, /*jobBytes=*/0);
     DeviceRates rates;
     backend_->translateErrors([&] {
         rates = backend_->measureRates(all, observer);

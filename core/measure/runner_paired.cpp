@@ -25,14 +25,14 @@ std::vector<std::uint64_t> answerBytesOf(const LaunchPlan& plan, JobData& data) 
 
 /// Loads the trial and runs it once, which leaves it as its first validated run would.
 void loadForPairedRun(Trial& trial, JobData& data, RunObserver& observer) {
-    trial.makeResident({});
+    trial.makeResident({}); // This frees the device's copies of earlier jobs' arrays.
     trial.load(data.inputs());
     trial.poison(stateBeforeTiming.garbage);
     {
         const ObservedWait wait(observer, "a launch");
         trial.run();
     }
-    data.noticeWrites(trial);
+    data.detectWrittenInputs(trial);
 }
 
 } // namespace
@@ -42,26 +42,27 @@ Result Runner::runPaired(const Job& job, Backend& baselineBackend, RunObserver& 
         throw Error("a paired run needs a baseline");
     }
     const Baseline& baseline = *job.baseline;
-    return rowOf(job, [&](Result& row) {
+    return runIntoRow(job, [&](Result& row) {
         baselineBackend.translateErrors([&] { timePairs(job, baseline, baselineBackend, row, observer); });
     });
 }
 
 void Runner::timePairs(const Job& job, const Baseline& baseline, Backend& baselineBackend, Result& row,
                        RunObserver& observer) {
-    observer.firstLaunchEnded(); // What the kernels print has been seen when they were validated.
+    // Drop whatever the kernels print, since the user has seen it from the jobs that validated them.
+    observer.firstLaunchEnded();
     // In each array, side 0 is the candidate and side 1 the baseline.
     const std::array jobs{job, Job{baseline.workload, job.purpose, job.method}};
     const std::array backends{backend_.get(), &baselineBackend};
-    std::array<std::size_t, 2> order{0, 1};
+    std::array<std::size_t, 2> loadOrder{0, 1};
     if (baseline.goesFirst) {
-        order = {1, 0};
+        loadOrder = {1, 0};
     }
 
     // Declared before the trials, so that the timeout also covers freeing their buffers.
-    std::optional<WaitForAnyCall> wait(std::in_place, observer);
+    std::optional<DriverTimeoutScope> timeout(std::in_place, observer);
     std::array<std::unique_ptr<Trial>, 2> trials;
-    for (const std::size_t side : order) {
+    for (const std::size_t side : loadOrder) {
         Result unused;
         trials.at(side) = backends.at(side)->prepare(jobs.at(side), unused, observer);
     }
@@ -72,21 +73,23 @@ void Runner::timePairs(const Job& job, const Baseline& baseline, Backend& baseli
         throw Unsupported("the buffers of both sides take {} together, and the device has {}",
                           formatBytes(bytes), formatBytes(device.memoryBytes));
     }
-    wait.emplace(observer, bytes);
+    timeout.emplace(observer, bytes);
     watch_.makeRoomFor(job.method, bytes);
 
     std::array<JobData*, 2> data{&userData_, &baselineData_};
+    // Two built-in sides solve the same problem and share its data. A user's sides each have their own.
     if (job.isBuiltIn()) {
-        data.fill(&dataFor(job, trials[0]->plan(), observer));
+        data.fill(&switchDataTo(job, trials[0]->plan(), observer));
     } else {
         caseData_ = {};
         userData_.switchInputsTo(jobs[0].user());
         baselineData_.switchInputsTo(jobs[1].user());
     }
     std::array<std::vector<std::uint64_t>, 2> copyBackBytes;
-    for (const std::size_t side : order) {
+    for (const std::size_t side : loadOrder) {
         loadForPairedRun(*trials.at(side), *data.at(side), observer);
-        // Both sides get the same treatment, even if only one is a user's.
+        // A user's kernel starts each sample from garbage. For a fair comparison, the other side then does
+        // too.
         if (jobs[0].customSource() != nullptr || jobs[1].customSource() != nullptr) {
             trials.at(side)->poisonBeforeEachSample(stateOfSamples.garbage);
         }

@@ -14,7 +14,7 @@ constexpr std::size_t usualMinimum = 10;
 constexpr double steadyWidth = 0.005; // the confidence interval's width divided by the median
 constexpr double budgetSeconds = 0.1;
 
-// Ten samples of a slow kernel are not worth the wait.
+// A slow kernel gets fewer samples: once `slowSeconds` have passed, `slowMinimum` are enough.
 constexpr std::size_t slowMinimum = 3;
 constexpr double slowSeconds = 2;
 
@@ -22,7 +22,8 @@ constexpr double slowSeconds = 2;
 constexpr std::size_t mostSamplesWithSpans = 1000;
 constexpr std::size_t mostSpans = 100'000;
 
-/// Whether all samples exceed the limit. The first few could be outliers, so they must exceed it fourfold.
+/// Whether all samples exceed the limit. While there are only a few, they could be outliers, so they must
+/// exceed it fourfold.
 bool isHopeless(const std::vector<double>& samples, double limitUs) {
     const double limit = samples.size() < slowMinimum ? 4 * limitUs : limitUs;
     return !samples.empty() && std::ranges::all_of(samples, [&](double sample) { return sample > limit; });
@@ -33,7 +34,8 @@ bool isSteady(const std::vector<double>& samples) {
     return summary.interval && summary.interval->high - summary.interval->low <= steadyWidth * summary.median;
 }
 
-bool hasRoomForMore(const std::vector<std::vector<Span>>& spansOfSamples) {
+/// A Span is the start and duration of one command within a sample.
+bool canStoreMoreSpans(const std::vector<std::vector<Span>>& spansOfSamples) {
     if (spansOfSamples.empty()) {
         return true;
     }
@@ -78,7 +80,7 @@ Timing takeSamples(Trial& trial, const Method& method, std::span<const std::uint
     while (!hasEnoughSamples(method, samples, elapsed.seconds())) {
         if (const auto microseconds = timeOnce()) {
             samples.push_back(*microseconds);
-            if (hasRoomForMore(spans)) {
+            if (canStoreMoreSpans(spans)) {
                 spans.push_back(trial.lastSpans());
             }
         } else { // The back end has switched clocks.
@@ -86,7 +88,7 @@ Timing takeSamples(Trial& trial, const Method& method, std::span<const std::uint
             spans.clear();
         }
     }
-    // The row gets the commands of the sample that is closest to the median.
+    // Report the commands of one typical sample: of those whose spans were stored, the closest to the median.
     const double median = summarise(samples).median;
     const auto typical = std::ranges::min_element(samples.begin(), samples.begin() + std::ssize(spans), {},
                                                   [&](double sample) { return std::abs(sample - median); });
@@ -95,7 +97,8 @@ Timing takeSamples(Trial& trial, const Method& method, std::span<const std::uint
 }
 
 double measureRate(Trial& trial, std::uint64_t bytes, const Method& method, RunObserver& observer) {
-    const double medianUs = summarise(takeSamples(trial, method, {}, observer).samplesUs).median;
+    const double medianUs =
+        summarise(takeSamples(trial, method, /*answerBytes=*/{}, observer).samplesUs).median;
     if (medianUs <= 0) {
         throw DeviceFailure("the device's clock shows no time for moving {}", formatBytes(bytes));
     }
@@ -114,10 +117,10 @@ PairedTimes samplePairs(const std::array<Trial*, 2>& candidateAndBaseline, const
     const Stopwatch elapsed;
     for (std::size_t pair = 0; !hasEnoughPairs(method, length, pairedTimes, elapsed.seconds()); ++pair) {
         std::array<std::optional<double>, 2> times;
-        // Each goes first in every other pair, which cancels a steady drift.
+        // Each side goes first in every other pair, which cancels a steady drift.
         for (const std::size_t side : {pair % 2, 1 - (pair % 2)}) {
             if (method.cache == CacheState::Warm) {
-                timeOnce(side); // The other side has just filled the cache with its own data.
+                timeOnce(side); // Discarded: it refills the cache, which holds the other side's data.
             }
             times.at(side) = timeOnce(side);
         }

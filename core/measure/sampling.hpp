@@ -9,7 +9,8 @@ namespace kernelscope {
 /// Long enough for a GPU that idled during validation to raise its clocks again.
 inline constexpr double warmUpSeconds = 0.01;
 
-/// Warms up, and times the trial as often as the method asks.
+/// Warms up, and times the trial as often as the method asks. `answerBytes` holds the size of each output,
+/// and is used only if the method times copying the outputs back.
 Timing takeSamples(Trial& trial, const Method& method, std::span<const std::uint64_t> answerBytes,
                    RunObserver& observer);
 

@@ -27,7 +27,7 @@ public:
 
     // A whole buffer is one of the plan's buffers together with its guards, if it has any.
 
-    /// The address at which kernels see its first byte.
+    /// The address at which kernels see the whole buffer's first byte.
     [[nodiscard]] virtual std::uint64_t addressOfWhole(std::size_t buffer) = 0;
     [[nodiscard]] virtual std::uint64_t bytesOfWhole(std::size_t buffer) const = 0;
     /// Both take bytesOfWhole() bytes, and wait for the transfer.

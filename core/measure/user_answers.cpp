@@ -17,7 +17,8 @@ ReferenceRuns runKernelThatAnswers(const UserWorkload& workload, UserInputs& inp
     return runs;
 }
 
-/// An expected file takes precedence over a reference. It holds only for the timed inputs.
+/// Adds the expected arrays that came with the job. They take precedence over a reference kernel's answers.
+/// `expected` holds for the timed inputs, and `otherExpected` for each set of other inputs.
 void addGivenAnswers(const UserWorkload& workload, UserAnswers& answers) {
     const auto give = [&](StartState state, const auto& givenFor) {
         Answer& answer = answers.byState[state];
@@ -38,8 +39,8 @@ void addGivenAnswers(const UserWorkload& workload, UserAnswers& answers) {
 }
 
 /// Finds the Evidence of each buffer. Throws InputError if the reference kernel leaves an output unwritten.
-void weighAnswers(const UserWorkload& workload, const LaunchPlan& plan, UserInputs& inputs,
-                  UserAnswers& answers) {
+void collectEvidence(const UserWorkload& workload, const LaunchPlan& plan, UserInputs& inputs,
+                     UserAnswers& answers) {
     const Answer& first = answers.byState.at(stateBeforeTiming);
     const Answer& second = answers.byState.at(stateOfSamples);
     answers.evidence.resize(first.size());
@@ -54,7 +55,7 @@ void weighAnswers(const UserWorkload& workload, const LaunchPlan& plan, UserInpu
             afterOtherGarbage = second[index]->view();
         }
         const Evidence evidence =
-            weighEvidence(plan.buffers[index], first[index]->view(), before, afterOtherGarbage);
+            evidenceOf(plan.buffers[index], first[index]->view(), before, afterOtherGarbage);
         answers.evidence[index] = evidence;
         answers.isFromKernel[index] = workload.reference && !workload.arrays[index].expected;
         if (!before && answers.isFromKernel[index] && evidence.unchanged == evidence.count && !answers.flaw) {
@@ -80,7 +81,7 @@ Dependence dependenceOnInputs(const UserAnswers& answers, const LaunchPlan& plan
             }
             const RunOutput ofTimed{timed[index]->view(), state.garbage};
             const RunOutput ofOther{other[index]->view(), state.garbage};
-            if (countDifferences(plan.buffers[index], ofTimed, ofOther, 1) > 0) {
+            if (countDifferences(plan.buffers[index], ofTimed, ofOther, /*most=*/1) > 0) {
                 return Dependence::Shown;
             }
             dependence = Dependence::None;
@@ -89,7 +90,8 @@ Dependence dependenceOnInputs(const UserAnswers& answers, const LaunchPlan& plan
     return dependence;
 }
 
-/// Finds Leeway::largestValue.
+/// Finds Leeway::largestValue: about the largest magnitude that both the wide inputs and their answers reach.
+/// Returns 0 if the job has no run with wide inputs.
 double largestWideValueOf(const UserAnswers& answers, const LaunchPlan& plan, UserInputs& inputs) {
     const StartState state{InputSet::Wide, garbageAfterTiming.front()};
     if (!answers.byState.contains(state)) {
@@ -101,11 +103,12 @@ double largestWideValueOf(const UserAnswers& answers, const LaunchPlan& plan, Us
     for (std::size_t index = 0; index < answer.size(); ++index) {
         for (const BufferColumn& column : plan.buffers[index].columns()) {
             if (const auto values = inputs.valuesOf(index, state.inputs); values && isFloat(column.type)) {
-                ofInputs = std::max(ofInputs, quantileOfMagnitudes(column, {*values}, 1));
+                ofInputs = std::max(ofInputs, quantileOfMagnitudes(column, {*values}, /*share=*/1));
             }
             if (answer[index] && isFloat(column.type)) {
-                ofOutputs = std::min(ofOutputs,
-                                     quantileOfMagnitudes(column, {answer[index]->view(), state.garbage}, 1));
+                ofOutputs =
+                    std::min(ofOutputs, quantileOfMagnitudes(column, {answer[index]->view(), state.garbage},
+                                                             /*share=*/1));
             }
         }
     }
@@ -116,7 +119,8 @@ bool acceptsAWrongOutput(const Evidence& evidence) {
     return !evidence.acceptedWrongOutput.empty();
 }
 
-/// Whether the reference kernel seems to have left part of a buffer because it had too few work-items.
+/// Whether the reference kernel seems to have left part of a buffer unchanged because it had too few
+/// work-items.
 bool hasTooSmallAGrid(const UserWorkload& workload, const UserAnswers& answers, std::size_t buffer) {
     if (!answers.isFromKernel[buffer]) {
         return false;
@@ -129,6 +133,7 @@ bool hasTooSmallAGrid(const UserWorkload& workload, const UserAnswers& answers, 
     return leavesMany && (changesOneForEachWorkItem || changesEndWithGrid);
 }
 
+/// Whether the reference is the very kernel under test, with the same parameters, grid and group.
 bool isItsOwnReference(const UserWorkload& workload) {
     const auto& reference = workload.reference;
     const UserLaunch& launch = workload.launches.front();
@@ -138,6 +143,7 @@ bool isItsOwnReference(const UserWorkload& workload) {
            reference->launch.group == launch.group;
 }
 
+/// Adds a warning for each reason why comparing the buffer at `index` shows little.
 void warnOfEvidence(const UserWorkload& workload, const UserAnswers& answers, std::size_t index,
                     std::vector<std::string>& warnings) {
     const UserBuffer& buffer = workload.buffers[index];
@@ -159,7 +165,7 @@ void warnOfEvidence(const UserWorkload& workload, const UserAnswers& answers, st
         warnings.push_back(fmt::format("the {} is expected to keep its values within the tolerance, as it "
                                        "would if the kernel did nothing",
                                        buffer.title));
-        return;
+        return; // The warning below would only say the same again.
     }
     if (acceptsAWrongOutput(evidence)) {
         warnings.push_back(fmt::format("the check cannot fail: in the {}, {} would be within the tolerance; "
@@ -172,6 +178,7 @@ void warnOfEvidence(const UserWorkload& workload, const UserAnswers& answers, st
 std::vector<std::string> warningsOfJob(const UserWorkload& workload, const UserAnswers& answers,
                                        bool isUnchecked) {
     std::vector<std::string> warnings;
+    // A job file in JSON is in the T1 format, which has its own key for a reference.
     const bool isT1File = workload.program->jobName.ends_with(".json");
     if (isUnchecked && isT1File) {
         warnings.emplace_back("nothing checks the output: give the file ReferenceArguments");
@@ -203,7 +210,9 @@ UserAnswers findAnswers(const UserWorkload& workload, const LaunchPlan& plan, Us
     ReferenceRuns runs = runKernelThatAnswers(workload, inputs, backend, observer);
     UserAnswers answers{std::move(runs.answers), std::move(runs.otherInputs), std::move(runs.flaw)};
     addGivenAnswers(workload, answers);
-    weighAnswers(workload, plan, inputs, answers);
+    collectEvidence(workload, plan, inputs, answers);
+    // Drop the other inputs if they can show nothing. A job with a verify function or an answer source always
+    // retains them.
     if (!workload.program->verifyFunction && !workload.answerSource) {
         const Dependence dependence = dependenceOnInputs(answers, plan);
         const bool isTooLoose = std::ranges::any_of(answers.evidence, acceptsAWrongOutput);

@@ -8,18 +8,19 @@ namespace kernelscope {
 /// The right outputs of a user's workload, from whichever source it has, and how much they can show.
 struct UserAnswers {
     std::map<StartState, Answer> byState; ///< For the timed inputs with any garbage, and for `otherInputs`.
-    std::vector<InputSet> otherInputs;    ///< Those that are worth a run, as in UserWorkload.
+    std::vector<InputSet> otherInputs;    ///< The workload's other inputs that are worth a run.
     std::optional<std::string> flaw;      ///< As in JobData::flawOfAnswer().
     std::vector<Evidence> evidence;       ///< By buffer, for the timed inputs.
     std::vector<bool> isFromKernel;       ///< By buffer: the reference kernel gave the answer.
     bool ignoresInputs = false;           ///< Other inputs have the same answer.
     double largestWideValue = 0;          ///< As in Leeway.
-    bool lacksMemory = false;             ///< The host has no room for other inputs.
+    bool lacksMemory = false;             ///< The host has too little memory for other inputs.
 
     /// Whether any buffer has an answer.
     [[nodiscard]] bool hasAny() const;
-    /// Whether a kernel that matches them is shown to be right. If not, warnings() says why.
+    /// Whether a kernel that matches these answers is shown to be right. If not, warnings() says why.
     [[nodiscard]] bool isConclusive(const UserWorkload& workload) const;
+    /// `writtenInputs` lists the input buffers that the kernel under test has written.
     [[nodiscard]] std::vector<std::string> warnings(const UserWorkload& workload,
                                                     std::span<const std::size_t> writtenInputs) const;
 };

@@ -8,7 +8,7 @@ namespace kernelscope {
 namespace {
 
 /// Other inputs and their answers take about as much host memory again as the job's buffers.
-bool hasRoomForOtherInputs(const LaunchPlan& plan, const DeviceInfo& device) {
+bool hasMemoryForOtherInputs(const LaunchPlan& plan, const DeviceInfo& device) {
     const std::uint64_t copiesOnHost = device.usesHostMemory() ? 3 : 2;
     return plan.bytes() * copiesOnHost <= physicalMemoryBytes();
 }
@@ -18,7 +18,7 @@ bool hasRoomForOtherInputs(const LaunchPlan& plan, const DeviceInfo& device) {
 void UserData::switchTo(const UserWorkload& workload, const LaunchPlan& plan, Backend& backend,
                         RunObserver& observer) {
     switchInputsTo(workload);
-    if (!hasRoomForOtherInputs(plan, backend.info())) {
+    if (!hasMemoryForOtherInputs(plan, backend.info())) {
         workload_.otherInputs.clear();
     }
     pieceSizes_.clear();
@@ -31,6 +31,7 @@ void UserData::switchTo(const UserWorkload& workload, const LaunchPlan& plan, Ba
         hasScalesOfWrongKernel_ = false;
     }
     if (const AnswerKey key = answerKey(); key != answerKey_) {
+        // Free the old answers first. If findAnswers() throws, no key is left that claims to have answers.
         answerKey_.reset();
         answers_ = {};
         scales_.clear();
@@ -44,7 +45,7 @@ void UserData::switchInputsTo(const UserWorkload& workload) {
     workload_ = workload;
     writtenInputs_.reset();
     inputs_.switchTo(workload);
-    std::ignore = inputs_.uploads(); // This generates them, so that lastingArrays() includes them.
+    std::ignore = inputs_.uploads(); // Generate the inputs now, so that reusableArrays() includes them.
 }
 
 UserData::AnswerKey UserData::answerKey() const {
@@ -54,7 +55,7 @@ UserData::AnswerKey UserData::answerKey() const {
                   workload_.arrays, workload_.seed,       workload_.otherInputs};
     key.hasVerifyFunction = program.verifyFunction.has_value();
     key.usesUsualRelativeTolerance = program.usesUsualRelativeTolerance;
-    // An edit that only moves lines of the job file leaves the answers as they are.
+    // Leave titles and line numbers out of the key, so that an edit that only moves lines keeps the answers.
     for (UserBuffer& buffer : key.buffers) {
         buffer.title.clear();
     }
@@ -72,7 +73,7 @@ UserData::AnswerKey UserData::answerKey() const {
     return key;
 }
 
-std::vector<std::shared_ptr<const HostArray>> UserData::lastingArrays() const {
+std::vector<std::shared_ptr<const HostArray>> UserData::reusableArrays() const {
     std::vector<std::shared_ptr<const HostArray>> arrays = inputs_.arrays();
     for (const auto& [state, answer] : answers_.byState) {
         arrays.insert(arrays.end(), answer.begin(), answer.end());
@@ -107,7 +108,8 @@ bool UserData::mustShowDependence() const {
            replacesAllData(workload_, InputSet::Unrelated);
 }
 
-void UserData::noticeWrites(Trial& trial) {
+void UserData::detectWrittenInputs(Trial& trial) {
+    // Only the first run of a job is examined.
     if (writtenInputs_) {
         return;
     }
@@ -134,7 +136,8 @@ void UserData::giveAnswer(StartState state, const Expect& expect) {
         if (answer[index]) {
             right = answer[index]->view();
         } else if (workload_.reference && isWrittenInput(index)) {
-            right = inputs_.valuesOf(index, state.inputs).value_or(ArrayView()); // as the reference leaves it
+            // The kernel wrote an input that the reference leaves alone, so its start values are the answer.
+            right = inputs_.valuesOf(index, state.inputs).value_or(ArrayView());
         }
         for (std::uint64_t first = 0; first < right.size(); first += pieceSizes_[index]) {
             Expected piece{index, right.slice(first, std::min(pieceSizes_[index], right.size() - first))};
@@ -166,10 +169,12 @@ bool UserData::allowForRounding(Trial& trial, StartState state, RunObserver& obs
     if (!measureRounding(run, scales_[state.inputs], observer)) {
         hasScalesOfWrongKernel_ = true;
     }
+    // Compare again even after a failure, so that the message reflects the new scales.
     return true;
 }
 
-std::string UserData::blameInputs(const std::string& fault, InputSet set, const MismatchMap* map) {
+std::string UserData::addInputsToFault(const std::string& fault, InputSet set, const MismatchMap* map) {
+    // Quote each generated input at the first wrong index, if it has as many elements as the wrong output.
     std::vector<std::string> values;
     for (std::size_t index = 0; map != nullptr && index < workload_.buffers.size(); ++index) {
         const UserBuffer& buffer = workload_.buffers[index];
@@ -181,13 +186,13 @@ std::string UserData::blameInputs(const std::string& fault, InputSet set, const 
             values.push_back(fmt::format("{} is {:.{}g}", buffer.firstName, value, digits));
         }
     }
-    const auto [circumstance, cure] = describeOtherInputs(workload_, set);
-    std::string text = fmt::format("{}, {}", circumstance, fault);
+    const auto [whichInputs, advice] = describeOtherInputs(workload_, set);
+    std::string text = fmt::format("{}, {}", whichInputs, fault);
     if (!values.empty()) {
         text += fmt::format("; at the first wrong index, {}", fmt::join(values, " and "));
     }
-    if (!cure.empty()) {
-        text += "; " + cure;
+    if (!advice.empty()) {
+        text += "; " + advice;
     }
     return text;
 }

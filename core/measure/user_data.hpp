@@ -25,14 +25,14 @@ public:
         return inputs_.giveUnseen(trial, number);
     }
     [[nodiscard]] std::vector<StartState> runsAfterTiming() const override;
-    [[nodiscard]] std::vector<std::shared_ptr<const HostArray>> lastingArrays() const override;
-    void noticeWrites(Trial& trial) override;
+    [[nodiscard]] std::vector<std::shared_ptr<const HostArray>> reusableArrays() const override;
+    void detectWrittenInputs(Trial& trial) override;
     [[nodiscard]] std::optional<std::string> flawOfAnswer() const override { return answers_.flaw; }
     void giveAnswer(StartState state, const Expect& expect) override;
     [[nodiscard]] Leeway leewayOf(InputSet set) const override;
     bool allowForRounding(Trial& trial, StartState state, RunObserver& observer) override;
-    [[nodiscard]] std::string blameInputs(const std::string& fault, InputSet set,
-                                          const MismatchMap* map) override;
+    [[nodiscard]] std::string addInputsToFault(const std::string& fault, InputSet set,
+                                               const MismatchMap* map) override;
     [[nodiscard]] bool isConclusive() const override { return answers_.isConclusive(workload_); }
     [[nodiscard]] bool mustShowDependence() const override;
     [[nodiscard]] std::vector<std::size_t> buffersToVerify() const override;
@@ -44,7 +44,7 @@ public:
     [[nodiscard]] std::optional<std::uint64_t> operations() const override { return workload_.flops; }
 
 private:
-    /// All that the answers depend on.
+    /// All that the answers depend on. They are reused for the next job if its key is equal.
     struct AnswerKey {
         std::string sourceLabel;
         std::string buildOptions;
@@ -66,11 +66,13 @@ private:
 
     UserWorkload workload_;
     UserInputs inputs_;
-    std::vector<std::uint64_t> pieceSizes_; ///< By buffer. A piece holds whole structs.
+    /// By buffer: the number of elements that giveAnswer() passes at once. A piece holds whole structs.
+    std::vector<std::uint64_t> pieceSizes_;
     std::optional<AnswerKey> answerKey_;
     UserAnswers answers_;
     std::map<InputSet, RoundingScales> scales_;
-    /// A kernel has grown the scales and still failed. They serve for its message, but not for the next job.
+    /// A kernel has raised the rounding scales and still failed. The scales serve for its message, and are
+    /// then discarded, so that they cannot loosen the tolerance of the next job.
     bool hasScalesOfWrongKernel_ = false;
     std::optional<std::vector<std::size_t>> writtenInputs_; ///< Empty until the job has run once.
 };

@@ -24,7 +24,8 @@ std::optional<ArrayView> UserInputs::valuesOf(std::size_t buffer, InputSet set) 
     return std::nullopt;
 }
 
-// The plan has the inputs themselves first, and then the originals of the other buffers that are filled.
+// The order is that of the plan's uploaded buffers: first the inputs, and then the originals, from which
+// outputs and scratch buffers that start with data are restored before each run.
 std::vector<ArrayView> UserInputs::uploads() {
     std::vector<ArrayView> views;
     std::vector<ArrayView> originals;

@@ -10,9 +10,10 @@ namespace kernelscope {
 /// The values that a user's buffers start with. Generated ones are cached while the following jobs need them.
 class UserInputs {
 public:
+    /// Frees the generated values that this workload cannot reuse.
     void switchTo(const UserWorkload& workload);
 
-    /// Empty if the buffer starts out as garbage.
+    /// Generates the values if they are not cached yet. Empty if the buffer starts out as garbage.
     std::optional<ArrayView> valuesOf(std::size_t buffer, InputSet set);
 
     /// The timed values, as Trial::load() takes them.

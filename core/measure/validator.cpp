@@ -25,18 +25,21 @@ std::optional<std::uint64_t> firstChangedByte(Trial& trial, std::size_t buffer, 
         return first + static_cast<std::uint64_t>(changed - guard.begin());
     }
     constexpr std::uint64_t step = 4 * MiB;
-    const std::byte poison = garbageByte(garbage, type);
+    const std::byte garbageValue = garbageByte(garbage, type);
     for (; first < end; first += step) {
         const auto piece = trial.read(buffer, first, std::min(step, end - first));
         // All bytes are equal if the piece equals itself shifted by one. memcmp is far faster than a search.
-        if (piece.front() != poison || std::memcmp(piece.data(), piece.data() + 1, piece.size() - 1) != 0) {
-            const auto changed = std::ranges::find_if(piece, [&](std::byte each) { return each != poison; });
+        if (piece.front() != garbageValue ||
+            std::memcmp(piece.data(), piece.data() + 1, piece.size() - 1) != 0) {
+            const auto changed =
+                std::ranges::find_if(piece, [&](std::byte each) { return each != garbageValue; });
             return first + static_cast<std::uint64_t>(changed - piece.begin());
         }
     }
     return std::nullopt;
 }
 
+/// Describes a write into the buffer's guards, or into its unused end after `usedBytes`, if there was one.
 std::optional<std::string> strayWrite(Trial& trial, std::size_t buffer, std::uint64_t usedBytes,
                                       Garbage garbage) {
     const PlannedBuffer& planned = trial.plan().buffers[buffer];
@@ -73,6 +76,7 @@ public:
         }
     }
 
+    /// Compares the next piece of the buffer: on the device if possible, and otherwise after a download.
     /// Returns the microseconds that the download took.
     double add(Trial& trial, const Expected& expected) {
         const std::uint64_t count = expected.values.size();
@@ -104,12 +108,14 @@ public:
     [[nodiscard]] const std::vector<Comparison>& comparisons() const { return comparisons_; }
 
 private:
+    /// Counts a piece that is known to be right as compared.
     void skip(const Expected& expected) {
         for (Comparison& comparison : comparisons_) {
             comparison.skip(expected.values.bytes.size() / columns_.front().stride);
         }
     }
 
+    /// Compares a piece of a buffer of structs, one field at a time.
     void addFields(const Expected& expected, ArrayView actual) {
         for (std::size_t field = 0; field < columns_.size(); ++field) {
             const ColumnView right(expected.values, columns_[field]);
@@ -145,6 +151,7 @@ std::optional<std::string> firstStrayWrite(Trial& trial, std::span<const std::ui
     return std::nullopt;
 }
 
+/// Compares the outputs with the answer, and ignores the guards.
 Verdict compareWithAnswer(Trial& trial, JobData& data, StartState state, const DeviceInfo& device) {
     const LaunchPlan& plan = trial.plan();
     std::vector<BufferComparison> buffers;
@@ -180,7 +187,7 @@ Verdict compareWithAnswer(Trial& trial, JobData& data, StartState state, const D
 }
 
 /// Compares the outputs with the answer, and looks for writes outside the buffers.
-Verdict judge(Trial& trial, JobData& data, StartState state, const DeviceInfo& device) {
+Verdict judgeOnce(Trial& trial, JobData& data, StartState state, const DeviceInfo& device) {
     Verdict verdict = compareWithAnswer(trial, data, state, device);
     if (!verdict.fault) {
         verdict.fault = firstStrayWrite(trial, verdict.answerBytes, state.garbage);
@@ -192,9 +199,9 @@ Verdict judge(Trial& trial, JobData& data, StartState state, const DeviceInfo& d
 
 } // namespace
 
-ArrayView download(Trial& trial, std::size_t output, std::uint64_t first, std::uint64_t count) {
-    const ElementType type = trial.plan().buffers.at(output).type;
-    return {type, trial.read(output, guardBytes + (first * byteSize(type)), count * byteSize(type))};
+ArrayView download(Trial& trial, std::size_t buffer, std::uint64_t first, std::uint64_t count) {
+    const ElementType type = trial.plan().buffers.at(buffer).type;
+    return {type, trial.read(buffer, guardBytes + (first * byteSize(type)), count * byteSize(type))};
 }
 
 bool matchesAnswer(Trial& trial, JobData& data, StartState state, const DeviceInfo& device) {
@@ -202,7 +209,7 @@ bool matchesAnswer(Trial& trial, JobData& data, StartState state, const DeviceIn
 }
 
 bool holds(Trial& trial, std::size_t buffer, ArrayView values) {
-    if (trial.surelyHolds(buffer, 0, values, {}, {})) {
+    if (trial.surelyHolds(buffer, /*first=*/0, values, Tolerance{}, /*scales=*/{})) {
         return true;
     }
     for (std::uint64_t first = 0; first < values.size(); first += pieceSize) {
@@ -227,12 +234,12 @@ HostArray downloadWhole(Trial& trial, std::size_t buffer, std::uint64_t most) {
 
 Verdict judgeRun(Trial& trial, JobData& data, StartState state, const DeviceInfo& device,
                  RunObserver& observer) {
-    Verdict verdict = judge(trial, data, state, device);
+    Verdict verdict = judgeOnce(trial, data, state, device);
     if (verdict.mayBeRounding && data.allowForRounding(trial, state, observer)) {
-        verdict = judge(trial, data, state, device);
+        verdict = judgeOnce(trial, data, state, device);
     }
     // Read a wrong output a second time, so that a faulty transfer is not blamed on the kernel.
-    if (verdict.fault && judge(trial, data, state, device).fault != verdict.fault) {
+    if (verdict.fault && judgeOnce(trial, data, state, device).fault != verdict.fault) {
         throw DeviceFailure(
             "two reads of the same device memory gave different bytes; the driver, the bus or "
             "the memory is at fault");

@@ -33,8 +33,9 @@ bool matchesAnswer(Trial& trial, JobData& data, StartState state, const DeviceIn
 /// Whether a guarded buffer starts with exactly these values.
 bool holds(Trial& trial, std::size_t buffer, ArrayView values);
 
-/// Reads at most 8 MiB of a guarded buffer. The view is valid until the trial's next read.
-ArrayView download(Trial& trial, std::size_t output, std::uint64_t first, std::uint64_t count);
+/// Reads `count` elements of a guarded buffer from element `first` on, at most 8 MiB. The view is valid until
+/// the trial's next read.
+ArrayView download(Trial& trial, std::size_t buffer, std::uint64_t first, std::uint64_t count);
 
 /// Reads a guarded buffer, or its first `most` elements.
 HostArray downloadWhole(Trial& trial, std::size_t buffer, std::uint64_t most = UINT64_MAX);
