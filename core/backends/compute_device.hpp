@@ -49,7 +49,7 @@ public:
                                                    std::span<const std::uint64_t> shape) = 0;
     virtual std::unique_ptr<PinnedMemory> allocatePinned(std::uint64_t bytes) = 0;
 
-    // Commands. Only fill() may be given no bytes, and its event then stands for no command.
+    // Commands. Each needs at least one byte, except fill(), which returns an empty event for zero bytes.
 
     virtual DeviceEvent fill(const DeviceMemory& target, std::byte value, std::uint64_t byteOffset,
                              std::uint64_t bytes) = 0;
@@ -67,7 +67,7 @@ public:
     virtual void flush() = 0;
     /// Waits for all commands, and for whatever their kernels print.
     virtual void finish() = 0;
-    /// Waits for one command. It may miss that the command failed, if the driver has to be asked for that.
+    /// Waits for one command. Some drivers report a failed command only when asked, and this does not ask.
     virtual void wait(const DeviceEvent& event) = 0;
     /// Waits for the commands, and throws if any of them failed.
     virtual void waitForSuccess(std::span<const DeviceEvent> events) = 0;

@@ -14,6 +14,7 @@ namespace {
 /// Element `i` of an input that is generated on the device is `i` times this.
 constexpr std::uint32_t patternFactor = 2654435761U;
 
+/// The warnings and remarks on a built-in case's plan, for the row's message.
 std::string notesOn(const BuiltInWorkload& workload, const LaunchPlan& plan, const DeviceInfo& device) {
     DispatchSettings settings = workload.dispatch;
     settings.group = plan.dispatch.group;
@@ -91,11 +92,12 @@ LaunchPlan planWithinHostMemory(const Job& job, const DeviceInfo& device,
     return plan;
 }
 
-/// Gives a built-in case's input guards. Our own kernels are known to stay within it, but a copy that the
-/// user has edited is not.
+/// Puts guards around a built-in case's input. Our own kernels are known to stay within it, but a kernel that
+/// the user has edited may not.
 void guardInput(LaunchPlan& plan) {
     using Role = PlannedBuffer::Role;
-    if (plan.buffers.front().role != Role::InPlace) { // Otherwise the kernels see only the output.
+    // The kernels of an in-place case see only the output, so its input needs no guards.
+    if (plan.buffers.front().role != Role::InPlace) {
         std::ranges::find(plan.buffers, Role::Input, &PlannedBuffer::role)->role = Role::Watched;
     }
 }
@@ -163,7 +165,8 @@ LaunchPlan DeviceBackend::announcePlan(const Job& job, const DeviceInfo& limits,
     }
     notePlan(job, plan, limits, row);
     if (isForSimulator(job.purpose)) {
-        // Oclgrind cannot run this hint to the optimiser.
+        // Oclgrind cannot run this hint to the optimiser. It is defined away after notePlan(), so that the
+        // row's source does not show the define.
         plan.source.insert(0, "#define __builtin_assume(x) ((void)0)\n");
     }
     observer.planned(row);
@@ -177,13 +180,14 @@ std::unique_ptr<DeviceTrial> DeviceBackend::buildBuiltIn(const Job& job, Result&
         const LaunchPlan plan = announcePlan(job, limits, row, observer);
         try {
             const ObservedWait wait(observer, "the build");
-            auto trial =
-                std::make_unique<DeviceTrial>(resources(observer), plan, !isForSimulator(job.purpose));
+            auto trial = std::make_unique<DeviceTrial>(resources(observer), plan,
+                                                       /*hasGuards=*/!isForSimulator(job.purpose));
             if (!plan.usesNativeWaves || trial->hasWorkingWaves()) {
                 return trial;
             }
             limits.allowsNativeWaves = false;
         } catch (const GroupTooLarge& refusal) {
+            // A group size that was asked for is never changed, and a limit of 0 leaves none to try.
             if (job.builtIn().dispatch.group || refusal.limit == 0) {
                 throw;
             }
@@ -195,6 +199,8 @@ std::unique_ptr<DeviceTrial> DeviceBackend::buildBuiltIn(const Job& job, Result&
             }
             limits.localMemoryBytes /= 2;
         } catch (const BuildError&) {
+            // The driver may lack the wave operations that it claims, so retry without them. An error in a
+            // source that the user has edited is reported instead.
             if (!plan.usesNativeWaves || job.customSource() != nullptr) {
                 throw;
             }
@@ -204,19 +210,21 @@ std::unique_ptr<DeviceTrial> DeviceBackend::buildBuiltIn(const Job& job, Result&
 }
 
 // The arguments and groups depend on what the compiler says of the kernels, so a user's job is planned twice.
-std::unique_ptr<DeviceTrial> DeviceBackend::buildUsers(const Job& job, Result& row, RunObserver& observer) {
+std::unique_ptr<DeviceTrial> DeviceBackend::buildUserJob(const Job& job, Result& row, RunObserver& observer) {
     const UserWorkload& workload = job.user();
-    const LaunchPlan first = announcePlan(job, info(), row, observer);
+    const LaunchPlan firstPlan = announcePlan(job, info(), row, observer);
     const ObservedWait wait(observer, "the build");
     TrialResources& opened = resources(observer);
     DeviceCompiler& compiler = device_->compiler();
     try {
-        const std::vector<KernelSignature> kernels =
-            compiler.signatures(first.source, first.buildOptions, first.includes, workload.kernelNames());
+        const std::vector<KernelSignature> kernels = compiler.signatures(
+            firstPlan.source, firstPlan.buildOptions, firstPlan.includes, workload.kernelNames());
         return std::make_unique<DeviceTrial>(opened, announcePlan(job, info(), row, observer, kernels),
-                                             !isForSimulator(job.purpose));
+                                             /*hasGuards=*/!isForSimulator(job.purpose));
     } catch (const MissingKernel& error) {
-        const auto names = compiler.build(first.source, first.buildOptions, first.includes)->kernelNames();
+        // Find the launch that names the missing kernel, so that the error points at its line.
+        const auto names =
+            compiler.build(firstPlan.source, firstPlan.buildOptions, firstPlan.includes)->kernelNames();
         const auto launch = std::ranges::find_if(workload.launches, [&](const UserLaunch& each) {
             return std::ranges::count(names, each.kernel.text) == 0;
         });
@@ -239,7 +247,7 @@ std::unique_ptr<Trial> DeviceBackend::prepare(const Job& job, Result& row, RunOb
     if (job.isBuiltIn()) {
         trial = buildBuiltIn(job, row, observer);
     } else {
-        trial = buildUsers(job, row, observer);
+        trial = buildUserJob(job, row, observer);
     }
     row.buildUs = stopwatch.microseconds() - openingUs_;
     Build built = trial->describeBuild();
@@ -273,7 +281,8 @@ double DeviceBackend::measureReadRate(const Job& copy, RunObserver& observer) {
     problem.caseName = reduceCase().name();
     const std::unique_ptr<DeviceTrial> trial = runOnGeneratedInput(job, observer);
 
-    // The size is a power of two, so halving it is exact.
+    // The input is 0, 1, ... n - 1 times the factor, so its sum is n / 2 * (n - 1) times the factor, modulo
+    // 2^32. The size n is a power of two, so halving it is exact.
     const auto expected = static_cast<std::uint32_t>(problem.size / 2 * (problem.size - 1) * patternFactor);
     std::array<std::uint32_t, 1> sum{};
     device_->wait(device_->read(trial->bufferAt(0), 0, std::as_writable_bytes(std::span(sum))));
@@ -290,7 +299,9 @@ DeviceRates DeviceBackend::measureRates(bool all, RunObserver& observer) {
     if (all) {
         const Job copy = copyCeilingJob(info());
         rates.readGbPerS = measureReadRate(copy, observer);
-        probeTransfers(*device_, std::min(copy.builtIn().problem.inputBytes(), 512 * MiB), rates, observer);
+        constexpr std::uint64_t largestTransfer = 512 * MiB;
+        probeTransfers(*device_, std::min(copy.builtIn().problem.inputBytes(), largestTransfer), rates,
+                       observer);
         probeArithmetic(*device_, timer, rates, observer);
     }
     return rates;

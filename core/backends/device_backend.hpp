@@ -23,12 +23,14 @@ private:
     /// Creates the resources on first use, so that a rejected job costs no time or device memory.
     TrialResources& resources(RunObserver& observer);
 
-    /// Plans the job within `limits`, and sends its row to the observer. There is then a row even if the
-    /// build hangs.
+    /// Plans the job within `limits`, notes the plan in `row`, and sends the row to the observer. The parent
+    /// then has a row even if the build hangs. `kernels` is empty until a user's source has been built.
     LaunchPlan announcePlan(const Job& job, const DeviceInfo& limits, Result& row, RunObserver& observer,
                             std::span<const KernelSignature> kernels = {}) const;
+    /// Plans and builds a built-in case, again with tighter limits if the driver rejects the result.
     std::unique_ptr<DeviceTrial> buildBuiltIn(const Job& job, Result& row, RunObserver& observer);
-    std::unique_ptr<DeviceTrial> buildUsers(const Job& job, Result& row, RunObserver& observer);
+    /// Plans and builds a user's workload. Throws InputError if it names a kernel that the source lacks.
+    std::unique_ptr<DeviceTrial> buildUserJob(const Job& job, Result& row, RunObserver& observer);
 
     /// Loads a built-in case of u32 with an input that is generated on the device, and runs it once.
     std::unique_ptr<DeviceTrial> runOnGeneratedInput(const Job& job, RunObserver& observer);

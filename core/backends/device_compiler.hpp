@@ -99,7 +99,8 @@ public:
                                                     const IncludeFiles& includes,
                                                     const std::vector<std::string>& names) = 0;
 
-    /// The same for every kernel of a source that has no plan yet. `options` are only the user's own.
+    /// Like signatures(), but for every kernel of a source that has no plan yet. `options` are only the
+    /// user's own.
     virtual std::vector<KernelSignature> listKernels(const std::string& source, const std::string& options,
                                                      const IncludeFiles& includes) = 0;
 

@@ -31,8 +31,8 @@ private:
     std::uint64_t size_;
 };
 
-/// Owns device memory. The last owner may let go while queued commands still use it, and the API must then
-/// let those commands finish.
+/// Owns device memory. The last owner may be destroyed while queued commands still use the memory, and the
+/// API must then let those commands finish.
 using DeviceBuffer = std::shared_ptr<const DeviceMemory>;
 
 /// An image, which kernels get in place of a buffer. Its pixels come and go through that buffer, which holds

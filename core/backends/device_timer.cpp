@@ -15,37 +15,39 @@ constexpr auto clockDisagrees = "the device's timestamps disagree with the host'
 /// The maximum ratio between the times that two working clocks measure for the same interval.
 constexpr double clockSlack = 1.03;
 
-/// Subtracted as integers: a double cannot hold a timestamp to the nanosecond.
+/// Returns 0 if `to` is before `from`. It subtracts integers, since a double cannot hold a timestamp to the
+/// nanosecond.
 double microsecondsBetween(std::uint64_t from, std::uint64_t to) {
     return real(std::max(from, to) - from) / 1e3;
 }
 
-/// Holds back the commands that are queued from its construction until open().
+/// Holds back the commands that are queued from its construction until release().
 class QueueHold {
 public:
     explicit QueueHold(ComputeDevice& device) : device_(device), hold_(device.holdQueue()) {}
     QueueHold(const QueueHold&) = delete;
     QueueHold& operator=(const QueueHold&) = delete;
 
-    /// If an error has come before open(), the queue must still be released, or every later wait would hang.
+    /// If an error has come before release(), the queue must still be released, or every later wait would
+    /// hang.
     ~QueueHold() {
         try {
-            if (!isOpen_) {
-                open();
+            if (!isReleased_) {
+                release();
             }
         } catch (const std::exception&) { // NOLINT(bugprone-empty-catch): the first error is being reported
         }
     }
 
-    void open() {
+    void release() {
         device_.releaseQueue(hold_);
-        isOpen_ = true;
+        isReleased_ = true;
     }
 
 private:
     ComputeDevice& device_;
     DeviceEvent hold_;
-    bool isOpen_ = false;
+    bool isReleased_ = false;
 };
 
 } // namespace
@@ -97,6 +99,7 @@ std::vector<Timestamps> DeviceTimer::stampsOf(std::span<const DeviceEvent> event
 // catches a slow clock, and the second a fast one.
 std::string DeviceTimer::testClock() const {
     constexpr int rounds = 3;
+    constexpr double leastBusyShare = 0.02; // of the time that the host waits for the two commands
     double largestBusyShare = 0;
     for (int round = 0; round < rounds; ++round) {
         std::array<DeviceEvent, 2> events;
@@ -128,13 +131,13 @@ std::string DeviceTimer::testClock() const {
         largestBusyShare = std::max(largestBusyShare, busyUs / (wholeUs - pauseUs));
     }
     // Some drivers timestamp a command's submission instead of its execution, so it seems to take no time.
-    if (largestBusyShare < 0.02) {
+    if (largestBusyShare < leastBusyShare) {
         return clockDisagrees;
     }
     return {};
 }
 
-std::string DeviceTimer::faultOfSample(std::span<const Timestamps> stamps, double hostUs) const {
+std::string DeviceTimer::clockFaultIn(std::span<const Timestamps> stamps, double hostUs) const {
     if (stamps.empty()) {
         return noTimestamps;
     }
@@ -183,12 +186,12 @@ std::optional<double> DeviceTimer::time(CacheState cache, const Commands& comman
     enqueueLeadIn(cache);
     const std::vector<DeviceEvent> events = commands();
     if (hold) {
-        hold->open();
+        hold->release();
     }
     device_.waitForSuccess(events);
 
     const std::vector<Timestamps> stamps = stampsOf(events);
-    clockFault_ = faultOfSample(stamps, stopwatch.microseconds());
+    clockFault_ = clockFaultIn(stamps, stopwatch.microseconds());
     if (usesHostClock()) {
         return std::nullopt;
     }
@@ -204,7 +207,7 @@ double DeviceTimer::timeLaunch(CacheState cache, DeviceKernel& kernel, const Ext
                                const Extent& group) {
     const Commands launch = [&] {
         std::vector<DeviceEvent> events;
-        events.push_back(kernel.launch(grid, group, {0, 0, 0}));
+        events.push_back(kernel.launch(grid, group, /*offset=*/{0, 0, 0}));
         return events;
     };
     while (true) {

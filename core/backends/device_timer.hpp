@@ -30,29 +30,32 @@ public:
     /// The microseconds that time() would give for commands that have ended. Empty with the host's clock.
     [[nodiscard]] std::optional<double> spanOf(std::span<const DeviceEvent> events) const;
 
-    /// The commands that time() ran last, without names. Empty with the host's clock.
+    /// The start and duration of each command of the latest time(), without names. Empty with the host's
+    /// clock.
     [[nodiscard]] const std::vector<Span>& lastSpans() const { return lastSpans_; }
 
     /// What the driver does not allow in timing, for a row's message. Usually empty.
     [[nodiscard]] std::string note() const;
     [[nodiscard]] bool usesHostClock() const { return !clockFault_.empty(); }
+    /// Switches to the host's clock for good. `reason` must not be empty, and appears in note().
     void useHostClock(std::string reason) { clockFault_ = std::move(reason); }
 
 private:
     /// Empty if the driver gives no timestamps.
     [[nodiscard]] std::vector<Timestamps> stampsOf(std::span<const DeviceEvent> events) const;
 
+    /// Queues a kernel that pushes all other data out of the device's caches.
     [[nodiscard]] DeviceEvent enqueueEviction() const;
     void enqueueLeadIn(CacheState cache) const;
 
-    // Each returns the fault of the device's clock, or an empty string.
+    // The next two return what is wrong with the device's clock, or an empty string if it works.
     [[nodiscard]] std::string testClock() const;
-    [[nodiscard]] std::string faultOfSample(std::span<const Timestamps> stamps, double hostUs) const;
+    [[nodiscard]] std::string clockFaultIn(std::span<const Timestamps> stamps, double hostUs) const;
 
     ComputeDevice& device_;
     DeviceBuffer evictionBuffer_;
     std::string clockFault_; ///< The reason for using the host's clock. Empty while the device's is in use.
-    bool holdsQueue_;
+    bool holdsQueue_;        ///< Whether the driver lets time() hold the queue.
     std::uint64_t lastEnd_ = 0; ///< The timestamp at which the latest sample ended.
     std::vector<Span> lastSpans_;
 };

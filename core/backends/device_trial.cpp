@@ -50,7 +50,7 @@ bool DeviceTrial::hasWorkingWaves() const {
 
     const std::unique_ptr<DeviceKernel> selfTest = program_->kernel("check_waves");
     selfTest->setBuffer(0, *failed);
-    device_.wait(selfTest->launch(plan_.dispatch.group, plan_.dispatch.group, {0, 0, 0}));
+    device_.wait(selfTest->launch(plan_.dispatch.group, plan_.dispatch.group, /*offset=*/{0, 0, 0}));
     device_.wait(device_.read(*failed, 0, std::as_writable_bytes(std::span(failedOnHost))));
     return failedOnHost.front() == 0;
 }
@@ -67,7 +67,8 @@ bool DeviceTrial::makeResident(std::span<const std::shared_ptr<const HostArray>>
         bytes += array->view().bytes.size();
         largest = std::max<std::uint64_t>(largest, array->view().bytes.size());
     }
-    // The copies must never be why a job runs out of memory. On a CPU they would save no transfer.
+    // Resident copies must never make a job run out of memory. The kernel that compares with them needs
+    // 64-bit integers, and on a CPU they would save no transfer.
     const DeviceInfo& info = device_.info();
     const bool fits = bytes <= info.memoryBytes / 2 && largest <= info.maxBufferBytes;
     if (!fits || !info.hasLong || info.usesHostCores()) {
@@ -157,6 +158,7 @@ std::vector<DeviceEvent> DeviceTrial::enqueueRun() {
             continue;
         }
         ++rounds;
+        // Leave the loop if its flag is zero or it has reached its limit. Otherwise jump back to its start.
         if (!isRaised(endingLoop->flag)) {
             rounds = 0;
         } else if (rounds < endingLoop->mostRounds) {
@@ -210,7 +212,7 @@ std::optional<double> DeviceTrial::time(CacheState cache, std::span<const std::u
         copyBackTarget_ = device_.allocatePinned(std::clamp(copyBackBytes.front(), MiB, GiB));
     }
     if (garbageOfSamples_) {
-        memory_.poisonContents(*garbageOfSamples_);
+        memory_.fillContentsWithGarbage(*garbageOfSamples_);
     } else {
         memory_.restoreOriginals();
     }
@@ -219,7 +221,7 @@ std::optional<double> DeviceTrial::time(CacheState cache, std::span<const std::u
         enqueueCopyBack(copyBackBytes, events);
         return events;
     };
-    return resources_.timer.time(cache, commands, !plan_.loops.empty());
+    return resources_.timer.time(cache, commands, /*waitsForDevice=*/!plan_.loops.empty());
 }
 
 } // namespace kernelscope

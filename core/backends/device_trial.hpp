@@ -12,7 +12,8 @@ public:
     using Unsupported::Unsupported;
 };
 
-/// A plan's compiled kernels and buffers on a device of any API.
+/// A plan's compiled kernels and buffers on a device of any API. The methods that describe, trace or
+/// single-step it are defined in device_trial_reports.cpp.
 class DeviceTrial : public Trial, private StepwiseTrial {
 public:
     /// Builds the kernels. Throws BuildError and Unsupported. Turn `hasGuards` off for a simulator, since
@@ -41,8 +42,10 @@ public:
     [[nodiscard]] RunFacts lastRun() const override { return lastRun_; }
     StepwiseTrial& stepwise() override { return *this; }
 
+    /// The source, options, log and PTX of the build, and the driver's facts on each kernel.
     [[nodiscard]] Build describeBuild() const;
-    /// Whether the driver's native wave operations give the results that the kernels expect.
+    /// Runs the source's self-test, if it has one. Returns whether the driver's native wave operations give
+    /// the results that the kernels expect.
     [[nodiscard]] bool hasWorkingWaves() const;
 
     /// Allocates the buffers as load() does, but uploads no input.
@@ -66,17 +69,22 @@ private:
     void readWhole(std::size_t buffer, std::span<std::byte> bytes) override;
     void writeWhole(std::size_t buffer, std::span<const std::byte> bytes) override;
 
+    /// Throws TooMuchLocalMemory or GroupTooLarge if the device cannot make this launch.
     void requireFit(const DeviceKernel& kernel, const Launch& launch) const;
-    /// The buffer of the pair that the next run gets.
+    /// Which of the pair's two buffers the next run gets.
     [[nodiscard]] BufferId nextOf(const Alternating& pair) const;
     void setArguments(DeviceKernel& kernel, const Launch& launch);
     DeviceEvent enqueueStep(const Step& step);
-    /// Waits for the queue, and tells whether a loop's flag is not zero.
+    /// Waits for the queue, and returns whether a loop's flag is nonzero, which asks for another round.
     [[nodiscard]] bool isRaised(BufferId flag) const;
+    /// Queues reads of `bytes[i]` bytes from each output i, and appends their events. Only their time
+    /// matters.
     void enqueueCopyBack(std::span<const std::uint64_t> bytes, std::vector<DeviceEvent>& events) const;
 
     [[nodiscard]] std::string nameOfStep(const Step& step) const;
+    /// Downloads the start of a buffer. An element that still holds `garbage` gets no value.
     [[nodiscard]] TracedArray tracedArrayOf(std::size_t buffer, Garbage garbage) const;
+    /// Downloads all the buffers that a trace shows.
     [[nodiscard]] std::vector<TracedArray> snapshot(Garbage garbage) const;
 
     TrialResources& resources_;
@@ -85,10 +93,10 @@ private:
     std::unique_ptr<DeviceProgram> program_; ///< Null if the plan has no source.
     std::map<std::string, std::unique_ptr<DeviceKernel>> kernels_;
     TrialMemory memory_;
-    std::uint64_t runs_ = 0;
+    std::uint64_t runs_ = 0; ///< The runs so far. Its parity picks the buffer of an Alternating argument.
     std::vector<std::size_t> lastSteps_; ///< The steps of the latest run, in the order in which they ran.
     RunFacts lastRun_;
-    std::optional<Garbage> garbageOfSamples_;
+    std::optional<Garbage> garbageOfSamples_; ///< If set, each sample starts from this garbage.
     std::unique_ptr<PinnedMemory> copyBackTarget_;
 };
 

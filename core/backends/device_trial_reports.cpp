@@ -26,6 +26,7 @@ std::vector<Span> DeviceTrial::lastSpans() const {
 }
 
 Build DeviceTrial::describeBuild() const {
+    // All kernels come from one program, so any of them has its log and its PTX.
     const DeviceKernel& any = *kernels_.begin()->second;
     Build build{plan_.source, plan_.buildOptions, any.buildLog().substr(0, Build::mostBytes),
                 any.ptx().substr(0, Build::mostBytes)};
@@ -63,12 +64,14 @@ std::vector<TracedArray> DeviceTrial::snapshot(Garbage garbage) const {
     std::vector<TracedArray> arrays;
     for (std::size_t index = 0; index < plan_.buffers.size(); ++index) {
         const PlannedBuffer& planned = plan_.buffers[index];
+        // The kernels of an in-place case never see the input, which only serves to restore the output.
         const bool isOnlyAnOriginal = planned.role == PlannedBuffer::Role::Input &&
                                       plan_.buffers.front().role == PlannedBuffer::Role::InPlace;
         if (planned.role == PlannedBuffer::Role::Table || planned.size == 0 || isOnlyAnOriginal) {
             continue;
         }
-        // A plan has its outputs first. A trace follows the data: input, scratch, and then the outputs.
+        // The plan lists its outputs first, but a trace shows input, scratch and then outputs. Any other
+        // buffer is therefore inserted before the outputs.
         auto position = arrays.end();
         if (!planned.isOutput()) {
             position -= std::min(outputCount, std::ssize(arrays));

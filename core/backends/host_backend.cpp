@@ -14,11 +14,13 @@
 namespace kernelscope {
 namespace {
 
-/// The input and the first output. Any other output is small.
+/// The memory that a problem needs. It counts the input and the first output, since any other output is
+/// small.
 std::uint64_t bytesOnHost(const Problem& problem) {
     return problem.inputBytes() + findCase(problem.caseName).outputs(problem).front().bytes();
 }
 
+/// A case's C++ baseline, with its guarded outputs in host memory.
 class HostTrial : public Trial {
 public:
     HostTrial(const Problem& problem, std::span<std::uint32_t> evictionBuffer)
@@ -61,7 +63,9 @@ public:
     std::optional<double> time(CacheState cache, std::span<const std::uint64_t> /*copyBackBytes*/) override {
         restoreInput();
         if (cache == CacheState::Cold) {
-            forEachBlock(evictionBuffer_.size(), 16384,
+            // Writing the whole eviction buffer, on all cores, pushes the job's data out of the caches.
+            constexpr std::uint64_t wordsPerBlock = 16384;
+            forEachBlock(evictionBuffer_.size(), wordsPerBlock,
                          [this](std::uint64_t, std::uint64_t first, std::uint64_t count) {
                              const auto part = evictionBuffer_.subspan(first, count);
                              std::iota(part.begin(), part.end(), 0U);
@@ -87,8 +91,8 @@ private:
     LaunchPlan plan_;
     std::span<std::uint32_t> evictionBuffer_;
     ArrayView input_;
-    std::vector<HostArray> guarded_;
-    std::vector<std::span<std::byte>> outputs_;
+    std::vector<HostArray> guarded_;            ///< Each output with its two guards.
+    std::vector<std::span<std::byte>> outputs_; ///< The part of each of `guarded_` between the guards.
 };
 
 } // namespace

@@ -6,7 +6,8 @@
 namespace kernelscope {
 namespace {
 
-/// Does one extra run first and discards it, since it includes the driver's lazy initialisation.
+/// The median of `runs` calls of `measure`. It makes one extra call first and discards it, since that
+/// includes the driver's lazy initialisation.
 double medianOf(std::size_t runs, RunObserver& observer, const std::function<double()>& measure) {
     std::vector<double> values;
     for (std::size_t run = 0; run <= runs; ++run) {
@@ -28,7 +29,7 @@ std::optional<double> rateOf(std::uint64_t amount, double microseconds) {
 /// Returns the GB/s of a transfer of `bytes`, by the host's clock.
 std::optional<double> transferRate(ComputeDevice& device, std::uint64_t bytes, RunObserver& observer,
                                    const std::function<DeviceEvent()>& enqueueTransfer) {
-    const double microseconds = medianOf(5, observer, [&] {
+    const double microseconds = medianOf(/*runs=*/5, observer, [&] {
         const Stopwatch stopwatch;
         device.wait(enqueueTransfer());
         return stopwatch.microseconds();
@@ -48,14 +49,15 @@ struct MultiplyAdds {
 void probeLaunches(ComputeDevice& device, DeviceTimer& timer, DeviceRates& rates, RunObserver& observer) {
     constexpr std::size_t runs = 25;
     const std::unique_ptr<DeviceKernel> empty = device.utilityKernels().emptyKernel();
-    rates.emptyLaunchUs =
-        medianOf(runs, observer, [&] { return timer.timeLaunch(CacheState::Warm, *empty, {}, {}); });
+    rates.emptyLaunchUs = medianOf(runs, observer, [&] {
+        return timer.timeLaunch(CacheState::Warm, *empty, /*grid=*/{}, /*group=*/{});
+    });
     if (timer.usesHostClock()) {
-        return;
+        return; // The latency needs the device's timestamps.
     }
     rates.launchLatencyUs = medianOf(8 * runs, observer, [&] {
         const Stopwatch stopwatch;
-        const DeviceEvent launch = empty->launch({}, {}, {0, 0, 0});
+        const DeviceEvent launch = empty->launch(/*grid=*/{}, /*group=*/{}, /*offset=*/{0, 0, 0});
         device.wait(launch);
         // A driver may leave the timestamp of the queuing at zero, so cap the latency at the host's time.
         return std::min(real(device.startDelayOf(launch)) / 1e3, stopwatch.microseconds());
@@ -110,16 +112,18 @@ void probeArithmetic(ComputeDevice& device, DeviceTimer& timer, DeviceRates& rat
     kernel->setBuffer(0, *ones);
     kernel->setBuffer(1, *sums);
     const auto timeOnce = [&] { return timer.timeLaunch(CacheState::Warm, * kernel, {workItems}, {group}); };
-    const double microseconds = medianOf(9, observer, timeOnce);
+    const double microseconds = medianOf(/*runs=*/9, observer, timeOnce);
 
     std::vector<float> sumsOnHost(sums->size());
     device.wait(device.read(*sums, 0, std::as_writable_bytes(std::span(sumsOnHost))));
+    // Chain k starts at k and adds 1 in each step, and the kernel sums the chains.
     const std::uint64_t expected = (work.chains * work.steps) + (work.chains * (work.chains - 1) / 2);
     for (const float sum : sumsOnHost) {
         if (sum != static_cast<float>(expected)) {
             throw Error("the device gives a wrong answer to a chain of multiply-adds");
         }
     }
+    // A multiply-add counts as two operations.
     rates.gflops = rateOf(2 * workItems * work.width * work.chains * work.steps, microseconds);
 }
 

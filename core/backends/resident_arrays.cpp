@@ -14,7 +14,7 @@ void ResidentArrays::retainOnly(std::span<const std::shared_ptr<const HostArray>
     }
 }
 
-void ResidentArrays::dropOrphans() {
+void ResidentArrays::freeExpiredCopies() {
     std::erase_if(residents_, [](const Resident& each) { return each.array.expired(); });
 }
 
@@ -26,7 +26,7 @@ DeviceSlice ResidentArrays::copyOf(ArrayView values) const {
             continue;
         }
         const std::span<const std::byte> whole = array->view().bytes;
-        // Unlike the operators, these compare pointers into different arrays reliably.
+        // Unlike <= and <, std::less_equal and std::less are defined for pointers into different arrays.
         if (std::less_equal()(whole.data(), start) && std::less()(start, whole.data() + whole.size())) {
             return {resident.copy, static_cast<std::uint64_t>(start - whole.data()) / byteSize(values.type)};
         }

@@ -17,7 +17,7 @@ public:
     void retainOnly(std::span<const std::shared_ptr<const HostArray>> arrays);
 
     /// Frees the copies of arrays that no longer exist on the host.
-    void dropOrphans();
+    void freeExpiredCopies();
 
     /// Queues a copy of `values` into `target`. Returns false if they are not part of a resident array.
     [[nodiscard]] bool fill(const DeviceMemory& target, ArrayView values) const;

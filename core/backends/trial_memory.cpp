@@ -23,7 +23,7 @@ TrialMemory::Entry TrialMemory::allocateEntry(const PlannedBuffer& planned) cons
 }
 
 void TrialMemory::allocate() {
-    resources_.residents.dropOrphans();
+    resources_.residents.freeExpiredCopies();
     for (std::size_t index = 0; index < plan_.buffers.size(); ++index) {
         const PlannedBuffer& planned = plan_.buffers[index];
         buffers_.push_back(allocateEntry(planned));
@@ -68,7 +68,7 @@ double TrialMemory::upload(std::span<const ArrayView> inputs) {
     return microseconds;
 }
 
-// There are no regions of regions, so a part is cut from the allocation that includes the guards.
+// A region cannot be cut from another region, so a part is cut from the allocation that includes the guards.
 const DeviceMemory& TrialMemory::partOf(const BufferUse& use) {
     const Entry& entry = buffers_.at(use.buffer);
     if (use.offset == 0) {
@@ -128,6 +128,7 @@ void TrialMemory::restoreBeforeEachRun(std::size_t index, ArrayView values) {
 
 void TrialMemory::setInput(std::size_t index, ArrayView values) const {
     const Entry& entry = buffers_.at(index);
+    // A buffer with an original is restored from it before each run, so the new values must go there.
     if (entry.original) {
         writeValues(*entry.original, values);
     } else {
@@ -146,18 +147,18 @@ void TrialMemory::poison(Garbage garbage) {
     for (std::size_t index = 0; index < buffers_.size(); ++index) {
         const Entry& entry = buffers_[index];
         if (entry.guarded) {
-            poisonGuards(index, garbage);
+            fillGuardsWithGarbage(index, garbage);
         }
         if (entry.image && plan_.buffers[index].isUploaded()) {
             entry.image->enqueueCopyFromBuffer();
         }
     }
-    poisonContents(garbage);
+    fillContentsWithGarbage(garbage);
     hasUnreadImages_ = false;
     device_.finish();
 }
 
-void TrialMemory::poisonGuards(std::size_t index, Garbage garbage) const {
+void TrialMemory::fillGuardsWithGarbage(std::size_t index, Garbage garbage) const {
     const PlannedBuffer& planned = plan_.buffers[index];
     const DeviceMemory& guarded = *wholeBuffer(index);
     const std::uint64_t trailingStart = guardBytes + planned.bytes();
@@ -175,7 +176,7 @@ void TrialMemory::poisonGuards(std::size_t index, Garbage garbage) const {
 }
 
 // A State buffer is left alone, so that a later validation tests what the timed runs have left in it.
-void TrialMemory::poisonContents(Garbage garbage) const {
+void TrialMemory::fillContentsWithGarbage(Garbage garbage) const {
     for (std::size_t index = 0; index < buffers_.size(); ++index) {
         const Entry& entry = buffers_[index];
         const PlannedBuffer& planned = plan_.buffers[index];

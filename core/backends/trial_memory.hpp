@@ -15,7 +15,7 @@ public:
     TrialMemory(TrialResources& resources, const LaunchPlan& plan, bool hasGuards)
         : resources_(resources), device_(resources.device), plan_(plan), hasGuards_(hasGuards) {}
 
-    /// Allocates the buffers, uploads the tables and clears the state.
+    /// Allocates the buffers, uploads each Table buffer, and zeroes each State buffer.
     void allocate();
     /// Uploads one array for each uploaded buffer, and returns the microseconds that this took.
     double upload(std::span<const ArrayView> inputs);
@@ -27,9 +27,10 @@ public:
     }
     /// What a kernel gets in place of the buffer. Null unless the plan asks for an image.
     [[nodiscard]] const DeviceImage* image(std::size_t index) const { return buffers_.at(index).image.get(); }
-    /// The part of a buffer from the use's offset on.
+    /// The part of a buffer that starts at `use.offset`. It is created on first use and then cached.
     const DeviceMemory& partOf(const BufferUse& use);
 
+    /// Fills the buffer with zeros.
     DeviceEvent enqueueClear(std::size_t index) const;
 
     // These do the work of Trial's methods of the same names.
@@ -42,11 +43,12 @@ public:
 
     /// Queues garbage for the outputs and the scratch buffers, and then restoreOriginals(). Leaves the guards
     /// as they are.
-    void poisonContents(Garbage garbage) const;
+    void fillContentsWithGarbage(Garbage garbage) const;
     /// Queues a copy into each buffer that starts every run with the same values.
     void restoreOriginals() const;
 
-    /// Notes that kernels may have written to the images.
+    /// Notes that kernels may have written to the images. A trial without guards is never read back, so its
+    /// images need no copying.
     void noteRun() { hasUnreadImages_ = hasGuards_; }
     /// Brings the buffers behind the images up to date, if there has been a run since the last call.
     void copyImagesToBuffers();
@@ -64,13 +66,14 @@ private:
     };
 
     [[nodiscard]] Entry allocateEntry(const PlannedBuffer& planned) const;
+    /// Fills `target` by the quickest way: from a resident copy, directly on a CPU, or through pinned memory.
     void writeValues(const DeviceMemory& target, ArrayView values) const;
-    void poisonGuards(std::size_t index, Garbage garbage) const;
+    void fillGuardsWithGarbage(std::size_t index, Garbage garbage) const;
 
     TrialResources& resources_;
     ComputeDevice& device_;
     const LaunchPlan& plan_;
-    bool hasGuards_;
+    bool hasGuards_; ///< False only for a simulator.
     std::vector<Entry> buffers_;
     std::map<BufferUse, DeviceBuffer> parts_;
     bool hasUnreadImages_ = false;
