@@ -29,7 +29,7 @@ private:
     cl::Buffer handle_;
 };
 
-/// `memory` must come from an OpenCL device.
+/// Casts to OpenCL's own class, without a test, so `memory` must come from an OpenCL device.
 inline const UntypedBuffer& asOpencl(const DeviceMemory& memory) {
     return static_cast<const UntypedBuffer&>(memory);
 }

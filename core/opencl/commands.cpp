@@ -29,7 +29,7 @@ cl::Event enqueueFill(const UntypedBuffer& buffer, std::byte value, std::uint64_
     if (bytes == 0) {
         return {}; // OpenCL has no empty commands.
     }
-    // A fill with single bytes is slow, so only the last few get one.
+    // Filling byte by byte is slow, so fill whole words first, and only the remainder with single bytes.
     const std::uint64_t rest = bytes % sizeof(cl_uint);
     if (rest > 0 && bytes > rest) {
         enqueueFill(buffer, value, byteOffset, bytes - rest);

@@ -17,15 +17,18 @@ namespace {
 /// A sweep can build thousands of programs, so the cache is bounded. The driver's disk cache has the rest.
 constexpr std::size_t maxCachedPrograms = 128;
 
-void relayPrinted(const char* text, std::size_t length, std::size_t /*isComplete*/, void* /*unused*/) {
+/// The callback through which Arm's driver delivers what kernels print.
+void printToStandardOutput(const char* text, std::size_t length, std::size_t /*isComplete*/,
+                           void* /*unused*/) {
     std::fwrite(text, 1, length, stdout);
 }
 
 /// Arm's driver drops what a kernel prints unless the context has somewhere to put it.
 cl::Context contextOf(const cl::Device& device, const DeviceInfo& info) {
-    const std::array<cl_context_properties, 5> printing{CL_PRINTF_CALLBACK_ARM,
-                                                        reinterpret_cast<cl_context_properties>(relayPrinted),
-                                                        CL_PRINTF_BUFFERSIZE_ARM, 1 << 22, 0};
+    constexpr cl_context_properties printBufferBytes = 1 << 22;
+    const std::array<cl_context_properties, 5> printing{
+        CL_PRINTF_CALLBACK_ARM, reinterpret_cast<cl_context_properties>(printToStandardOutput),
+        CL_PRINTF_BUFFERSIZE_ARM, printBufferBytes, 0};
     if (hasExtension(info, "cl_arm_printf")) {
         return {device, printing.data()};
     }
@@ -44,6 +47,7 @@ cl::CommandQueue queueOf(const cl::Context& context, const cl::Device& device) {
     }
 }
 
+/// Empty if the driver fails to give the log.
 std::string buildLogOf(const cl::Program& program, const cl::Device& device) {
     try {
         return std::string(trimmed(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device)));
@@ -54,7 +58,7 @@ std::string buildLogOf(const cl::Program& program, const cl::Device& device) {
 
 /// A line to append to a source, which changes whenever an included file does. NVIDIA's cache ignores
 /// included files, and would otherwise return a stale program.
-std::string digestOf(const IncludeFiles& includes) {
+std::string includeDigestLine(const IncludeFiles& includes) {
     if (includes.folders.empty()) {
         return {};
     }
@@ -70,6 +74,7 @@ std::string digestOf(const IncludeFiles& includes) {
 
 } // namespace
 
+/// What all copies of one Device share. Each mutex guards the members that follow it.
 struct Device::State {
     cl::Device handle;
     DeviceInfo info;
@@ -157,21 +162,22 @@ const Device::State& Device::opened() const {
 
 cl::Program Device::build(const std::string& source, const std::string& options,
                           const IncludeFiles& includes) const {
-    const std::string text = source + digestOf(includes);
+    const std::string text = source + includeDigestLine(includes);
     const std::scoped_lock lock(state_->programMutex);
     auto& programs = state_->programs;
     if (const auto found = programs.find({text, options}); found != programs.end()) {
         return found->second;
     }
+    // Drivers read included files from disk, so those are written to a temporary folder for the build.
     std::optional<IncludeFolder> folder;
-    std::string driversText = text;
+    std::string textForDriver = text;
     std::string allOptions = options;
     if (!includes.folders.empty()) {
         folder.emplace(includes);
-        driversText = folder->redirected(text);
+        textForDriver = folder->redirected(text);
         allOptions += folder->options();
     }
-    cl::Program program(context(), driversText);
+    cl::Program program(context(), textForDriver);
     // Use the C API: the C++ wrapper fetches the log first, and an error from that would hide the cause.
     cl_device_id device = handle().get();
     if (const cl_int status = clBuildProgram(program.get(), 1, &device, allOptions.c_str(), nullptr, nullptr);

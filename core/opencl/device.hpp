@@ -30,7 +30,8 @@ public:
     static Device best(const DevicePredicate& predicate);
 
     [[nodiscard]] const DeviceInfo& info() const;
-    /// The same with the driver's own name and count of compute units, which the installed library promises.
+    /// Like info(), but with the name and the count of compute units exactly as the driver reports them.
+    /// info() corrects those for some vendors, and the installed library promises the driver's values.
     [[nodiscard]] DeviceInfo driversInfo() const;
     [[nodiscard]] const cl::Device& handle() const;
     [[nodiscard]] const cl::Context& context() const;
@@ -46,6 +47,7 @@ private:
     struct State;
 
     explicit Device(std::shared_ptr<State> state) : state_(std::move(state)) {}
+    /// Creates the context and the queue, unless they exist already.
     [[nodiscard]] const State& opened() const;
 
     std::shared_ptr<State> state_;

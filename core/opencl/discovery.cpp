@@ -26,8 +26,8 @@ void addNvidiasFacts(const cl::Device& device, DeviceInfo& info) {
     info.nvidiaMajor = optionalInfo<cl_uint>(device, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV);
 }
 
-/// To the standard queries, AMD's driver gives its instruction set as the name, and its preferred group size
-/// as the largest.
+/// Corrects AMD's answers to the standard queries. Its driver gives the instruction set as the device's name,
+/// and the preferred group size as the largest.
 void addAmdsFacts(const cl::Device& device, DeviceInfo& info) {
     info.waveSize = optionalInfo<cl_uint>(device, CL_DEVICE_WAVEFRONT_WIDTH_AMD);
     info.maxGroupSize =
@@ -39,10 +39,10 @@ void addAmdsFacts(const cl::Device& device, DeviceInfo& info) {
     }
 }
 
-/// To the standard queries, Intel's driver gives a preferred multiple that is not its wave size. It also
-/// counts execution units as compute units, though one group spans several of them.
+/// Corrects Intel's answers to the standard queries. Its driver gives a preferred multiple that is not the
+/// wave size. It also counts execution units as compute units, though one group spans several of them.
 void addIntelsFacts(const cl::Device& device, DeviceInfo& info) {
-    // The compiler picks a size for each kernel. Every Intel GPU has 16, and it is the usual pick.
+    // The compiler picks a wave size for each kernel. Every Intel GPU has 16, and it is the usual pick.
     constexpr std::size_t usualWave = 16;
     std::array<std::size_t, 8> waves{};
     clGetDeviceInfo(device.get(), CL_DEVICE_SUB_GROUP_SIZES_INTEL, sizeof waves, waves.data(), nullptr);
@@ -82,6 +82,7 @@ DeviceInfo infoOf(const cl::Platform& platform, const cl::Device& device) {
     info.maxBufferBytes = device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>();
     info.localMemoryBytes = device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>();
     info.constantBytes = optionalInfo<cl_ulong>(device, CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE);
+    // The driver gives this alignment in bits.
     info.subBufferAlignment =
         std::max<std::uint64_t>(optionalInfo<cl_uint>(device, CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8, 1);
     info.cacheBytes = device.getInfo<CL_DEVICE_GLOBAL_MEM_CACHE_SIZE>();
@@ -103,6 +104,7 @@ DeviceInfo infoOf(const cl::Platform& platform, const cl::Device& device) {
     return info;
 }
 
+/// Empty if no driver is installed, which OpenCL reports as an error.
 std::vector<cl::Platform> platforms() {
     std::vector<cl::Platform> found;
     try {
@@ -125,8 +127,8 @@ std::string platformName(const cl::Platform& platform) {
 
 /// `subject` starts the sentence: "The", or "A device of the". A platform that has no devices needs no
 /// warning.
-void warnOfLeavingOut(const char* subject, const cl::Platform& platform, const cl::Error& error,
-                      std::vector<std::string>& warnings) {
+void addLeftOutWarning(const char* subject, const cl::Platform& platform, const cl::Error& error,
+                       std::vector<std::string>& warnings) {
     if (error.err() != CL_DEVICE_NOT_FOUND) {
         warnings.push_back(fmt::format("{} OpenCL platform {} is left out: {}", subject,
                                        platformName(platform), describe(error)));
@@ -142,7 +144,7 @@ std::vector<DiscoveredDevice> discoverDevices(std::vector<std::string>& warnings
         try {
             platform.getDevices(CL_DEVICE_TYPE_ALL, &devices);
         } catch (const cl::Error& error) {
-            warnOfLeavingOut("The", platform, error, warnings);
+            addLeftOutWarning("The", platform, error, warnings);
         }
         for (const cl::Device& device : devices) {
             try {
@@ -150,7 +152,7 @@ std::vector<DiscoveredDevice> discoverDevices(std::vector<std::string>& warnings
                 info.index = discovered.size();
                 discovered.push_back({device, std::move(info)});
             } catch (const cl::Error& error) {
-                warnOfLeavingOut("A device of the", platform, error, warnings);
+                addLeftOutWarning("A device of the", platform, error, warnings);
             }
         }
     }

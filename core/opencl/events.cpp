@@ -15,6 +15,7 @@ void waitForCompletion(std::span<const cl_event> events) {
         requireSuccess(
             clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, nullptr),
             "clGetEventInfo");
+        // A negative state is the error code of a command that failed.
         if (state < 0) {
             throw cl::Error(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, "clWaitForEvents");
         }

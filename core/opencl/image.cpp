@@ -3,7 +3,7 @@
 namespace kernelscope {
 namespace {
 
-constexpr std::array<std::size_t, 3> corner{};
+constexpr std::array<std::size_t, 3> imageOrigin{};
 
 cl_channel_type channelTypeOf(ElementType type, bool isNormalised) {
     if (isNormalised) {
@@ -52,7 +52,7 @@ Image::Image(UntypedBuffer pixels, std::uint64_t byteOffset, ElementType type, c
     cl_int status = CL_SUCCESS;
     handle_ = cl::Memory(clCreateImage(pixels_.device().context().get(), CL_MEM_READ_WRITE, &channels,
                                        &description, nullptr, &status),
-                         false);
+                         /*retainObject=*/false);
     if (status == CL_IMAGE_FORMAT_NOT_SUPPORTED || status == CL_INVALID_IMAGE_FORMAT_DESCRIPTOR ||
         status == CL_INVALID_OPERATION) {
         throw Unsupported("the device has no images with {} channels of {}{}", format.channels,
@@ -66,14 +66,14 @@ Image::Image(UntypedBuffer pixels, std::uint64_t byteOffset, ElementType type, c
 
 void Image::enqueueCopyFromBuffer() const {
     requireSuccess(clEnqueueCopyBufferToImage(pixels_.device().queue().get(), pixels_.handle().get(),
-                                              handle_.get(), byteOffset_, corner.data(), region_.data(), 0,
-                                              nullptr, nullptr),
+                                              handle_.get(), byteOffset_, imageOrigin.data(), region_.data(),
+                                              0, nullptr, nullptr),
                    "clEnqueueCopyBufferToImage");
 }
 
 void Image::enqueueCopyToBuffer() const {
     requireSuccess(clEnqueueCopyImageToBuffer(pixels_.device().queue().get(), handle_.get(),
-                                              pixels_.handle().get(), corner.data(), region_.data(),
+                                              pixels_.handle().get(), imageOrigin.data(), region_.data(),
                                               byteOffset_, 0, nullptr, nullptr),
                    "clEnqueueCopyImageToBuffer");
 }

@@ -8,7 +8,8 @@ namespace kernelscope {
 /// An image on one device. Its pixels come and go through a buffer that holds them in row-major order.
 class Image : public DeviceImage {
 public:
-    /// The pixels start at `byteOffset`. A sub-buffer will not do, since PoCL crashes on a copy from one.
+    /// The pixels start at `byteOffset` of `pixels`, which must not be a sub-buffer, since PoCL crashes on a
+    /// copy from one.
     /// `shape` is as in UserBuffer. Throws Unsupported if the device lacks the format or the size.
     Image(UntypedBuffer pixels, std::uint64_t byteOffset, ElementType type, const ImageFormat& format,
           std::span<const std::uint64_t> shape);

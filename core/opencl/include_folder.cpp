@@ -11,13 +11,13 @@ namespace kernelscope {
 namespace fs = std::filesystem;
 
 IncludeFolder::IncludeFolder(const IncludeFiles& includes) : includes_(includes) {
-    std::error_code wasDeleted;
-    formerFolder_ = fs::current_path(wasDeleted);
+    std::error_code ignored; // The current folder may have been deleted.
+    formerFolder_ = fs::current_path(ignored);
     try {
         root_ = makeTemporaryFolder();
-        fill();
+        writeFilesAndEnter();
     } catch (const std::system_error& error) {
-        remove();
+        leaveAndRemove();
         throw Unsupported(
             "the included files cannot be handed to the compiler: {}; set TMPDIR to a folder that "
             "can be written",
@@ -26,49 +26,49 @@ IncludeFolder::IncludeFolder(const IncludeFiles& includes) : includes_(includes)
 }
 
 IncludeFolder::~IncludeFolder() {
-    remove();
+    leaveAndRemove();
 }
 
-void IncludeFolder::remove() noexcept {
+void IncludeFolder::leaveAndRemove() noexcept {
     std::error_code ignored;
     fs::current_path(formerFolder_, ignored);
     fs::remove_all(root_, ignored);
 }
 
-fs::path IncludeFolder::copyOf(const std::string& path) const {
+fs::path IncludeFolder::pathOfCopy(const std::string& path) const {
     // Normalising from the root drops any ".." that would lead out of the copy.
     return root_ / (fs::path("/") / path).lexically_normal().relative_path();
 }
 
-void IncludeFolder::fill() {
+void IncludeFolder::writeFilesAndEnter() {
     for (const auto& [path, text] : includes_.texts) {
-        fs::create_directories(copyOf(path).parent_path());
+        fs::create_directories(pathOfCopy(path).parent_path());
         if (path.ends_with('/')) {
             continue; // It names an empty folder.
         }
-        std::ofstream file(copyOf(path), std::ios::binary);
+        std::ofstream file(pathOfCopy(path), std::ios::binary);
         file.exceptions(std::ios::failbit | std::ios::badbit);
         file << redirected(text) << std::flush;
     }
-    const fs::path home = copyOf(includes_.folders.front());
-    fs::create_directories(home);
+    const fs::path sourceFolder = pathOfCopy(includes_.folders.front());
+    fs::create_directories(sourceFolder);
     for (const std::string& folder : includes_.folders) {
-        fs::create_directories(copyOf(folder));
-        std::string name = copyOf(folder).lexically_relative(home).generic_string();
-        // Drivers split their options at spaces, and do not agree on quotes. So a folder with such a
-        // character in its name is reached through a link that has none.
+        fs::create_directories(pathOfCopy(folder));
+        std::string name = pathOfCopy(folder).lexically_relative(sourceFolder).generic_string();
+        // Drivers split their options at spaces, and do not agree on quotes. A folder whose name has a space,
+        // a quote or a backslash is therefore reached through a link with a plain name.
         constexpr std::string_view awkward = " \t\n\"'\\";
         if (name.find_first_of(awkward) != std::string::npos) {
             std::ranges::replace_if(
                 name, [&](char c) { return c == '/' || awkward.find(c) != std::string_view::npos; }, '_');
-            while (fs::exists(home / name)) {
+            while (fs::exists(sourceFolder / name)) {
                 name += '_';
             }
-            fs::create_directory_symlink(copyOf(folder), home / name);
+            fs::create_directory_symlink(pathOfCopy(folder), sourceFolder / name);
         }
         options_ += " -I" + name;
     }
-    fs::current_path(home);
+    fs::current_path(sourceFolder);
 }
 
 std::string IncludeFolder::redirected(std::string text) const {

@@ -20,13 +20,14 @@ public:
 
     /// The -I options, each after a space.
     [[nodiscard]] const std::string& options() const { return options_; }
-    /// Makes each absolute path of an included file lead to its copy.
+    /// Returns `text` with each quoted absolute path of an included file changed to the path of its copy.
     [[nodiscard]] std::string redirected(std::string text) const;
 
 private:
-    [[nodiscard]] std::filesystem::path copyOf(const std::string& path) const;
-    void fill();
-    void remove() noexcept;
+    [[nodiscard]] std::filesystem::path pathOfCopy(const std::string& path) const;
+    /// Writes the copies, collects the -I options, and changes the current folder.
+    void writeFilesAndEnter();
+    void leaveAndRemove() noexcept;
 
     const IncludeFiles& includes_;
     std::filesystem::path root_;

@@ -16,6 +16,7 @@ constexpr auto poclsPrefix = "_cl_";
 
 constexpr auto nameOfGroupLimit = "CL_KERNEL_WORK_GROUP_SIZE";
 
+/// Takes PoCL's prefix off a name that the driver has reported.
 std::string nameInSource(std::string_view reported) {
     std::string_view name = trimmed(reported);
     if (name.starts_with(poclsPrefix)) {
@@ -24,6 +25,7 @@ std::string nameInSource(std::string_view reported) {
     return std::string(name);
 }
 
+/// Describes one parameter from the driver's argument information.
 KernelSignature::Parameter parameterOf(const cl::Kernel& kernel, cl_uint index) {
     const std::map<cl_kernel_arg_address_qualifier, AddressSpace> spaces{
         {CL_KERNEL_ARG_ADDRESS_GLOBAL, AddressSpace::Global},
@@ -113,7 +115,8 @@ std::uint64_t Kernel::maxGroupSize() const {
     return kernel_.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device_.handle());
 }
 
-// NVIDIA's driver can launch the work-group size that the source requires, even above its reported limit.
+// NVIDIA's driver can launch the work-group size that the source requires, even above its reported limit. Its
+// devices are therefore not tested here, but in launch().
 void Kernel::requireGroupFits(std::uint64_t size) const {
     const std::uint64_t limit = maxGroupSize();
     if (size > limit && device_.info().nvidiaMajor == 0) {
@@ -133,6 +136,7 @@ KernelFacts Kernel::facts() const {
 KernelSignature Kernel::signature() const {
     KernelSignature signature{.name = nameInSource(kernel_.getInfo<CL_KERNEL_FUNCTION_NAME>()),
                               .maxGroupSize = maxGroupSize()};
+    // The driver gives zeros unless the source requires a group size.
     if (const auto group = kernel_.getWorkGroupInfo<CL_KERNEL_COMPILE_WORK_GROUP_SIZE>(device_.handle());
         group[0] > 0) {
         signature.requiredGroup = Extent{group[0], group[1], group[2]}.normalised();
@@ -160,6 +164,7 @@ std::string Kernel::ptx() const {
     if (device_.info().nvidiaMajor == 0) {
         return {};
     }
+    // NVIDIA's program binary is the PTX text, which ends at a zero byte.
     const auto binary = kernel_.getInfo<CL_KERNEL_PROGRAM>().getInfo<CL_PROGRAM_BINARIES>().at(0);
     return {binary.begin(), std::ranges::find(binary, 0)};
 }

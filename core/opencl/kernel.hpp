@@ -25,7 +25,7 @@ public:
     void setLocalMemory(std::size_t index, std::uint64_t bytes) override;
 
     [[nodiscard]] DeviceEvent launch(const Extent& grid, const Extent& group, const Extent& offset) override;
-    /// The same with OpenCL's own event and errors.
+    /// Like launch(), but it returns OpenCL's own event and throws only cl::Error.
     [[nodiscard]] cl::Event enqueue(const Extent& grid, const Extent& group,
                                     const Extent& offset = {0, 0, 0}) const;
 
@@ -36,7 +36,8 @@ public:
     [[nodiscard]] std::string buildLog() const override;
     [[nodiscard]] std::string ptx() const override;
 
-    /// Needs the build option -cl-kernel-arg-info. It knows only built-in types; signaturesIn() knows all.
+    /// Needs the build option -cl-kernel-arg-info. It resolves only types that are spelt with their built-in
+    /// names. signaturesIn() also resolves typedefs and structs.
     [[nodiscard]] KernelSignature signature() const;
 
 private:

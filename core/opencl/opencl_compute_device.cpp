@@ -18,7 +18,7 @@ public:
         bytes_ = {static_cast<std::byte*>(start), size};
     }
 
-    // This uses the C calls, which do not throw.
+    // A destructor must not throw, so this uses the C calls and not the C++ wrapper.
     ~MappedBuffer() override {
         clEnqueueUnmapMemObject(queue_.get(), buffer_.get(), bytes_.data(), 0, nullptr, nullptr);
         clFinish(queue_.get());

@@ -53,8 +53,8 @@ private:
     DeviceInfo info_;
     OpenclCompiler compiler_;
     OpenclUtilityKernels utilityKernels_;
-    std::vector<cl_event>
-        waitList_; ///< Reused by waitForSuccess(), which then allocates nothing in a sample.
+    /// Reused by waitForSuccess(), which then allocates nothing in a sample.
+    std::vector<cl_event> waitList_;
 };
 
 /// A back end on one OpenCL device, for a program that needs no other API.

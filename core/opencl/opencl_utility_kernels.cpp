@@ -16,13 +16,14 @@ namespace {
 
 /// OpenCL C that is true if the expected `a[e]` and the actual `b[g]` are surely close enough. The margins
 /// cover the device's rounding and its flushing of denormals. A NaN or an infinity makes it false.
-std::string closenessOf(ElementType type, Tolerance tolerance, bool hasScales) {
+std::string closenessExpression(ElementType type, Tolerance tolerance, bool hasScales) {
     if (!isFloat(type)) {
         return "false";
     }
     const bool isDouble = type == ElementType::F64;
     const char* suffix = isDouble ? "" : "f";
     const auto literal = [&](double value) { return fmt::format("{:a}{}", value, suffix); };
+    // A tolerance is made slightly smaller, and is capped so that it fits a float.
     const auto narrowed = [&](double value) { return literal(0.999 * std::min(value, 1e30)); };
 
     std::string expected = "a[e]";
@@ -40,12 +41,14 @@ std::string closenessOf(ElementType type, Tolerance tolerance, bool hasScales) {
                        narrowed(tolerance.relative), size);
 }
 
-/// The body that sets `c[3]` if two elements have different bits and are not surely close.
+/// The body of surelyMatch()'s kernel. `a` holds the expected values, `b` the actual ones and `d` the scales,
+/// and `c[0]` to `c[2]` say where each starts. It sets `c[3]` if two elements have different bits and are not
+/// surely close.
 std::string comparisonOf(ElementType type, Tolerance tolerance, bool hasScales) {
     const std::map<std::uint64_t, const char*> bits{{1, "uchar"}, {2, "ushort"}, {4, "uint"}, {8, "ulong"}};
     return fmt::format("const ulong e = c[0] + i, g = c[1] + i;\n"
                        "if (((global {0}*)a)[e] != ((global {0}*)b)[g] && !({1})) c[3] = 1",
-                       bits.at(byteSize(type)), closenessOf(type, tolerance, hasScales));
+                       bits.at(byteSize(type)), closenessExpression(type, tolerance, hasScales));
 }
 
 } // namespace
@@ -55,7 +58,8 @@ DeviceEvent OpenclUtilityKernels::enqueueEviction(const DeviceMemory& words) {
 }
 
 void OpenclUtilityKernels::enqueueBusyLoop(const DeviceMemory& words) {
-    enqueueParallelFor(device_, 1, "uint x = a[0]; for (uint k = 0; k < 20000; ++k) x = x * x + k; a[0] = x",
+    enqueueParallelFor(device_, /*count=*/1,
+                       "uint x = a[0]; for (uint k = 0; k < 20000; ++k) x = x * x + k; a[0] = x",
                        {asOpencl(words)});
 }
 
@@ -90,8 +94,8 @@ bool OpenclUtilityKernels::surelyMatch(const DeviceSlice& expected, const Device
 }
 
 std::uint64_t OpenclUtilityKernels::addressOf(const DeviceMemory& buffer) {
-    const Buffer<std::uint64_t> address(device_, 1);
-    runParallelFor(device_, 1, "b[0] = (ulong)a", {asOpencl(buffer), address});
+    const Buffer<std::uint64_t> address(device_, /*size=*/1);
+    runParallelFor(device_, /*count=*/1, "b[0] = (ulong)a", {asOpencl(buffer), address});
     return address.read().front();
 }
 

@@ -6,7 +6,8 @@ namespace kernelscope {
 namespace {
 
 constexpr std::uint64_t preferredGroupSize = 256;
-constexpr std::uint64_t maxGroups = 1U << 22U; ///< In one launch. A larger count takes several.
+/// The most groups in one launch. A larger count is split over several launches.
+constexpr std::uint64_t maxGroups = 1U << 22U;
 
 void requireOwner(const Device& device, const std::vector<UntypedBuffer>& buffers) {
     for (const UntypedBuffer& buffer : buffers) {
@@ -18,6 +19,8 @@ void requireOwner(const Device& device, const std::vector<UntypedBuffer>& buffer
     }
 }
 
+/// Wraps `body` in a kernel. Its arguments are the first index, the end index, and then the buffers. The
+/// semicolon has a line of its own, so that a comment at the end of the body cannot swallow it.
 std::string sourceFor(const std::string& body, const std::vector<UntypedBuffer>& buffers) {
     std::string parameters;
     char name = 'a';
@@ -71,7 +74,7 @@ std::future<void> forEachAsync(const Device& device, const UntypedBuffer& buffer
                                const std::string& expression, ErrorFilter filter) {
     const std::string body =
         fmt::format("{} x = a[i]; {}\n; a[i] = x", openclName(buffer.type()), expression);
-    // A thread of its own, because the build alone can take a second.
+    // The work gets a thread of its own, because the build alone can take a second.
     return std::async(std::launch::async, filter,
                       std::bind_front(runParallelFor, device, buffer.size(), body, std::vector{buffer}));
 }

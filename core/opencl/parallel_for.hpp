@@ -30,7 +30,7 @@ void parallelFor(const Device& device, std::uint64_t count, const std::string& b
     runParallelFor(device, count, body, {buffers...});
 }
 
-/// Calls the work that it is given. It can catch the work's errors and throw others.
+/// A function that must call `work`. It may catch the errors of `work` and throw others in their place.
 using ErrorFilter = void (*)(const std::function<void()>& work);
 
 /// Applies an expression in `x` to every element, in place, and returns at once. Errors, DeviceMismatch

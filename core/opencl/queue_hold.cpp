@@ -8,7 +8,8 @@
 namespace kernelscope {
 namespace {
 
-/// Tries a hold on a queue and a thread of its own, which are left behind if the driver hangs.
+/// Holds and releases a separate queue, and returns whether its command then ends in time. This happens on a
+/// separate thread. The queue and the thread are abandoned if the driver hangs.
 bool resumesAfterHold(const Device& device) {
     using namespace std::chrono_literals;
     cl::CommandQueue queue(device.context(), device.handle());
@@ -28,16 +29,16 @@ bool resumesAfterHold(const Device& device) {
         hold.setStatus(CL_COMPLETE);
         queue.finish();
     });
-    std::future passed = attempt.get_future();
-    std::thread trying(std::move(attempt));
+    std::future outcome = attempt.get_future();
+    std::thread attemptThread(std::move(attempt));
     // A GPU may be busy with another program for a while.
-    const std::chrono::milliseconds patience = device.info().usesHostCores() ? 250ms : 2000ms;
-    if (passed.wait_for(patience) == std::future_status::timeout) {
-        trying.detach();
+    const std::chrono::milliseconds timeLimit = device.info().usesHostCores() ? 250ms : 2000ms;
+    if (outcome.wait_for(timeLimit) == std::future_status::timeout) {
+        attemptThread.detach();
         return false;
     }
-    trying.join();
-    passed.get();
+    attemptThread.join();
+    outcome.get(); // This rethrows an error of the attempt.
     return true;
 }
 

@@ -1,5 +1,6 @@
 // A driver reports a parameter's type as it is spelt, such as "real*". To learn what that is, a small kernel
-// is appended to the source, which asks the compiler and writes down its answers.
+// is appended to the source, which asks the compiler and writes down its answers. That kernel is called a
+// probe. TypeProbe resolves the types of parameters, and FieldProbe the fields of structs.
 #include "opencl/signatures.hpp"
 
 #include "opencl/buffer.hpp"
@@ -18,15 +19,17 @@ constexpr std::size_t elementTypeCount = EnumNames<ElementType>::names.size();
 constexpr std::size_t numberTypeCount = elementTypeCount * vectorWidths.size();
 constexpr std::array otherTypes{"sampler_t", "image1d_t", "image2d_t", "image3d_t"};
 
-/// The known types are numbered: each element type in each vector width, and then `otherTypes`.
+/// The known types are numbered: first each element type in each vector width, and then `otherTypes`. This
+/// returns the type for a number below `numberTypeCount`.
 TypeFacts numberType(std::size_t index) {
     return TypeFacts::of(static_cast<ElementType>(index / vectorWidths.size()),
                          vectorWidths.at(index % vectorWidths.size()));
 }
 
-/// Defines KERNELSCOPE_WHICH(T) as 1 + the number of T, or as 0 if T is no known type. The types get new
-/// names ahead of the user's source, in which a macro may redefine even `float`.
-std::string knownTypes(const DeviceInfo& device) {
+/// OpenCL C that goes before the user's source. It defines KERNELSCOPE_WHICH(T) as 1 + the number of T, or as
+/// 0 if T is no known type. It gives each type a new name, since a macro in the user's source may redefine
+/// even `float`.
+std::string knownTypesPreamble(const DeviceInfo& device) {
     const bool hasHalves = hasExtension(device, "cl_khr_fp16");
     std::string text;
     if (device.hasDouble) {
@@ -59,7 +62,7 @@ std::string knownTypes(const DeviceInfo& device) {
 }
 
 /// The type to ask the compiler about. Empty if the driver's own description is enough.
-std::string questionOf(const KernelSignature::Parameter& parameter) {
+std::string typeToAskAbout(const KernelSignature::Parameter& parameter) {
     const std::string& name = parameter.typeName;
     if (parameter.type.element || parameter.isSampler || name.empty() || name == "void*" ||
         parameter.imageDimensions() > 0) {
@@ -83,7 +86,7 @@ struct ProbedSource {
 
     /// Throws BuildError.
     [[nodiscard]] cl::Program buildWith(const std::string& probe) const {
-        return device.build(knownTypes(device.info()) + text + probe, options + " -cl-opt-disable -w",
+        return device.build(knownTypesPreamble(device.info()) + text + probe, options + " -cl-opt-disable -w",
                             includes);
     }
 
@@ -93,11 +96,12 @@ struct ProbedSource {
         Kernel kernel(device, program, name);
         const Buffer<std::uint32_t> out(device, count);
         kernel.setBuffer(0, out);
-        kernel.enqueue({}, {}).wait();
+        kernel.enqueue(/*grid=*/{}, /*group=*/{}).wait();
         return out.read();
     }
 };
 
+/// What a probe has found out about one type.
 struct TypeAnswer {
     std::uint32_t which = 0; ///< As KERNELSCOPE_WHICH gives it.
     std::uint32_t bytes = 0;
@@ -111,27 +115,30 @@ public:
 
     void addQuestions(const KernelSignature& signature) {
         for (const KernelSignature::Parameter& parameter : signature.parameters) {
-            if (const std::string type = questionOf(parameter); !type.empty()) {
-                hasSize_[type] = !parameter.isImage;
+            if (const std::string type = typeToAskAbout(parameter); !type.empty()) {
+                questions_[type] = !parameter.isImage;
             }
         }
     }
 
-    /// One type that the compiler rejects, such as an incomplete struct, must not hide the others.
+    /// Asks about all types in one probe. If the compiler rejects that, as for an incomplete struct, this
+    /// asks about each type alone, so that one bad type does not hide the others.
     void askAll() {
-        if (hasSize_.empty()) {
+        if (questions_.empty()) {
             return;
         }
-        const bool isAnswered = ask(hasSize_);
-        if (!isAnswered && hasSize_.size() > 1) {
-            for (const auto& question : hasSize_) {
+        const bool isAnswered = ask(questions_);
+        if (!isAnswered && questions_.size() > 1) {
+            for (const auto& question : questions_) {
                 ask({question});
             }
         }
     }
 
+    /// Fills in the parameter's type from the answers. Of an unknown type, such as a struct, it gets only the
+    /// size.
     void applyTo(KernelSignature::Parameter& parameter) const {
-        const auto found = answers_.find(questionOf(parameter));
+        const auto found = answers_.find(typeToAskAbout(parameter));
         if (found == answers_.end()) {
             return;
         }
@@ -148,16 +155,17 @@ public:
 
     /// Builds the program that askAll() would run first.
     void buildAll() const {
-        if (hasSize_.empty()) {
+        if (questions_.empty()) {
             return;
         }
         try {
-            std::ignore = programFor(hasSize_);
+            std::ignore = programFor(questions_);
         } catch (const BuildError&) { // NOLINT(bugprone-empty-catch): askAll() will take them one by one
         }
     }
 
 private:
+    /// Builds a probe that writes two words for each type, which make a TypeAnswer. Throws BuildError.
     [[nodiscard]] cl::Program programFor(const std::map<std::string, bool>& questions) const {
         std::string probe =
             "\n__kernel void kernelscope_types(__global kernelscope_answer* kernelscope_out) {\n";
@@ -172,7 +180,8 @@ private:
         return source_.buildWith(probe + "}\n");
     }
 
-    /// Returns false if the compiler rejects one of the types.
+    /// Runs a probe for these types, and stores its answers. Returns false if the compiler rejects one of
+    /// them.
     bool ask(const std::map<std::string, bool>& questions) {
         try {
             const std::vector<std::uint32_t> words =
@@ -189,11 +198,11 @@ private:
     }
 
     const ProbedSource& source_;
-    std::map<std::string, bool> hasSize_; ///< For each type to ask about: whether `sizeof` applies to it.
+    std::map<std::string, bool> questions_; ///< For each type to ask about: whether `sizeof` applies to it.
     std::map<std::string, TypeAnswer> answers_;
 };
 
-/// What a member's path has for each index of an array.
+/// Stands for the index of an array in a member's path, as in "near[0].id".
 constexpr std::string_view anyIndex = "[0]";
 
 /// Finds the fields of structs. The source's text gives the names of the members, and the compiler the rest.
@@ -201,11 +210,12 @@ class FieldProbe {
 public:
     explicit FieldProbe(const ProbedSource& source) : source_(source) {}
 
+    /// Fills in the fields of a parameter that points to a struct. TypeProbe must have found its size first.
     void applyTo(KernelSignature::Parameter& parameter) {
         if (!parameter.isPointer() || parameter.type.element || parameter.type.bytes == 0) {
             return;
         }
-        const std::string type = questionOf(parameter);
+        const std::string type = typeToAskAbout(parameter);
         if (!fields_.contains(type)) {
             fields_[type] = ask(type);
         }
@@ -215,7 +225,7 @@ public:
     /// Builds the programs that applyTo() may run for this kernel.
     void buildFor(const KernelSignature& signature) {
         for (const KernelSignature::Parameter& parameter : signature.parameters) {
-            const std::string type = questionOf(parameter);
+            const std::string type = typeToAskAbout(parameter);
             if (!parameter.isPointer() || type.empty()) {
                 continue;
             }
@@ -226,6 +236,8 @@ public:
     }
 
 private:
+    /// Reads a struct's members from the text. The source is parsed on first use, and only if it has a
+    /// struct.
     std::optional<StructMembers> membersOf(const std::string& type) {
         if (!finder_) {
             std::vector<std::string_view> texts{source_.text};
@@ -244,9 +256,11 @@ private:
         return finder_->membersOf(type);
     }
 
-    /// For each member: its type and its offset, and then the size of each array on its path and of an
-    /// element.
-    static std::vector<std::string> questionsOn(const std::string& type, const StructMembers& members) {
+    /// The expressions whose values the probe writes, in the order in which addFields() reads them. For each
+    /// member, they are its type and its offset, and then for each array on its path, the size of the array
+    /// and of one element.
+    static std::vector<std::string> probeExpressionsFor(const std::string& type,
+                                                        const StructMembers& members) {
         std::vector<std::string> questions;
         for (const std::string& path : members.paths) {
             const std::string member = fmt::format("(({}*)0)->{}", type, path);
@@ -261,8 +275,8 @@ private:
         return questions;
     }
 
-    /// Empty if the compiler does not confirm what the text suggests, as when a macro stands for several
-    /// members.
+    /// Builds the probe for one struct. Empty if the compiler does not confirm what the text suggests, as
+    /// when a macro stands for several members.
     [[nodiscard]] std::optional<cl::Program> programFor(const std::string& type,
                                                         const StructMembers& members) const {
         // The probe fails to build if a macro makes any name mean more than it seems to.
@@ -277,7 +291,7 @@ private:
         for (const std::string& memberType : members.types) {
             probe += fmt::format("(void)sizeof({});\n", memberType);
         }
-        for (const std::string& question : questionsOn(type, members)) {
+        for (const std::string& question : probeExpressionsFor(type, members)) {
             probe += fmt::format("*kernelscope_out++ = {};\n", question);
         }
         try {
@@ -339,6 +353,7 @@ private:
         return fields.size() <= RecordLayout::mostFields;
     }
 
+    /// Runs the probe for a struct, and returns its fields by offset. Empty if they cannot all be found.
     std::vector<RecordField> ask(const std::string& type) {
         const auto members = membersOf(type);
         if (!members) {
@@ -349,7 +364,7 @@ private:
             return {};
         }
         const std::vector<std::uint32_t> words =
-            source_.answersOf(*program, "kernelscope_fields", questionsOn(type, *members).size());
+            source_.answersOf(*program, "kernelscope_fields", probeExpressionsFor(type, *members).size());
         std::span<const std::uint32_t> answers = words;
         std::vector<RecordField> fields;
         for (const std::string& path : members->paths) {

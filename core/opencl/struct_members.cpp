@@ -51,44 +51,46 @@ bool isIntegerKeyword(std::string_view word) {
 
 } // namespace
 
-/// Reads declarations. A type is given as the endings that lead from a value of it to its innermost members,
-/// such as ".id" and ".at[0]". A type that is not known to be a struct has the one ending "".
+/// Reads declarations. It describes a type by the suffixes that lead from a value of that type to its
+/// innermost members, such as ".id" and ".at[0]". A type that is not known to be a struct has the one suffix
+/// "".
 class StructFinder::Parser {
 public:
-    using Endings = std::vector<std::string>;
+    using Suffixes = std::vector<std::string>;
 
     /// Thrown at anything but plain members: a union, a bit field, a pointer or a directive.
     struct NotPlain : std::exception {};
 
     explicit Parser(const StructFinder& finder) : finder_(finder) {}
 
-    /// A type without exactly one definition counts as no struct. The compiler may find it to be a number, as
-    /// with a `real` that is defined under #if.
-    Endings endingsOf(const std::string& type) {
+    /// Finds the definition of `type` and reads it. A type without exactly one definition is not treated as a
+    /// struct. The compiler may find it to be a number, as with a `real` that is defined under #if.
+    Suffixes suffixesOf(const std::string& type) {
         if (finder_.definitions_.count(type) != 1 ||
             finder_.macroArguments_.contains(split(type, ' ').back())) {
             return {""};
         }
         const std::size_t resume = next_;
         next_ = finder_.definitions_.find(type)->second;
-        Endings endings = readType();
+        Suffixes suffixes = readType();
         if (!type.starts_with("struct ")) {
             // A typedef may declare several names, each with its own dimensions.
-            while (!takes(type)) {
+            while (!takeIf(type)) {
                 skipPast(",");
             }
-            endings = prefixed(readDimensions(), endings);
+            suffixes = prefixed(readDimensions(), suffixes);
         }
         next_ = resume;
-        if (endings != Endings{""}) {
+        if (suffixes != Suffixes{""}) {
             members.structs.insert(split(type, ' ').back());
         }
-        return endings;
+        return suffixes;
     }
 
     StructMembers members;
 
 private:
+    // These limits end the reading of a definition that refers to itself, or that is huge.
     static constexpr std::size_t maxNesting = 32;
     static constexpr std::size_t maxTypesRead = 16 * RecordLayout::mostFields;
 
@@ -98,11 +100,11 @@ private:
         }
     }
 
-    static Endings prefixed(const std::string& start, Endings endings) {
-        for (std::string& ending : endings) {
-            ending.insert(0, start);
+    static Suffixes prefixed(const std::string& start, Suffixes suffixes) {
+        for (std::string& suffix : suffixes) {
+            suffix.insert(0, start);
         }
-        return endings;
+        return suffixes;
     }
 
     [[nodiscard]] const std::string& peek() const {
@@ -117,7 +119,7 @@ private:
     }
 
     /// Takes the next token only if it is this one, and returns whether it was.
-    bool takes(std::string_view token) {
+    bool takeIf(std::string_view token) {
         if (peek() != token) {
             return false;
         }
@@ -125,26 +127,29 @@ private:
         return true;
     }
 
+    /// Takes all tokens up to and including `end`, which must come before the next semicolon.
     void skipPast(std::string_view end) {
-        while (!takes(end)) {
+        while (!takeIf(end)) {
             require(take() != ";");
         }
     }
 
+    /// Reads any array dimensions, and returns "[0]" for each.
     std::string readDimensions() {
         std::string indices;
-        while (takes("[")) {
+        while (takeIf("[")) {
             skipPast("]");
             indices += "[0]";
         }
         return indices;
     }
 
-    Endings readType() {
+    /// Reads a type: a name, or a struct or an enum with its body.
+    Suffixes readType() {
         ++depth_;
         ++typesRead_;
         require(depth_ <= maxNesting && typesRead_ <= maxTypesRead);
-        Endings endings{""};
+        Suffixes suffixes{""};
         std::string type = take();
         require(isIdentifier(type) && type != "union");
         if (type == "struct" || type == "enum") {
@@ -152,12 +157,12 @@ private:
             if (isIdentifier(peek())) {
                 tag = take();
             }
-            if (!takes("{")) {
-                endings = endingsOf(type + ' ' + tag);
+            if (!takeIf("{")) {
+                suffixes = suffixesOf(type + ' ' + tag);
             } else if (type == "enum") {
                 skipPast("}");
             } else {
-                endings = readBody();
+                suffixes = readBody();
             }
         } else if (isIntegerKeyword(type)) {
             while (isIntegerKeyword(peek())) {
@@ -165,29 +170,30 @@ private:
             }
         } else {
             members.types.insert(type);
-            endings = endingsOf(type);
+            suffixes = suffixesOf(type);
         }
         --depth_;
-        return endings;
+        return suffixes;
     }
 
-    Endings readBody() {
-        Endings endings;
-        while (!takes("}")) {
-            const Endings type = readType();
+    /// Reads a struct's members, from after its opening brace to its closing brace.
+    Suffixes readBody() {
+        Suffixes suffixes;
+        while (!takeIf("}")) {
+            const Suffixes type = readType();
             do {
                 const std::string& name = take();
                 require(isIdentifier(name));
                 members.names.insert(name);
                 const std::string member = '.' + name + readDimensions();
-                for (const std::string& ending : type) {
-                    endings.push_back(member + ending);
+                for (const std::string& suffix : type) {
+                    suffixes.push_back(member + suffix);
                 }
-                require(endings.size() <= RecordLayout::mostFields);
-            } while (takes(","));
-            require(takes(";"));
+                require(suffixes.size() <= RecordLayout::mostFields);
+            } while (takeIf(","));
+            require(takeIf(";"));
         }
-        return endings;
+        return suffixes;
     }
 
     const StructFinder& finder_;
@@ -237,11 +243,11 @@ void StructFinder::noteTypedef(std::size_t start) {
 std::optional<StructMembers> StructFinder::membersOf(const std::string& type) const {
     try {
         Parser parser(*this);
-        for (const std::string& ending : parser.endingsOf(type)) {
-            if (!ending.starts_with('.')) {
+        for (const std::string& suffix : parser.suffixesOf(type)) {
+            if (!suffix.starts_with('.')) {
                 return std::nullopt;
             }
-            parser.members.paths.push_back(ending.substr(1));
+            parser.members.paths.push_back(suffix.substr(1));
         }
         if (parser.members.paths.empty()) {
             return std::nullopt;

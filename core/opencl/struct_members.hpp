@@ -11,11 +11,14 @@ namespace kernelscope {
 
 /// What the text of a source says about a struct. The compiler has yet to confirm it.
 struct StructMembers {
-    /// The way to each member that is not itself a struct, with 0 for every index: "near[0].id".
+    /// The path to each member that is not itself a struct, with 0 for every index: "near[0].id".
     std::vector<std::string> paths;
-    std::set<std::string> names;   ///< Of the members. A macro among them must be only another name.
-    std::set<std::string> types;   ///< As the members spell them. A macro among them must be only a type.
-    std::set<std::string> structs; ///< The names whose definitions were read. None may be a macro.
+    /// The members' names. If one is a macro, it must expand to just another name.
+    std::set<std::string> names;
+    /// The members' types, as they are spelt. If one is a macro, it must expand to just a type.
+    std::set<std::string> types;
+    /// The names of the structs whose definitions were read. None may be a macro.
+    std::set<std::string> structs;
 };
 
 /// Finds the members of structs in OpenCL C that has not been preprocessed.
