@@ -18,9 +18,9 @@ bool Channel::readMore() {
 }
 
 std::optional<Query> Channel::receive() {
-    std::optional<Query> query = arrived();
+    std::optional<Query> query = nextArrived();
     while (!query && readMore()) {
-        query = arrived();
+        query = nextArrived();
     }
     return query;
 }

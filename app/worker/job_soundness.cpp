@@ -9,18 +9,20 @@ bool hasNoZero(const Extent& extent) {
     return extent.x > 0 && extent.y > 0 && extent.z > 0;
 }
 
+/// Whether a launch has a valid shape and repeat count, and refers only to places within `buffers`.
 bool fitsBuffers(const UserLaunch& launch, std::span<const UserBuffer> buffers) {
     const auto isWithin = [&](const UserArgument& argument) {
         const auto* use = std::get_if<BufferUse>(&argument.value);
         return use == nullptr || (use->buffer < buffers.size() && use->offset < buffers[use->buffer].count());
     };
-    const bool hasSoundShape = hasNoZero(launch.grid) && hasNoZero(launch.group.value_or(Extent()));
-    const bool hasSoundRepeat = launch.repeat > 0 && launch.repeat <= maxLaunches;
+    const bool hasValidShape = hasNoZero(launch.grid) && hasNoZero(launch.group.value_or(Extent()));
+    const bool hasValidRepeat = launch.repeat > 0 && launch.repeat <= maxLaunches;
     const bool swapsKnownBuffers = !launch.swapped || std::ranges::max(*launch.swapped) < buffers.size();
-    return hasSoundShape && hasSoundRepeat && swapsKnownBuffers &&
+    return hasValidShape && hasValidRepeat && swapsKnownBuffers &&
            std::ranges::all_of(launch.arguments, isWithin);
 }
 
+/// Whether a buffer is not empty, its arrays have its type and size, and its fields lie within its struct.
 bool fitsArrays(const UserBuffer& buffer, const BufferArrays& arrays) {
     const auto& [values, expected, otherExpected] = arrays;
     const auto fitsAsAnswer = [&](const std::shared_ptr<const HostArray>& answer) {
@@ -44,7 +46,7 @@ bool fitsArrays(const UserBuffer& buffer, const BufferArrays& arrays) {
 }
 
 /// The loops must come in order, must not overlap, and must name launches and flags that exist.
-bool hasSoundLoops(const UserWorkload& workload) {
+bool hasWellFormedLoops(const UserWorkload& workload) {
     const std::size_t launchCount = workload.launches.size();
     std::size_t previousEnd = 0;
     for (const UserLoop& loop : workload.loops) {
@@ -62,9 +64,10 @@ bool hasSoundLoops(const UserWorkload& workload) {
     return true;
 }
 
-bool isSoundWorkload(const UserWorkload& workload);
+bool isWellFormedWorkload(const UserWorkload& workload);
 
-/// An answer source must start with the workload's own buffers, and may have more.
+/// An answer source must start with the workload's own buffers, and may have more. It must not have a
+/// refusal, or an answer source of its own.
 bool fitsAsAnswerSource(UserWorkload answerSource, const UserWorkload& workload) {
     if (answerSource.refusal || answerSource.answerSource ||
         answerSource.buffers.size() < workload.buffers.size()) {
@@ -74,12 +77,12 @@ bool fitsAsAnswerSource(UserWorkload answerSource, const UserWorkload& workload)
         return one.type == other.type && one.count() == other.count();
     };
     answerSource.arrays.resize(answerSource.buffers.size());
-    return isSoundWorkload(answerSource) &&
+    return isWellFormedWorkload(answerSource) &&
            std::ranges::equal(workload.buffers,
                               std::span(answerSource.buffers).first(workload.buffers.size()), isAlike);
 }
 
-bool isSoundWorkload(const UserWorkload& workload) {
+bool isWellFormedWorkload(const UserWorkload& workload) {
     const auto fits = [&](const UserLaunch& launch) { return fitsBuffers(launch, workload.buffers); };
     if (!workload.program) {
         return false;
@@ -93,24 +96,26 @@ bool isSoundWorkload(const UserWorkload& workload) {
     if (workload.reference && !fits(workload.reference->launch)) {
         return false;
     }
-    if (!std::ranges::equal(workload.buffers, workload.arrays, fitsArrays) || !hasSoundLoops(workload) ||
+    if (!std::ranges::equal(workload.buffers, workload.arrays, fitsArrays) || !hasWellFormedLoops(workload) ||
         workload.otherInputs.size() > garbageAfterTiming.size()) {
         return false;
     }
     return !workload.answerSource || fitsAsAnswerSource(*workload.answerSource, workload);
 }
 
+/// Both sides must be a user's workloads, or both built-in cases. Built-in sides share one input, so they
+/// need the same type and size.
 bool canRunPaired(const Job& job, const Baseline& baseline) {
     if (const auto* builtIn = std::get_if<BuiltInWorkload>(&baseline.workload)) {
         return job.isBuiltIn() && builtIn->problem.type == job.builtIn().problem.type &&
                builtIn->problem.size == job.builtIn().problem.size;
     }
-    return !job.isBuiltIn() && isSoundWorkload(std::get<UserWorkload>(baseline.workload));
+    return !job.isBuiltIn() && isWellFormedWorkload(std::get<UserWorkload>(baseline.workload));
 }
 
 } // namespace
 
-bool isSound(const Job& job) {
+bool isWellFormed(const Job& job) {
     if (job.lineOptions.wave != 32 && job.lineOptions.wave != 64) {
         return false;
     }
@@ -126,7 +131,7 @@ bool isSound(const Job& job) {
         const auto& values = problem.data.values;
         return !values || (values->type() == problem.type && values->size() >= problem.size);
     }
-    return isSoundWorkload(job.user());
+    return isWellFormedWorkload(job.user());
 }
 
 } // namespace kernelscope

@@ -5,6 +5,6 @@
 namespace kernelscope {
 
 /// Whether the parts of a job that came over a connection fit together, so that running it stays in bounds.
-bool isSound(const Job& job);
+bool isWellFormed(const Job& job);
 
 } // namespace kernelscope

@@ -24,6 +24,11 @@ namespace {
 /// The timeout for driver calls outside a job, such as opening the device.
 constexpr double setupTimeoutSeconds = 30;
 
+// How many bytes of what kernels print are forwarded to the parent.
+constexpr std::uint64_t printBudgetOfJob = 64 * KiB;
+constexpr std::uint64_t printBudgetOfCheck = 16 * MiB;
+constexpr std::uint64_t printBudgetOfTracedStep = MiB;
+
 std::unique_ptr<Instrument> instrumentFor(Purpose purpose) {
     if (purpose == Purpose::Simulate) {
         return std::make_unique<Simulation>();
@@ -35,6 +40,7 @@ std::unique_ptr<Instrument> instrumentFor(Purpose purpose) {
 }
 
 /// The main function of a worker that HardwareCounters has started under Nsight Compute.
+/// It launches the run that is described in the file at `runPath` through CUDA.
 int runForNsightCompute(const char* runPath, const char* blockPath) {
     try {
         makeCudaRun(runPath, blockPath);
@@ -46,10 +52,11 @@ int runForNsightCompute(const char* runPath, const char* blockPath) {
     }
 }
 
-/// Answers each kind of message from the parent, and forwards the progress of a job to it.
+/// Answers each kind of query from the parent. As the RunObserver, it also forwards a job's progress to the
+/// parent, and passes its waits to the watchdog.
 class Worker : private RunObserver {
 public:
-    explicit Worker(Channel& channel) : channel_(channel), watchdog_(channel), prints_(channel) {}
+    explicit Worker(Channel& channel) : channel_(channel), watchdog_(channel), printRelay_(channel) {}
 
     static Reply answer(const query::ListDrivers& /*query*/) { return reply::Drivers{registeredDrivers()}; }
 
@@ -96,8 +103,10 @@ public:
         return reply::Done{};
     }
 
-    Reply answer(const query::Survey& /*query*/) { return measureRates(true); }
+    Reply answer(const query::Survey& /*query*/) { return measureRates(/*all=*/true); }
 
+    /// Stores one piece of an array for a later job. A slot is the array's position in arraysOf() of that
+    /// job.
     Reply answer(const query::Input& query) {
         const ArrayPiece& piece = query.piece;
         std::shared_ptr<HostArray>& input = inputs_[query.slot];
@@ -116,16 +125,17 @@ public:
 
     Reply answer(const query::Run& query) {
         const Job job = withArrays(query);
+        // The parent wants the device's rates in place of this job, unless the job would be refused anyway.
         if (query.wantsRatesFirst && runner().admits(job)) {
-            return measureRates(false);
+            return measureRates(/*all=*/false);
         }
         timeoutSeconds_ = job.method.timeoutSeconds;
         sentOutput_ = 0;
         // A check needs a larger budget, because Oclgrind prints its instruction counts.
-        prints_.allow(job.purpose == Purpose::Check ? 16 * MiB : 64 * KiB);
+        printRelay_.setBudget(job.purpose == Purpose::Check ? printBudgetOfCheck : printBudgetOfJob);
         try {
             const Result row = runner().run(job, *this, instrumentFor(job.purpose).get());
-            prints_.allow(0);
+            printRelay_.setBudget(0);
             return reply::Finished{row};
         } catch (const InputError& error) {
             return reply::Rejected{error.diagnostic()};
@@ -148,6 +158,7 @@ public:
         return found;
     }
 
+    /// Never returns: the process serves as a relay until the parent closes the connection, and then exits.
     Reply answer(const query::Relay& query) {
         relay(channel_, query);
         std::_Exit(EXIT_SUCCESS);
@@ -167,6 +178,7 @@ private:
         }
     }
 
+    /// A source that does not build is no failure of the worker, so the reply then holds the reason.
     reply::Kernels listKernels(DeviceCompiler& compiler, const query::ListKernels& query) {
         try {
             const ObservedWait wait(*this, "the build");
@@ -195,7 +207,7 @@ private:
         for (const std::uint64_t slot : query.inputs) {
             *arraysOf(job).at(slot) = inputs_.at(slot);
         }
-        if (!isSound(job)) {
+        if (!isWellFormed(job)) {
             throw ProtocolError("the job or its input is incomplete");
         }
         return job;
@@ -220,10 +232,10 @@ private:
         watchdog_.beginWait(activity, timeoutSeconds_ + graceSeconds);
     }
     void passEnded(const Pass& pass) override {
-        prints_.allow(MiB);
+        printRelay_.setBudget(printBudgetOfTracedStep);
         channel_.send(reply::Traced{pass});
     }
-    void firstLaunchEnded() override { prints_.allow(0); }
+    void firstLaunchEnded() override { printRelay_.setBudget(0); }
     void waitEnded() override { watchdog_.endWait(); }
 
     void outputPiece(ArrayView piece, std::uint64_t totalSize) override {
@@ -232,12 +244,12 @@ private:
     }
 
     void pieceToVerify(std::size_t buffer, ArrayView piece, std::uint64_t first, StartState state) override {
-        channel_.send(reply::ToVerify{buffer, ArrayPiece::of(piece, first, 0), state});
+        channel_.send(reply::ToVerify{buffer, ArrayPiece::of(piece, first, /*totalSize=*/0), state});
     }
 
     Channel& channel_;
     Watchdog watchdog_;
-    PrintRelay prints_;
+    PrintRelay printRelay_;
     std::shared_ptr<ComputeDevice> device_; ///< Null until a device other than the host is opened.
     std::optional<Runner> runner_;
     std::map<std::uint64_t, std::shared_ptr<HostArray>> inputs_; ///< By slot, as they have been sent.
@@ -245,6 +257,8 @@ private:
     std::uint64_t sentOutput_ = 0; ///< The elements of the current job's output that have been sent.
 };
 
+/// Answers queries until the parent closes the connection. An exception is reported as fatal, and ends the
+/// loop.
 void serve(Channel& channel, Worker& worker) {
     try {
         while (const auto query = channel.receive()) {

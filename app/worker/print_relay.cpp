@@ -28,7 +28,7 @@ void PrintRelay::drain() {
     channel_.send(reply::Printed{text});
 }
 
-void PrintRelay::allow(std::uint64_t bytes) {
+void PrintRelay::setBudget(std::uint64_t bytes) {
     std::fflush(stdout);
     const std::scoped_lock lock(mutex_);
     drain();

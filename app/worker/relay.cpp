@@ -13,7 +13,9 @@ class RelayedWorkers {
 public:
     explicit RelayedWorkers(Channel& channel) : channel_(channel) {}
 
-    void pass(const query::Relay& message) {
+    /// Sends a message's bytes to its worker, which is started on first use. A hang-up drops the connection
+    /// instead.
+    void forward(const query::Relay& message) {
         if (message.hangsUp) {
             connections_.erase(message.connection);
             return;
@@ -25,16 +27,18 @@ public:
         connection->write(message.bytes);
     }
 
-    void passArrived() {
-        while (const auto query = channel_.arrived()) {
+    /// Forwards every message that the channel has already read.
+    void forwardArrived() {
+        while (const auto query = channel_.nextArrived()) {
             if (!std::holds_alternative<query::Relay>(*query)) {
                 throw ProtocolError("a relay runs no jobs");
             }
-            pass(std::get<query::Relay>(*query));
+            forward(std::get<query::Relay>(*query));
         }
     }
 
 private:
+    /// Starts a worker, and sends what it writes, and word of its end, to the parent under `number`.
     Connection::Handle open(std::uint64_t number) {
         Connection::Handle connection(new ProcessConnection({QCoreApplication::applicationFilePath()},
                                                             ProcessConnection::Kind::Worker));
@@ -55,18 +59,18 @@ private:
 } // namespace
 
 void relay(Channel& channel, const query::Relay& first) {
-    int count = 0;
-    const QCoreApplication application(count, nullptr);
+    int argumentCount = 0;
+    const QCoreApplication application(argumentCount, nullptr);
     RelayedWorkers workers(channel);
-    workers.pass(first);
+    workers.forward(first);
 
     QEventLoop loop;
     const QSocketNotifier input(standardInput, QSocketNotifier::Read);
     QObject::connect(&input, &QSocketNotifier::activated, &loop, &QEventLoop::quit);
     while (true) {
-        workers.passArrived();
+        workers.forwardArrived();
         loop.exec(); // This serves the workers until the parent has sent something.
-        const bool isReadable = waitForBytes(standardInput, {});
+        const bool isReadable = waitForBytes(standardInput, std::chrono::milliseconds(0));
         if (isReadable && !channel.readMore()) {
             return;
         }

@@ -15,7 +15,7 @@ void Watchdog::endWait() {
     const std::scoped_lock lock(mutex_);
     waits_.pop_back();
     if (!waits_.empty()) {
-        waits_.back().elapsed = {};
+        waits_.back().elapsed = {}; // The outer wait's timer starts again.
     }
 }
 

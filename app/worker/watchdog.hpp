@@ -27,7 +27,9 @@ private:
         Stopwatch elapsed;
     };
 
+    /// The body of the thread.
     void run(const std::stop_token& stop);
+    /// If the innermost wait is over its limit, reports that to the parent and ends the process.
     void exitIfOverdue();
 
     Channel& channel_;
