@@ -18,7 +18,7 @@ struct DeviceState {
 
 /// Runs `action`, and turns its errors into the public ones.
 template <typename Action>
-auto translated(const Action& action) {
+auto withPublicErrors(const Action& action) {
     try {
         return action();
     } catch (const kernelscope::NoDeviceError& error) {

@@ -1,3 +1,5 @@
+// Implements the devices and buffers of the installed header on top of core/opencl.
+
 #include "library/bridge.hpp"
 #include "opencl/parallel_for.hpp"
 
@@ -13,7 +15,8 @@ DeviceInfo publicInfo(const kernelscope::DeviceInfo& info) {
 
 std::vector<Device> Device::all() {
     std::vector<Device> devices;
-    for (const kernelscope::Device& inner : detail::translated([] { return kernelscope::Device::all(); })) {
+    for (const kernelscope::Device& inner :
+         detail::withPublicErrors([] { return kernelscope::Device::all(); })) {
         devices.push_back(detail::DeviceState::wrap(inner));
     }
     return devices;
@@ -21,12 +24,13 @@ std::vector<Device> Device::all() {
 
 Device Device::select(const std::string& selector) {
     return detail::DeviceState::wrap(
-        detail::translated([&] { return kernelscope::Device::select(selector); }));
+        detail::withPublicErrors([&] { return kernelscope::Device::select(selector); }));
 }
 
 Device Device::best(const std::function<bool(const DeviceInfo&)>& predicate) {
     const auto isWanted = [&](const kernelscope::DeviceInfo& info) { return predicate(publicInfo(info)); };
-    return detail::DeviceState::wrap(detail::translated([&] { return kernelscope::Device::best(isWanted); }));
+    return detail::DeviceState::wrap(
+        detail::withPublicErrors([&] { return kernelscope::Device::best(isWanted); }));
 }
 
 const DeviceInfo& Device::info() const {
@@ -35,7 +39,7 @@ const DeviceInfo& Device::info() const {
 
 namespace detail {
 
-/// What a public Buffer points to. It opens up the transfers that UntypedBuffer leaves to its subclasses.
+/// What a public Buffer points to. It makes public the transfers that are protected in UntypedBuffer.
 struct Memory : kernelscope::UntypedBuffer {
     using UntypedBuffer::readBytes;
     using UntypedBuffer::UntypedBuffer;
@@ -48,7 +52,7 @@ Device DeviceState::wrap(const kernelscope::Device& device) {
 
 MemoryHandle allocate(const Device& device, const std::string& type, std::uint64_t size,
                       std::span<const std::byte> values) {
-    return translated([&] {
+    return withPublicErrors([&] {
         auto memory = std::make_shared<Memory>(DeviceState::unwrap(device),
                                                kernelscope::parseEnum<kernelscope::ElementType>(type), size);
         memory->writeBytes(values);
@@ -57,7 +61,7 @@ MemoryHandle allocate(const Device& device, const std::string& type, std::uint64
 }
 
 void read(const Memory& memory, std::span<std::byte> values) {
-    translated([&] { memory.readBytes(values); });
+    withPublicErrors([&] { memory.readBytes(values); });
 }
 
 void parallelFor(const Device& device, std::uint64_t count, const std::string& body,
@@ -66,13 +70,13 @@ void parallelFor(const Device& device, std::uint64_t count, const std::string& b
     for (const MemoryHandle& buffer : buffers) {
         inner.push_back(*buffer);
     }
-    translated([&] { kernelscope::runParallelFor(DeviceState::unwrap(device), count, body, inner); });
+    withPublicErrors([&] { kernelscope::runParallelFor(DeviceState::unwrap(device), count, body, inner); });
 }
 
 std::future<void> forEachAsync(const Device& device, const MemoryHandle& memory,
                                const std::string& expression) {
     return kernelscope::forEachAsync(DeviceState::unwrap(device), *memory, expression,
-                                     [](const auto& work) { translated(work); });
+                                     [](const auto& work) { withPublicErrors(work); });
 }
 
 } // namespace detail

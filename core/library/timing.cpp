@@ -1,3 +1,5 @@
+// Implements timeCase() of the installed header: it makes a job, and runs it with a Runner in this process.
+
 #include "base/limits.hpp"
 #include "cases/catalogue.hpp"
 #include "cases/variant_choice.hpp"
@@ -39,22 +41,22 @@ Measurement measure(const inner::Device& device, inner::Workload workload, const
 }
 
 /// A user-defined case is a kernel with the arguments (in, out, n), and one work-item per input element.
-inner::UserWorkload workloadOf(const detail::UntypedCase& own, const Options& options,
+inner::UserWorkload workloadOf(const detail::UntypedCase& userCase, const Options& options,
                                const std::shared_ptr<const inner::HostArray>& input,
                                const std::shared_ptr<const inner::HostArray>& answer) {
     constexpr std::uint64_t usualGroup = 256;
     if (options.group > inner::maxElements) {
         throw Error("the limit for a group is 2^40 work-items");
     }
-    inner::UserProgram program{.jobName = own.name, .source = {own.name + ".cl", own.source}};
+    inner::UserProgram program{.jobName = userCase.name, .source = {userCase.name + ".cl", userCase.source}};
     if (inner::isFloat(answer->type())) {
-        program.tolerance = inner::Tolerance{own.relativeTolerance};
+        program.tolerance = inner::Tolerance{userCase.relativeTolerance};
     }
     inner::UserBuffer out{.title = "buffer of argument 2 (out)",
                           .role = inner::BufferRole::Output,
                           .type = answer->type(),
                           .shape = {answer->size()}};
-    if (own.startsAtZero) {
+    if (userCase.startsAtZero) {
         out.filling = inner::Filling();
     }
     const inner::UserBuffer in{.title = "buffer of argument 1 (in)",
@@ -62,7 +64,8 @@ inner::UserWorkload workloadOf(const detail::UntypedCase& own, const Options& op
                                .shape = {input->size()},
                                .filling = inner::Filling()};
     const inner::Numbers count{{static_cast<inner::Number>(options.size)}, inner::ElementType::U64};
-    const inner::UserLaunch launch{.kernel = inner::LocatedText{own.name},
+    // A workload lists its outputs first, so `out` is buffer 0 and `in` is buffer 1.
+    const inner::UserLaunch launch{.kernel = inner::LocatedText{userCase.name},
                                    .grid = {inner::roundUp(options.size, options.group.value_or(usualGroup))},
                                    .group = groupOf(options),
                                    .arguments = {{inner::BufferUse{1}}, {inner::BufferUse{0}}, {count}}};
@@ -78,7 +81,7 @@ inner::UserWorkload workloadOf(const detail::UntypedCase& own, const Options& op
 } // namespace
 
 Measurement timeCase(const Device& device, const std::string& name, const Options& options) {
-    return detail::translated([&] {
+    return detail::withPublicErrors([&] {
         requireWithinLimits(options);
         const inner::BuiltInCase& builtInCase = inner::findCase(name);
         inner::ElementType type = builtInCase.facts().defaultType;
@@ -103,10 +106,10 @@ Measurement timeCase(const Device& device, const std::string& name, const Option
     });
 }
 
-Measurement detail::timeCase(const Device& device, const UntypedCase& own, const Options& options) {
-    return translated([&] {
+Measurement detail::timeCase(const Device& device, const UntypedCase& userCase, const Options& options) {
+    return withPublicErrors([&] {
         requireWithinLimits(options);
-        const auto type = inner::parseEnum<inner::ElementType>(own.inputType);
+        const auto type = inner::parseEnum<inner::ElementType>(userCase.inputType);
         if (options.size == 0 ||
             options.size * inner::byteSize(type) > DeviceState::unwrap(device).info().maxBufferBytes) {
             return Measurement{inner::nameOf(inner::Status::Unsupported),
@@ -114,12 +117,13 @@ Measurement detail::timeCase(const Device& device, const UntypedCase& own, const
         }
         const auto input = std::make_shared<inner::HostArray>(
             inner::generateValues(type, options.size, {}, inner::defaultValueRange));
-        const auto answer = std::make_shared<inner::HostArray>(inner::ArrayView{
-            inner::parseEnum<inner::ElementType>(own.outputType), own.reference(input->view().bytes)});
+        const auto answer = std::make_shared<inner::HostArray>(
+            inner::ArrayView{inner::parseEnum<inner::ElementType>(userCase.outputType),
+                             userCase.reference(input->view().bytes)});
         if (answer->size() == 0) {
             throw Error("the reference gave no element");
         }
-        return measure(DeviceState::unwrap(device), workloadOf(own, options, input, answer), options);
+        return measure(DeviceState::unwrap(device), workloadOf(userCase, options, input, answer), options);
     });
 }
 

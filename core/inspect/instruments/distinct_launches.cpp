@@ -3,7 +3,8 @@
 namespace kernelscope {
 namespace {
 
-/// All of a launch but its buffers. Launches with equal keys are costed once.
+/// A launch's kernel, shape and arguments by value, but not its buffers. Launches with equal keys are costed
+/// once.
 auto launchKeyOf(const Launch& launch, const Extent& group) {
     std::vector<std::uint64_t> numbers;
     std::vector<std::byte> bytes;
@@ -33,7 +34,8 @@ std::vector<std::optional<CostedLaunch>> distinctLaunches(const LaunchPlan& plan
             ++first->repeats;
         } else {
             const std::uint64_t groups = launch->grid.volume() / group.volume();
-            first = &launches[step].emplace(CostedLaunch{launch->kernel, 1, groups, group.volume()});
+            first =
+                &launches[step].emplace(CostedLaunch{launch->kernel, /*repeats=*/1, groups, group.volume()});
         }
     }
     return launches;

@@ -5,11 +5,12 @@
 
 namespace kernelscope {
 
-/// Launches that differ only in their buffers are costed once. Returns an entry for each step, which is empty
-/// for a step that clears memory or repeats an earlier launch.
+/// Picks the launches whose lines are to be costed. Launches that differ only in their buffers are costed
+/// once, and the first counts the repeats. Returns an entry for each step, which is empty for a step that
+/// clears memory or repeats an earlier launch.
 std::vector<std::optional<CostedLaunch>> distinctLaunches(const LaunchPlan& plan);
 
-/// Adds the lines of one launch to the job's, once for each of its repeats.
+/// Adds the line costs of one launch to the job's `costs`, multiplied by the launch's repeats.
 void addLaunch(LineCosts& costs, const CostedLaunch& launch, std::vector<LineCost> lines);
 
 } // namespace kernelscope

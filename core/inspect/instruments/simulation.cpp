@@ -13,6 +13,7 @@ namespace {
 /// count and not a time, so that the answer is repeatable.
 constexpr std::uint64_t instructionsOfJob = 2'000'000;
 
+/// Finds the plugin that Oclgrind was told to load. Throws Unsupported if it cannot be loaded.
 SimulatorLink& simulatorLink() {
     QLibrary plugin(qEnvironmentVariable("OCLGRIND_PLUGINS"));
     plugin.setLoadHints(QLibrary::ResolveAllSymbolsHint);
@@ -31,7 +32,8 @@ void Simulation::requireUsable(const DeviceInfo& /*device*/) const {
     simulatorLink();
 }
 
-// The plugin has no type information, which the sanitizer would take for a broken object.
+// The plugin is built without run-time type information, so the sanitizer would take its object for a broken
+// one.
 __attribute__((no_sanitize("vptr"))) LineCosts Simulation::run(Trial& trial, const LineOptions& options,
                                                                const Result& /*row*/, RunObserver& observer) {
     StepwiseTrial& stepwise = trial.stepwise();
@@ -55,7 +57,7 @@ __attribute__((no_sanitize("vptr"))) LineCosts Simulation::run(Trial& trial, con
             stepwise.runStep(steps[step]);
         }
         if (!launch) {
-            continue;
+            continue; // It is a clear, or it repeats an earlier launch and is not run again.
         }
         const bool hasSkippedGroups = std::ranges::any_of(
             costs.launches, [](const CostedLaunch& earlier) { return earlier.seenGroups < earlier.groups; });
@@ -65,24 +67,24 @@ __attribute__((no_sanitize("vptr"))) LineCosts Simulation::run(Trial& trial, con
         }
         simulator.watchNextLaunch({options, instructionsOfJob / launchCount});
         stepwise.runStep(steps[step]);
-        SimulatedLaunch seen = simulator.takeLaunch();
-        if (seen.failure) {
-            throw Unsupported(files.ownPlace(seen.failure->place), "{}", seen.failure->text);
+        SimulatedLaunch simulated = simulator.takeLaunch();
+        if (simulated.failure) {
+            throw Unsupported(files.ownPlace(simulated.failure->place), "{}", simulated.failure->text);
         }
-        for (LineCost& line : seen.lines) {
+        for (LineCost& line : simulated.lines) {
             line.place = files.ownPlace(line.place);
         }
-        for (const Diagnostic& caveat : seen.caveats) {
+        for (const Diagnostic& caveat : simulated.caveats) {
             addCaveat({caveat.text, files.ownPlace(caveat.place)});
         }
         if (costs.launches.empty()) { // Only the first launch's writes to local memory are shown.
-            for (LocalWrite& write : seen.writes) {
+            for (LocalWrite& write : simulated.writes) {
                 write.place = files.ownPlace(write.place);
                 costs.writes.push_back(write);
             }
         }
-        launch->seenGroups = seen.seenGroups;
-        addLaunch(costs, *launch, std::move(seen.lines));
+        launch->seenGroups = simulated.seenGroups;
+        addLaunch(costs, *launch, std::move(simulated.lines));
     }
     costs.emulatesWaves = trial.plan().source.find("#define WAVES_IN_PTX 0") != std::string::npos;
     if (costs.emulatesWaves) {

@@ -4,7 +4,8 @@
 
 namespace kernelscope {
 
-/// Costs lines with the plugin of the Oclgrind under which this process runs.
+/// Finds what each source line costs by running the kernels in Oclgrind, where KernelScope's plugin watches
+/// them. This process must itself be running under Oclgrind.
 class Simulation : public Instrument {
 public:
     void requireUsable(const DeviceInfo& device) const override;

@@ -6,20 +6,23 @@ namespace kernelscope {
 
 // How the worker talks to the plugin that Oclgrind has loaded into the same process.
 
+/// What the plugin is to do in the next launch.
 struct SimulationOrder {
     LineOptions options;
     /// No further group is started once the launch has run this many instructions, over all its work-items.
     std::uint64_t instructionBudget = 0;
 };
 
+/// What the plugin has seen of one launch.
 struct SimulatedLaunch {
-    std::vector<LineCost> lines; ///< Scaled to all groups. The files have the compiler's names.
-    std::uint64_t seenGroups = 0;
+    std::vector<LineCost> lines;  ///< Scaled to all groups. The files have the compiler's names.
+    std::uint64_t seenGroups = 0; ///< The groups that ran within the budget.
     std::vector<LocalWrite> writes;
     std::vector<Diagnostic> caveats;
     std::optional<Diagnostic> failure; ///< Why there are no costs.
 };
 
+/// The plugin implements this, and the worker calls it around each launch.
 class SimulatorLink {
 public:
     virtual ~SimulatorLink() = default;

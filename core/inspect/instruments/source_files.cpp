@@ -8,6 +8,8 @@
 namespace kernelscope {
 
 SourceFiles::SourceFiles(const LaunchPlan& plan) {
+    // The plan's source is several files pasted together, with #line directives between them. This splits it
+    // into those files again.
     const std::vector<SourceLine> origins = originsOfLines(plan.source);
     std::istringstream source(plan.source);
     std::map<std::string, std::uint64_t> lengths; // of the pasted files so far, in lines
@@ -33,9 +35,9 @@ SourceFiles::SourceFiles(const LaunchPlan& plan) {
 
 const SourceFile* SourceFiles::find(const std::string& compilersName) const {
     const std::filesystem::path name = std::filesystem::path(compilersName).lexically_normal();
-    // Ranks a file by how many trailing parts of its path match, and then by whether the user's name for it
-    // does.
-    const auto partsInCommon = [&](const auto& entry) {
+    // Ranks a file by how many trailing parts of its path match `name`. In a tie, a file wins if the user's
+    // name for it equals `name`.
+    const auto rankOf = [&](const auto& entry) {
         const std::filesystem::path path(entry.first);
         const std::vector<std::filesystem::path> ours(path.begin(), path.end());
         const std::vector<std::filesystem::path> theirs(name.begin(), name.end());
@@ -47,7 +49,7 @@ const SourceFile* SourceFiles::find(const std::string& compilersName) const {
     std::pair<std::ptrdiff_t, bool> bestMatch{0, true}; // To beat this, at least one part must match.
     for (const auto* files : {&pasted_, &included_}) {
         for (const auto& entry : *files) {
-            if (const auto match = partsInCommon(entry); match > bestMatch) {
+            if (const auto match = rankOf(entry); match > bestMatch) {
                 bestMatch = match;
                 best = &entry.second;
             }

@@ -10,8 +10,8 @@ class SourceFiles {
 public:
     explicit SourceFiles(const LaunchPlan& plan);
 
-    /// Takes a file's name as a compiler gives it, which may lead through a temporary folder. Null if it is
-    /// none of these files.
+    /// Finds a file by the name that a compiler gives it, which may lead through a temporary folder. Null if
+    /// it is none of these files.
     [[nodiscard]] const SourceFile* find(const std::string& compilersName) const;
     /// The same place with the user's name for its file, if that is one of these files.
     [[nodiscard]] SourceLine ownPlace(const SourceLine& place) const;
