@@ -1,4 +1,5 @@
-// Remembers the kernels' arguments, which only captures and overrides need.
+// Remembers the arguments that the program sets on its kernels. Only captures and overrides need them, so
+// these hooks are installed only if there are orders (see Order). The file also counts open user events.
 
 #include "arguments.hpp"
 
@@ -14,19 +15,20 @@ struct LiveObject {
     std::int64_t references = 1;
 };
 
-/// OpenCL passes all arguments as bytes. Only this table tells a handle from a number of the same size. It is
-/// guarded by the process's lock.
+/// The memory objects and samplers that the program holds, by handle. OpenCL passes all arguments as bytes,
+/// so only this table tells a handle from a number of the same size. It is guarded by the process's lock.
 std::unordered_map<const void*, LiveObject>& liveObjects() {
     static auto* const objects = new std::unordered_map<const void*, LiveObject>;
     return *objects;
 }
 
-cl_icd_dispatch belowArguments; ///< The functions that this file's hooks have replaced.
+cl_icd_dispatch belowArgumentHooks; ///< The functions that this file's hooks have replaced.
 std::atomic<int> openUserEvents;
 
+/// Calls a function that creates a memory object or a sampler, and adds the result to liveObjects().
 template <auto Function, ArgumentKind Made, typename Handle, typename... Arguments>
 Handle createObject(Arguments... arguments) {
-    Handle handle = (belowArguments.*Function)(arguments...);
+    Handle handle = (belowArgumentHooks.*Function)(arguments...);
     if (handle != nullptr) {
         const std::scoped_lock lock(Process::current().mutex);
         liveObjects()[handle] = {Made};
@@ -49,6 +51,8 @@ cl_int countReference(Handle handle) {
     return (driver.*Function)(handle);
 }
 
+/// Stores the argument in the recorder's Kernel. A value that is the handle of a live object takes that
+/// object's kind.
 void storeArgument(cl_kernel handle, cl_uint index, Argument argument) {
     const std::shared_ptr<Kernel> kernel = kernelOf(handle);
     const std::scoped_lock lock(Process::current().mutex);
@@ -112,7 +116,7 @@ bool hasOpenUserEvents() {
 void hookArguments(cl_icd_dispatch& hooks) {
     using Calls = cl_icd_dispatch;
     using enum ArgumentKind;
-    belowArguments = hooks;
+    belowArgumentHooks = hooks;
     hooks.clCreateBuffer = createObject<&Calls::clCreateBuffer, Memory>;
     hooks.clCreateBufferWithProperties = createObject<&Calls::clCreateBufferWithProperties, Memory>;
     hooks.clCreateSubBuffer = createObject<&Calls::clCreateSubBuffer, Memory>;

@@ -18,6 +18,7 @@ bool isImage(cl_mem memory) {
     return askMemory<cl_mem_object_type>(memory, CL_MEM_TYPE) != CL_MEM_OBJECT_BUFFER;
 }
 
+/// The image's width, height and depth in pixels. An axis that the image lacks has the length 1.
 Sizes regionOf(cl_mem image) {
     const auto length = [image](cl_image_info name) {
         return std::max<std::size_t>(ask<std::size_t>(driver.clGetImageInfo, image, name), 1);
@@ -76,6 +77,7 @@ cl_int startReading(cl_command_queue queue, cl_mem memory, std::string& bytes) {
     return status;
 }
 
+/// Writes a file into the folder that KernelScope reads. Returns whether that succeeded.
 bool writeFile(const std::string& name, const std::string& bytes) {
     if (!fitsFileLimit(bytes.size())) {
         return false;
@@ -89,15 +91,17 @@ bool writeFile(const std::string& name, const std::string& bytes) {
 
 /// What has been captured so far. It may outlive the Capture, until the device has finished.
 struct Capture::Contents {
+    /// The index of the order that asked for the capture.
     std::size_t order = 0;
-    std::string facts; ///< Encoded records.
+    std::string records; ///< The encoded description of the launch.
     // The bytes of each memory object. The device writes into these strings, and a deque never moves them.
     std::deque<std::string> memoryBefore;
     std::deque<std::string> memoryAfter;
 
-    void add(const Record& record) { facts += record.encoded(); }
+    void add(const Record& record) { records += record.encoded(); }
 
-    void require(cl_int status, const std::string& what) {
+    /// If `status` is an error, adds a Refusal record, which tells KernelScope that the capture is of no use.
+    void refuseOnError(cl_int status, const std::string& what) {
         if (status != CL_SUCCESS) {
             add({Kind::Refusal, {}, what + " failed with OpenCL error " + std::to_string(status)});
         }
@@ -105,8 +109,9 @@ struct Capture::Contents {
 
     std::deque<std::string>& memory(bool isAfter) { return isAfter ? memoryAfter : memoryBefore; }
 
+    /// Writes all files of the capture. `status` is the outcome of waiting for the device.
     void save(cl_int status) {
-        require(status, "the launch");
+        refuseOnError(status, "the launch");
         for (const bool isAfter : {false, true}) {
             const std::deque<std::string>& objects = memory(isAfter);
             for (std::size_t index = 0; index < objects.size(); ++index) {
@@ -118,12 +123,13 @@ struct Capture::Contents {
                 }
             }
         }
-        writeFile(ksr::captureName(order), facts);
+        writeFile(ksr::captureName(order), records);
     }
 };
 
 Capture::Capture(const Order& order, const Launch& launch, const Kernel& kernel, const Queue& queue)
     : queue_(launch.queue), contents_(std::make_shared<Contents>(Contents{order.index})) {
+    // The count of dimensions is followed by the grid, the group and the offset of each axis.
     Record shape{Kind::Shape, {launch.dimensions}};
     for (std::size_t axis = 0; axis < launch.dimensions; ++axis) {
         shape.numbers.at(1 + (3 * axis)) = launch.grid[axis];
@@ -144,19 +150,20 @@ Capture::Capture(const Order& order, const Launch& launch, const Kernel& kernel,
         contents_->add({Kind::Header, {name.size()}, name + text});
     }
     for (const Argument& argument : kernel.arguments) {
-        describeArgument(argument);
+        addArgumentRecord(argument);
     }
+    // The events that the launch waits for may still write its inputs, so the reads must wait for them too.
     if (launch.waitCount > 0) {
         driver.clEnqueueBarrierWithWaitList(queue_, launch.waitCount, launch.waitList, nullptr);
     }
-    readMemory(false);
+    queueMemoryReads(/*isAfter=*/false);
 }
 
 void Capture::refuse(const Order& order, std::string_view reason) {
     writeFile(ksr::captureName(order.index), Record{Kind::Refusal, {}, reason}.encoded());
 }
 
-void Capture::describeArgument(const Argument& argument) {
+void Capture::addArgumentRecord(const Argument& argument) {
     Record record{Kind::Argument, {static_cast<std::uint64_t>(argument.kind), argument.size}, argument.bytes};
     if (argument.kind == ksr::ArgumentKind::Memory) {
         auto* memory = handleIn<cl_mem>(argument);
@@ -199,23 +206,23 @@ std::size_t Capture::numberOf(cl_mem memory) {
     return number;
 }
 
-void Capture::readMemory(bool isAfter) {
+void Capture::queueMemoryReads(bool isAfter) {
     enqueueBarrier(queue_);
     try {
         for (cl_mem memory : objects_) {
             std::string& bytes = contents_->memory(isAfter).emplace_back();
             const cl_int status = startReading(queue_, memory, bytes);
-            contents_->require(status, "reading its memory");
+            contents_->refuseOnError(status, "reading its memory");
         }
     } catch (const std::bad_alloc&) {
-        contents_->require(CL_OUT_OF_HOST_MEMORY, "making room for its data");
+        contents_->refuseOnError(CL_OUT_OF_HOST_MEMORY, "making room for its data");
     }
     enqueueBarrier(queue_);
 }
 
 void Capture::finish(cl_int launchStatus) {
-    contents_->require(launchStatus, "the launch");
-    readMemory(true);
+    contents_->refuseOnError(launchStatus, "the launch");
+    queueMemoryReads(/*isAfter=*/true);
     cl_event done = nullptr;
     driver.clEnqueueMarkerWithWaitList(queue_, 0, nullptr, &done);
     if (hasOpenUserEvents()) {

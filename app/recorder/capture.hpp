@@ -8,8 +8,11 @@ namespace kernelscope::recorder {
 /// the Capture just before the launch is queued, and call finish() just after.
 class Capture {
 public:
+    /// Describes the launch, and queues the reads of its memory as it is before the launch.
     Capture(const Order& order, const Launch& launch, const Kernel& kernel, const Queue& queue);
 
+    /// Queues the reads of the memory after the launch, waits for the queue, and writes the files. If a user
+    /// event is open, it does not wait, and a callback writes the files later.
     void finish(cl_int launchStatus);
     /// Tells KernelScope why the order's launch is not captured.
     static void refuse(const Order& order, std::string_view reason);
@@ -17,10 +20,13 @@ public:
 private:
     struct Contents;
 
-    void describeArgument(const Argument& argument);
-    /// The object's position in `objects_`. A new one is added and described.
+    /// Adds the argument's record, and that of its memory object if the object is new.
+    void addArgumentRecord(const Argument& argument);
+    /// Returns the object's position in `objects_`. A new object is appended, and gets a Memory record.
     std::size_t numberOf(cl_mem memory);
-    void readMemory(bool isAfter);
+    /// Queues a read of every object in `objects_`, without waiting. `isAfter` says whether the launch has
+    /// been queued already.
+    void queueMemoryReads(bool isAfter);
 
     cl_command_queue queue_;
     std::vector<cl_mem> objects_;

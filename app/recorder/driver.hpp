@@ -20,6 +20,7 @@ Value ask(Query query, Subject... subjectAndName) {
     return value;
 }
 
+/// Like ask(), for an answer of any length.
 template <typename Query, typename... Subject>
 std::string askBytes(Query query, Subject... subjectAndName) {
     std::size_t size = 0;
@@ -29,7 +30,7 @@ std::string askBytes(Query query, Subject... subjectAndName) {
     return bytes;
 }
 
-/// Leaves out the padding that some drivers add.
+/// Like askBytes(), but trims the spaces and NULs with which some drivers pad a text.
 template <typename Query, typename... Subject>
 std::string askText(Query query, Subject... subjectAndName) {
     std::string text = askBytes(query, subjectAndName...);
@@ -37,7 +38,7 @@ std::string askText(Query query, Subject... subjectAndName) {
     return text.erase(0, text.find_first_not_of(' '));
 }
 
-/// Most of OpenCL's out-parameters may be null.
+/// Stores `value` in an out-parameter, unless the program has passed null for it, as OpenCL mostly allows.
 template <typename T>
 void giveIfWanted(T* target, std::type_identity_t<T> value) {
     if (target != nullptr) {
@@ -51,9 +52,11 @@ void hookMemory(cl_icd_dispatch& hooks);
 void hookPrograms(cl_icd_dispatch& hooks);
 void hookArguments(cl_icd_dispatch& hooks);
 void hookLaunches(cl_icd_dispatch& hooks);
-/// Makes the platforms come in the order of the program's own loader. `table` is that of a single loader.
+/// Makes the platforms come in the order of the loader that the program would use without KernelScope.
+/// `table` holds the functions of one loader, and is changed in place. It is defined in platform_order.cpp.
 void restorePlatformOrder(cl_icd_dispatch& table);
-/// Records the calls that fail. It wraps the functions that are in `hooks` already, so it must come last.
+/// Records the calls that fail. It wraps the functions that are in `hooks` already, so it must come last. It
+/// is defined in failures.cpp.
 void watchFailures(cl_icd_dispatch& hooks);
 
 } // namespace kernelscope::recorder

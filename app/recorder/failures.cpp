@@ -13,13 +13,14 @@ const char* nameOfFunction = nullptr;
 /// Calls the function, and records it if it fails. An OpenCL function either returns its error, or passes it
 /// through its last argument.
 template <auto Function, typename Result, typename... Arguments>
-Result watched(Arguments... arguments) {
+Result callAndRecordFailure(Arguments... arguments) {
     cl_int status = CL_SUCCESS;
     Result result{};
     if constexpr (std::is_same_v<Result, cl_int>) {
         result = (belowWatch.*Function)(arguments...);
         status = result;
     } else {
+        // The program may pass null for the error, so the call gets the recorder's own variable in its place.
         std::tuple all(arguments...);
         cl_int*& errorArgument = std::get<sizeof...(Arguments) - 1>(all);
         cl_int* programsError = errorArgument;
@@ -38,7 +39,7 @@ Result watched(Arguments... arguments) {
 template <auto Function>
 void watch(cl_icd_dispatch& hooks, const char* name) {
     nameOfFunction<Function> = name;
-    hooks.*Function = watched<Function>;
+    hooks.*Function = callAndRecordFailure<Function>;
 }
 
 } // namespace

@@ -10,20 +10,21 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// How many unfinished commands of an out-of-order queue are looked past, so that the program's waits stay
-/// short.
+/// When the program's own thread harvests, it looks past at most this many unfinished commands of an
+/// out-of-order queue, so that the program's waits stay short.
 constexpr std::size_t mostSkipped = 256;
-/// The time of queuing ties the device's clock to the host's. A few commands are enough for that.
+/// The time at which a command was queued ties the device's clock to the host's. A few commands are enough
+/// for that, so only one in this many is asked for it.
 constexpr std::size_t queuingNotedEvery = 16;
 
-/// The lock that a harvest needs, which it may fail to get. During a harvest, a driver may call back into the
-/// program, and the program into the recorder. Waiting for the lock would then deadlock, so this gives up at
-/// once on the thread that holds it, and after a while on any other.
+/// Tries to take the lock that a harvest needs, and converts to false if it fails. During a harvest, a driver
+/// may call back into the program, and the program into the recorder. Waiting for the lock would then
+/// deadlock. So a thread that holds the lock already gives up at once, and any other thread after a while.
 class HarvestLock {
 public:
     explicit HarvestLock(std::timed_mutex& mutex) : lock_(mutex, std::defer_lock) {
         if (!isHeldByThisThread) {
-            // try_lock() spares reading the clock.
+            // try_lock() comes first because, unlike try_lock_for(), it does not read the clock.
             isHeldByThisThread = lock_.try_lock() || lock_.try_lock_for(200ms);
         }
     }
@@ -42,7 +43,7 @@ private:
     std::unique_lock<std::timed_mutex> lock_;
 };
 
-/// Returns 0 if the driver has none.
+/// Returns 0 if the driver has no such timestamp.
 cl_ulong timestampOf(cl_event event, cl_profiling_info name) {
     return ask<cl_ulong>(driver.clGetEventProfilingInfo, event, name);
 }
@@ -64,53 +65,53 @@ void Harvester::startThread() {
     pthread_sigmask(SIG_SETMASK, &all, &before);
     try {
         hasThread_ = true;
-        std::thread(&Harvester::watch, this).detach();
+        std::thread(&Harvester::runThread, this).detach();
     } catch (const std::system_error&) {
         hasThread_ = false; // The program's waits still harvest.
     }
     pthread_sigmask(SIG_SETMASK, &before, nullptr);
 }
 
-// While the program is busy queuing, this thread would only compete with it for the driver's lock. So it
-// waits for a pause, unless there has been no harvest for long.
-void Harvester::watch() {
+// A tick is one sleep of this loop. While the program is busy queuing, this thread would only compete with it
+// for the driver's lock. So the thread waits for a pause, unless there has been no harvest for long.
+void Harvester::runThread() {
     constexpr int mostTicksUnharvested = 20;
     constexpr int mostIdleTicks = 20;
-    std::uint64_t roundsSeen = 0;
+    std::uint64_t harvestsSeen = 0;
     std::size_t addedSeen = 0;
     int ticksUnharvested = 0; // since the last harvest by any thread
     int idleTicks = 0;
     for (;; ++ticksUnharvested) {
         std::this_thread::sleep_for(5ms);
-        const bool isLast = isStopped_;
+        const bool isLastHarvest = isStopped_;
 
-        std::unique_lock tables(process_.mutex);
+        std::unique_lock processLock(process_.mutex);
         const bool isQueuing = added_.size() != addedSeen;
         addedSeen = added_.size();
-        tables.unlock();
+        processLock.unlock();
 
-        if (const std::uint64_t rounds = rounds_; rounds != roundsSeen) {
-            roundsSeen = rounds;
+        if (const std::uint64_t harvests = harvestCount_; harvests != harvestsSeen) {
+            harvestsSeen = harvests;
             ticksUnharvested = 0;
         }
         const bool canWait = ticksUnharvested == 0 || (isQueuing && ticksUnharvested < mostTicksUnharvested);
-        if (canWait && !isLast) {
+        if (canWait && !isLastHarvest) {
             continue;
         }
         const HarvestLock lock(harvesting_);
         if (lock) {
-            harvestLocked(SIZE_MAX);
+            harvestLocked(/*lookAhead=*/SIZE_MAX);
         }
 
         // The thread ends when it has nothing to do, or it would keep a process alive whose own threads have
         // all ended.
-        tables.lock();
+        processLock.lock();
         if (lock && hasNothingPending()) {
             ++idleTicks;
         } else {
             idleTicks = 0;
         }
-        if (isLast || idleTicks > mostIdleTicks) {
+        if (isLastHarvest || idleTicks > mostIdleTicks) {
             hasThread_ = false;
             return;
         }
@@ -131,9 +132,10 @@ void Harvester::harvest() {
 // driver. So the last harvest is left to the other thread, and given up if that gets stuck.
 bool Harvester::stop() {
     isStopped_ = true;
+    constexpr int mostStuckMs = 500;
     std::uint64_t seen = finishedCount_;
     int stuckMs = 0;
-    while (hasThread_ && stuckMs < 500) {
+    while (hasThread_ && stuckMs < mostStuckMs) {
         std::this_thread::sleep_for(1ms);
         if (const std::uint64_t finished = finishedCount_; finished != seen) {
             seen = finished;
@@ -146,25 +148,25 @@ bool Harvester::stop() {
 
 cl_uint Harvester::programsReferences(cl_event event) {
     const HarvestLock lock(harvesting_);
-    bool isOurs = false;
+    bool recorderHoldsReference = false;
     if (lock) {
         harvestLocked(mostSkipped);
         for (const auto& [queue, pending] : byQueue_) {
             if (std::ranges::find(pending, event, &Pending::event) != pending.end()) {
-                isOurs = true;
+                recorderHoldsReference = true;
                 break;
             }
         }
     }
     auto references = ask<cl_uint>(driver.clGetEventInfo, event, cl_event_info{CL_EVENT_REFERENCE_COUNT});
-    if (isOurs) {
+    if (recorderHoldsReference) {
         --references;
     }
     return references;
 }
 
 void Harvester::harvestLocked(std::size_t lookAhead) {
-    ++rounds_;
+    ++harvestCount_;
     {
         const std::scoped_lock lock(process_.mutex);
         taken_.swap(added_);
@@ -176,8 +178,10 @@ void Harvester::harvestLocked(std::size_t lookAhead) {
     for (auto& [queue, pending] : byQueue_) {
         harvestQueue(pending, lookAhead);
     }
-    // A program with a few queues keeps its lists, which saves allocating them at every wait.
-    if (byQueue_.size() > 8) {
+    // Empty lists are removed only if there are many queues. A program with a few queues retains its lists,
+    // which saves allocating them at every wait.
+    constexpr std::size_t mostRetainedLists = 8;
+    if (byQueue_.size() > mostRetainedLists) {
         std::erase_if(byQueue_, [](const auto& entry) { return entry.second.empty(); });
     }
 }
@@ -193,7 +197,7 @@ void Harvester::harvestQueue(std::deque<Pending>& commands, std::size_t lookAhea
             break;
         }
         const bool notesQueuing = (at - unfinished) % queuingNotedEvery == 0;
-        if (finish(commands[at], notesQueuing)) {
+        if (recordIfEnded(commands[at], notesQueuing)) {
             finishedCount_.store(finishedCount_ + 1, std::memory_order_relaxed);
         } else {
             commands[unfinished] = commands[at];
@@ -209,12 +213,15 @@ bool Harvester::hasNothingPending() const {
            std::ranges::all_of(byQueue_, [](const auto& entry) { return entry.second.empty(); });
 }
 
-bool Harvester::finish(const Pending& pending, bool notesQueuing) {
-    // Only a finished command has an end, so most need no question about their status.
+bool Harvester::recordIfEnded(const Pending& pending, bool notesQueuing) {
+    // Only a finished command has an end time. Asking for that first saves the query of the status for most
+    // commands.
     cl_ulong end = timestampOf(pending.event, CL_PROFILING_COMMAND_END);
     if (end == 0) {
         const auto status = ask<cl_int>(driver.clGetEventInfo, pending.event,
                                         cl_event_info{CL_EVENT_COMMAND_EXECUTION_STATUS});
+        // A status above CL_COMPLETE means that the command is waiting or running, and one below it is an
+        // error.
         if (status > CL_COMPLETE) {
             return false;
         }
@@ -234,6 +241,7 @@ bool Harvester::finish(const Pending& pending, bool notesQueuing) {
 
 void Harvester::writeTiming(const Pending& pending, cl_ulong end, bool notesQueuing) {
     const cl_ulong start = timestampOf(pending.event, CL_PROFILING_COMMAND_START);
+    // Such timestamps are wrong, so the command stays without a time.
     if (end < start) {
         return;
     }

@@ -9,15 +9,15 @@
 namespace kernelscope::recorder {
 namespace {
 
-/// The kernel's number in the recording. Its first launch on a device writes its record. Kernels that are
-/// made again and again from the same program have the same number.
-std::uint64_t numberOf(Kernel& kernel, cl_kernel handle, cl_device_id device) {
+/// Returns the kernel's number in the recording, and writes its Kernel record at its first launch on a
+/// device. Kernels that are made again and again from the same program have the same number.
+std::uint64_t registerKernel(Kernel& kernel, cl_kernel handle, cl_device_id device) {
     Process& process = Process::current();
     std::unique_lock lock(process.mutex);
     if (kernel.device == device) {
         return kernel.number;
     }
-    lock.unlock();
+    lock.unlock(); // The driver must not be called under the lock.
     const auto wave =
         ask<std::size_t>(driver.clGetKernelWorkGroupInfo, handle, device,
                          cl_kernel_work_group_info{CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE});
@@ -34,18 +34,20 @@ std::uint64_t numberOf(Kernel& kernel, cl_kernel handle, cl_device_id device) {
     return kernel.number;
 }
 
-/// `change` is the override that applies to the launch, or null.
-cl_int recordLaunch(Launch launch, Kernel& kernel, const Queue& queue, const Order* change, cl_event* event) {
+/// Queues the launch and records it. `overrideOrder` is the override that applies to it, or null. If the
+/// override cannot be carried out, the launch is queued as the program gave it.
+cl_int enqueueAndRecord(Launch launch, Kernel& kernel, const Queue& queue, const Order* overrideOrder,
+                        cl_event* event) {
     return recordCommand(
-        launch.queue, false, event,
-        [&](cl_event* own) {
-            if (change != nullptr && tryOverride(*change, kernel, launch, own)) {
+        launch.queue, /*blocks=*/false, event,
+        [&](cl_event* eventOut) {
+            if (overrideOrder != nullptr && tryOverride(*overrideOrder, kernel, launch, eventOut)) {
                 return cl_int{CL_SUCCESS};
             }
-            return launch.enqueue(own);
+            return launch.enqueue(eventOut);
         },
         [&] {
-            Record record{Kind::Launch, {numberOf(kernel, launch.kernel, queue.device)}};
+            Record record{Kind::Launch, {registerKernel(kernel, launch.kernel, queue.device)}};
             for (std::size_t axis = 0; axis < launch.dimensions; ++axis) {
                 record.numbers.at(1 + (2 * axis)) = launch.grid[axis];
                 if (launch.group != nullptr) {
@@ -62,22 +64,24 @@ cl_int launchKernel(cl_command_queue handle, cl_kernel kernelHandle, cl_uint dim
     const Launch launch{handle, kernelHandle, dimensions, offset, grid, group, waitCount, waitList};
     const std::shared_ptr<Kernel> kernel = kernelOf(kernelHandle);
     const std::shared_ptr<const Queue> queue = queueOf(handle);
+    // An invalid call goes to the driver unchanged, which gives the program its error.
     if (!kernel || !queue || grid == nullptr || dimensions == 0 || dimensions > 3) {
         return launch.enqueue(event);
     }
-    const Order* change = nullptr;
+    const Order* overrideOrder = nullptr;
     std::vector<Capture> captures;
     for (const Order& order : orders()) {
         if (!order.matches(launch, * kernel, *queue)) {
             continue;
         }
         if (order.capturedLaunch == 0) {
-            if (change == nullptr) {
-                change = &order; // the first override that matches wins
+            if (overrideOrder == nullptr) {
+                overrideOrder = &order; // the first override that matches wins
             }
         } else if (order.countLaunch() == order.capturedLaunch) {
-            // A capture's barriers would make the launch wait for commands that in turn may wait for the
-            // program.
+            // In an out-of-order queue, a capture's barriers would make the launch wait for unrelated
+            // commands. Those may wait for a user event that the program completes only later, which could
+            // deadlock.
             if (queue->isOutOfOrder && hasOpenUserEvents()) {
                 Capture::refuse(
                     order, "its queue is out of order, and a user event is still open; try another launch");
@@ -86,21 +90,25 @@ cl_int launchKernel(cl_command_queue handle, cl_kernel kernelHandle, cl_uint dim
             }
         }
     }
-    const cl_int status = recordLaunch(launch, * kernel, *queue, change, event);
+    const cl_int status = enqueueAndRecord(launch, * kernel, *queue, overrideOrder, event);
     for (Capture& capture : captures) {
         capture.finish(status);
     }
     return status;
 }
 
+/// clEnqueueTask runs one work-item, so it is recorded as a launch whose grid and group are both 1.
 cl_int launchTask(cl_command_queue handle, cl_kernel kernelHandle, cl_uint waitCount,
                   const cl_event* waitList, cl_event* event) {
     return recordCommand(
-        handle, false, event,
-        [&](cl_event* own) { return driver.clEnqueueTask(handle, kernelHandle, waitCount, waitList, own); },
+        handle, /*blocks=*/false, event,
+        [&](cl_event* eventOut) {
+            return driver.clEnqueueTask(handle, kernelHandle, waitCount, waitList, eventOut);
+        },
         [&] {
-            return Record{Kind::Launch,
-                          {numberOf(*kernelOf(kernelHandle), kernelHandle, queueOf(handle)->device), 1, 1}};
+            return Record{
+                Kind::Launch,
+                {registerKernel(*kernelOf(kernelHandle), kernelHandle, queueOf(handle)->device), 1, 1}};
         });
 }
 

@@ -12,6 +12,7 @@ namespace kernelscope::recorder {
 namespace {
 
 constexpr std::size_t entryCount = sizeof(cl_icd_dispatch) / sizeof(void*);
+/// A dispatch table seen as an array, so that a loop can go through its functions.
 using Entries = std::array<void*, entryCount>;
 
 /// Keeps the library of `function` loaded. The recorder's thread calls the loader even after a program has
@@ -22,8 +23,10 @@ void preventUnloading(void* function) {
     }
 }
 
-/// Returns the functions that the recorder replaces. The other entries are null.
+/// Sets the recorder up on top of the functions in `below`. Returns the recorder's replacements for them,
+/// with null for each function that it leaves alone.
 Entries installHooks(const Entries& below) {
+    // KernelScope did not start this process, so the layer hooks nothing.
     if (RecordingFile::instance().header == nullptr) {
         return {};
     }
@@ -52,9 +55,10 @@ Entries installHooks(const Entries& below) {
     return replaced;
 }
 
-/// A process may hold two loaders, and each gets a table of its own. The hooks call the first loader's
+/// Returns the layer's dispatch table: the first `count` functions of `target`, with the hooks put in. A
+/// process may hold two loaders, and each gets a table of its own. The hooks always call the first loader's
 /// functions, which work for both, because each OpenCL object knows its driver.
-const cl_icd_dispatch* tableOver(const cl_icd_dispatch* target, std::size_t count) {
+const cl_icd_dispatch* makeLayerTable(const cl_icd_dispatch* target, std::size_t count) {
     Entries table{};
     std::memcpy(static_cast<void*>(table.data()), target, count * sizeof(void*));
     static const Entries hooks = installHooks(table);
@@ -76,7 +80,7 @@ const cl_icd_dispatch* tableOver(const cl_icd_dispatch* target, std::size_t coun
 // names
 extern "C" {
 
-cl_int clGetLayerInfo(cl_layer_info name, std::size_t room, void* value, std::size_t* size) {
+cl_int clGetLayerInfo(cl_layer_info name, std::size_t capacity, void* value, std::size_t* size) {
     constexpr cl_layer_api_version version = CL_LAYER_API_VERSION_100;
     std::string_view answer;
     if (name == CL_LAYER_NAME) {
@@ -87,7 +91,7 @@ cl_int clGetLayerInfo(cl_layer_info name, std::size_t room, void* value, std::si
         return CL_INVALID_VALUE;
     }
     if (value != nullptr) {
-        if (room < answer.size()) {
+        if (capacity < answer.size()) {
             return CL_INVALID_VALUE;
         }
         std::ranges::copy(answer, static_cast<char*>(value));
@@ -100,11 +104,11 @@ cl_int clInitLayer(cl_uint count, const cl_icd_dispatch* target, cl_uint* ownCou
                    const cl_icd_dispatch** own) {
     using namespace kernelscope::recorder;
     *ownCount = std::min<cl_uint>(count, entryCount);
-    *own = tableOver(target, *ownCount);
+    *own = makeLayerTable(target, *ownCount);
     return CL_SUCCESS;
 }
 
-// Newer loaders skip a layer that lacks these two.
+// Newer loaders skip a layer that lacks this function or clDeinitLayer().
 cl_int clInitLayerWithProperties(cl_uint count, const cl_icd_dispatch* target, cl_uint* ownCount,
                                  const cl_icd_dispatch** own, const cl_ulong* /*properties*/) {
     return clInitLayer(count, target, ownCount, own);

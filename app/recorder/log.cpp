@@ -15,9 +15,11 @@
 namespace kernelscope::recorder {
 namespace {
 
+/// A record's text is cut to this many bytes.
 constexpr std::size_t longestText = 1024;
 
-/// The file is open only for a moment, since a program may close or count its descriptors.
+/// Holds the recording open. Each object lives only for a moment, since the recorded program may close or
+/// count the descriptors of its process.
 class OpenFile {
 public:
     explicit OpenFile(const std::string& folder)
@@ -32,6 +34,7 @@ public:
         return facts.st_ino;
     }
 
+    /// Maps the chunk at `offset`. Returns null if that fails.
     [[nodiscard]] void* map(off_t offset) const {
         void* chunk = mmap(nullptr, ksr::chunkBytes, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, offset);
         if (chunk == MAP_FAILED) {
@@ -65,12 +68,13 @@ Log::Log() : process_(++std::atomic_ref(RecordingFile::instance().header->proces
 void Log::write(Record record) {
     record.text = record.text.substr(0, longestText);
     if (!hasFailed_ && used_ + record.mostBytes() > ksr::chunkBytes) {
-        const int programsError = errno;
+        // The recorded program must not see its errno change.
+        const int programsErrno = errno;
         if (const int error = takeChunk(); error != 0) {
             hasFailed_ = true;
             std::atomic_ref(RecordingFile::instance().header->writeError) = static_cast<std::uint32_t>(error);
         }
-        errno = programsError;
+        errno = programsErrno;
     }
     if (!hasFailed_) {
         used_ = static_cast<std::size_t>(record.encode(chunk_ + used_) - chunk_);

@@ -18,7 +18,8 @@ struct RecordingFile {
     static const RecordingFile& instance();
 };
 
-/// Writes one process's records. If the file cannot grow, it notes why and drops the rest.
+/// Appends one process's records to the recording, through a mapped chunk of the file (see file_format.hpp).
+/// If the file cannot grow, it stores the errno in the file's header, and drops all later records.
 class Log {
 public:
     Log();
@@ -30,6 +31,7 @@ private:
     /// Adds a chunk to the file, and maps it in place of the last one. Returns an errno, or 0.
     int takeChunk();
 
+    /// The number of this process in the recording, from 1.
     std::uint32_t process_;
     char* chunk_ = nullptr;
     std::size_t used_ = ksr::chunkBytes; ///< Starts as full, so that the first record takes a chunk.
@@ -40,6 +42,7 @@ private:
 /// Whether a file may have this size. Making one longer than `ulimit -f` allows would kill the program.
 bool fitsFileLimit(std::uint64_t bytes);
 
+/// The whole file. Empty if it cannot be read.
 std::string contentsOf(const std::string& path);
 
 } // namespace kernelscope::recorder

@@ -24,8 +24,8 @@ std::uint32_t hashOfValue(const Value& value) {
     return ksr::hashOf({reinterpret_cast<const char*>(&value), sizeof value});
 }
 
-/// Hashes a few samples, which is enough to recognise the same data on its way back. If they are all alike,
-/// as zeros are, they say little, so the address counts too.
+/// Hashes a few words of the data, which is enough to recognise downloaded data when it is uploaded again. If
+/// those words are all alike, as zeros are, they identify nothing, so the data's address is hashed too.
 std::uint32_t fingerprintOf(const void* data, Size bytes) {
     std::array<std::uint32_t, 32> samples{};
     const Size count = std::min(samples.size(), bytes / 4);
@@ -42,10 +42,12 @@ std::uint32_t fingerprintOf(const void* data, Size bytes) {
     return hashOfValue(samples);
 }
 
+/// Whether the pointer lies in pinned memory that the program has mapped (see recordMap()).
 bool isPinned(const void* pointer) {
     Process& process = Process::current();
     const std::scoped_lock lock(process.mutex);
     const auto* address = static_cast<const char*>(pointer);
+    // Only the last range that starts at or before the address can hold it.
     const auto after = process.pinnedRanges.upper_bound(address);
     return after != process.pinnedRanges.begin() &&
            address < std::prev(after)->first + std::prev(after)->second;
@@ -59,6 +61,7 @@ struct HostSide {
     cl_bool blocks;
     bool isDense = true; ///< There are no gaps between its rows, so all of it may be read.
 
+    /// The record of the transfer. ksr::Kind::Upload lists its numbers.
     [[nodiscard]] Record describe(Size bytes) const {
         std::uint32_t fingerprint = 0;
         // A transfer that does not block may not have ended, so its data may not be there yet.
@@ -74,60 +77,65 @@ struct HostSide {
 /// Calls the driver's function with the queue, the `rest` of its arguments and an event, and records the
 /// command.
 template <auto Function, typename Describe, typename... Rest>
-cl_int forward(cl_command_queue queue, cl_bool blocks, cl_event* event, const Describe& describe,
-               Rest... rest) {
+cl_int enqueueAndRecordCommand(cl_command_queue queue, cl_bool blocks, cl_event* event,
+                               const Describe& describe, Rest... rest) {
     return recordCommand(
         queue, blocks != CL_FALSE, event,
-        [&](cl_event* own) { return (driver.*Function)(queue, rest..., own); }, describe);
+        [&](cl_event* eventOut) { return (driver.*Function)(queue, rest..., eventOut); }, describe);
 }
 
 template <auto Function, Kind Direction, typename Pointer>
 cl_int moveBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, Size offset, Size bytes,
-                  Pointer* host, cl_uint waits, Events list, cl_event* event) {
-    return forward<Function>(
+                  Pointer* host, cl_uint waitCount, Events waitList, cl_event* event) {
+    return enqueueAndRecordCommand<Function>(
         queue, blocks, event, [&] { return HostSide{Direction, buffer, host, blocks}.describe(bytes); },
-        buffer, blocks, offset, bytes, host, waits, list);
+        buffer, blocks, offset, bytes, host, waitCount, waitList);
 }
 
 template <auto Function, Kind Direction, typename Pointer>
 cl_int moveRectangle(cl_command_queue queue, cl_mem buffer, cl_bool blocks, const Size* origin,
                      const Size* hostOrigin, const Size* region, Size row, Size slice, Size hostRow,
-                     Size hostSlice, Pointer* host, cl_uint waits, Events list, cl_event* event) {
-    return forward<Function>(
+                     Size hostSlice, Pointer* host, cl_uint waitCount, Events waitList, cl_event* event) {
+    return enqueueAndRecordCommand<Function>(
         queue, blocks, event,
-        [&] { return HostSide{Direction, buffer, host, blocks, false}.describe(volumeOf(region)); }, buffer,
-        blocks, origin, hostOrigin, region, row, slice, hostRow, hostSlice, host, waits, list);
+        [&] {
+            return HostSide{Direction, buffer, host, blocks, /*isDense=*/false}.describe(volumeOf(region));
+        },
+        buffer, blocks, origin, hostOrigin, region, row, slice, hostRow, hostSlice, host, waitCount,
+        waitList);
 }
 
 template <auto Function, Kind Direction, typename Pointer>
 cl_int moveImage(cl_command_queue queue, cl_mem image, cl_bool blocks, const Size* origin, const Size* region,
-                 Size row, Size slice, Pointer* host, cl_uint waits, Events list, cl_event* event) {
-    return forward<Function>(
+                 Size row, Size slice, Pointer* host, cl_uint waitCount, Events waitList, cl_event* event) {
+    return enqueueAndRecordCommand<Function>(
         queue, blocks, event,
         [&] {
-            return HostSide{Direction, image, host, blocks, row == 0 && slice == 0}.describe(
-                bytesOf(image, region));
+            const bool isDense = row == 0 && slice == 0;
+            return HostSide{Direction, image, host, blocks, isDense}.describe(bytesOf(image, region));
         },
-        image, blocks, origin, region, row, slice, host, waits, list);
+        image, blocks, origin, region, row, slice, host, waitCount, waitList);
 }
 
-/// The body of onDevice(). `Index` counts all of the `arguments` but the last, which is the event.
+/// The body of recordDeviceCommand(). `Index` counts all of the `arguments` but the last, which is the event.
 template <auto Function, Kind Work, auto Bytes, typename Tuple, Size... Index>
-cl_int forwardOnDevice(cl_command_queue queue, const Tuple& arguments,
-                       std::index_sequence<Index...> /*indexes*/) {
+cl_int recordDeviceCommandWithIndexes(cl_command_queue queue, const Tuple& arguments,
+                                      std::index_sequence<Index...> /*indexes*/) {
     cl_event* event = std::get<sizeof...(Index)>(arguments);
     const auto describe = [&] { return Record{Work, {Bytes(std::get<Index>(arguments)...)}}; };
-    return forward<Function>(queue, CL_FALSE, event, describe, std::get<Index>(arguments)...);
+    return enqueueAndRecordCommand<Function>(queue, CL_FALSE, event, describe, std::get<Index>(arguments)...);
 }
 
 /// Records a command that stays on the device. `Bytes` is a function that gets the arguments between the
 /// queue and the event, and returns how many bytes the command moves.
 template <auto Function, Kind Work, auto Bytes, typename... Arguments>
-cl_int onDevice(cl_command_queue queue, Arguments... arguments) {
-    return forwardOnDevice<Function, Work, Bytes>(queue, std::tuple(arguments...),
-                                                  std::make_index_sequence<sizeof...(Arguments) - 1>());
+cl_int recordDeviceCommand(cl_command_queue queue, Arguments... arguments) {
+    return recordDeviceCommandWithIndexes<Function, Work, Bytes>(
+        queue, std::tuple(arguments...), std::make_index_sequence<sizeof...(Arguments) - 1>());
 }
 
+/// Calls `map`, which queues the mapping, and records the command. `bytes` returns the mapping's length. A
+/// mapping of pinned memory is also added to Process::pinnedRanges.
 template <typename Map, typename Bytes>
 void* recordMap(cl_command_queue queue, cl_mem memory, cl_bool blocks, cl_event* event, cl_int* error,
                 const Map& map, const Bytes& bytes) {
@@ -135,8 +143,8 @@ void* recordMap(cl_command_queue queue, cl_mem memory, cl_bool blocks, cl_event*
     cl_int status = CL_SUCCESS;
     recordCommand(
         queue, blocks != CL_FALSE, event,
-        [&](cl_event* own) {
-            pointer = map(own, &status);
+        [&](cl_event* eventOut) {
+            pointer = map(eventOut, &status);
             return status;
         },
         [&] { return Record{Kind::Map, {bytes(), blocks}}; });
@@ -155,47 +163,49 @@ void* recordMap(cl_command_queue queue, cl_mem memory, cl_bool blocks, cl_event*
 }
 
 void* mapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, cl_map_flags flags, Size offset,
-                Size bytes, cl_uint waits, Events list, cl_event* event, cl_int* error) {
+                Size bytes, cl_uint waitCount, Events waitList, cl_event* event, cl_int* error) {
     return recordMap(
         queue, buffer, blocks, event, error,
-        [&](cl_event* own, cl_int* status) {
-            return driver.clEnqueueMapBuffer(queue, buffer, blocks, flags, offset, bytes, waits, list, own,
-                                             status);
+        [&](cl_event* eventOut, cl_int* status) {
+            return driver.clEnqueueMapBuffer(queue, buffer, blocks, flags, offset, bytes, waitCount, waitList,
+                                             eventOut, status);
         },
         [&] { return bytes; });
 }
 
 void* mapImage(cl_command_queue queue, cl_mem image, cl_bool blocks, cl_map_flags flags, const Size* origin,
-               const Size* region, Size* row, Size* slice, cl_uint waits, Events list, cl_event* event,
-               cl_int* error) {
+               const Size* region, Size* row, Size* slice, cl_uint waitCount, Events waitList,
+               cl_event* event, cl_int* error) {
     return recordMap(
         queue, image, blocks, event, error,
-        [&](cl_event* own, cl_int* status) {
-            return driver.clEnqueueMapImage(queue, image, blocks, flags, origin, region, row, slice, waits,
-                                            list, own, status);
+        [&](cl_event* eventOut, cl_int* status) {
+            return driver.clEnqueueMapImage(queue, image, blocks, flags, origin, region, row, slice,
+                                            waitCount, waitList, eventOut, status);
         },
         [&] { return bytesOf(image, region); });
 }
 
-/// Serves as the `Bytes` of onDevice() for an unmap, which moves none.
-Size forgetMapping(cl_mem /*memory*/, void* pointer, cl_uint /*waits*/, Events /*list*/) {
+/// Removes an unmapped pointer from Process::pinnedRanges. It is the `Bytes` function of
+/// recordDeviceCommand() for an unmap, and returns 0 since an unmap counts as moving no bytes.
+Size forgetMapping(cl_mem /*memory*/, void* pointer, cl_uint /*waitCount*/, Events /*waitList*/) {
     const std::scoped_lock lock(Process::current().mutex);
     Process::current().pinnedRanges.erase(static_cast<const char*>(pointer));
     return 0;
 }
 
+// In the names of this file, "shared" means OpenCL's shared virtual memory (SVM).
 cl_int copyShared(cl_command_queue queue, cl_bool blocks, void* to, const void* from, Size bytes,
-                  cl_uint waits, Events list, cl_event* event) {
-    return forward<&Table::clEnqueueSVMMemcpy>(
+                  cl_uint waitCount, Events waitList, cl_event* event) {
+    return enqueueAndRecordCommand<&Table::clEnqueueSVMMemcpy>(
         queue, blocks, event, [&] { return Record{Kind::Copy, {bytes, blocks}}; }, blocks, to, from, bytes,
-        waits, list);
+        waitCount, waitList);
 }
 
 cl_int mapShared(cl_command_queue queue, cl_bool blocks, cl_map_flags flags, void* pointer, Size bytes,
-                 cl_uint waits, Events list, cl_event* event) {
-    return forward<&Table::clEnqueueSVMMap>(
+                 cl_uint waitCount, Events waitList, cl_event* event) {
+    return enqueueAndRecordCommand<&Table::clEnqueueSVMMap>(
         queue, blocks, event, [&] { return Record{Kind::Map, {bytes, blocks}}; }, blocks, flags, pointer,
-        bytes, waits, list);
+        bytes, waitCount, waitList);
 }
 
 template <auto Function, typename... Arguments>
@@ -219,35 +229,41 @@ void* allocateShared(cl_context context, cl_svm_mem_flags flags, Size bytes, cl_
     return pointer;
 }
 
+/// Hooks the copies, fills and unmaps. Each lambda takes its OpenCL function's arguments after the queue, and
+/// picks out those that give the size.
 void hookDeviceCommands(Table& hooks) {
     using enum Kind;
     hooks.clEnqueueCopyBuffer =
-        onDevice<&Table::clEnqueueCopyBuffer, Copy,
-                 [](cl_mem, cl_mem, Size, Size, Size bytes, auto...) { return bytes; }>;
-    hooks.clEnqueueCopyBufferRect =
-        onDevice<&Table::clEnqueueCopyBufferRect, Copy,
-                 [](cl_mem, cl_mem, auto, auto, const Size* region, auto...) { return volumeOf(region); }>;
-    hooks.clEnqueueCopyImage = onDevice<&Table::clEnqueueCopyImage, Copy,
-                                        [](cl_mem image, cl_mem, auto, auto, const Size* region, auto...) {
-                                            return bytesOf(image, region);
-                                        }>;
-    hooks.clEnqueueCopyImageToBuffer = onDevice<&Table::clEnqueueCopyImageToBuffer, Copy,
-                                                [](cl_mem image, cl_mem, auto, const Size* region, auto...) {
-                                                    return bytesOf(image, region);
-                                                }>;
-    hooks.clEnqueueCopyBufferToImage = onDevice<&Table::clEnqueueCopyBufferToImage, Copy,
-                                                [](cl_mem, cl_mem image, Size, auto, const Size* region,
-                                                   auto...) { return bytesOf(image, region); }>;
-    hooks.clEnqueueFillBuffer = onDevice<&Table::clEnqueueFillBuffer, Fill,
-                                         [](cl_mem, auto, Size, Size, Size bytes, auto...) { return bytes; }>;
-    hooks.clEnqueueFillImage =
-        onDevice<&Table::clEnqueueFillImage, Fill, [](cl_mem image, auto, auto, const Size* region, auto...) {
-            return bytesOf(image, region);
-        }>;
-    hooks.clEnqueueSVMMemFill = onDevice<&Table::clEnqueueSVMMemFill, Fill,
-                                         [](auto, auto, Size, Size bytes, auto...) { return bytes; }>;
-    hooks.clEnqueueUnmapMemObject = onDevice<&Table::clEnqueueUnmapMemObject, Unmap, forgetMapping>;
-    hooks.clEnqueueSVMUnmap = onDevice<&Table::clEnqueueSVMUnmap, Unmap, [](auto...) { return Size{0}; }>;
+        recordDeviceCommand<&Table::clEnqueueCopyBuffer, Copy,
+                            [](cl_mem, cl_mem, Size, Size, Size bytes, auto...) { return bytes; }>;
+    hooks.clEnqueueCopyBufferRect = recordDeviceCommand<&Table::clEnqueueCopyBufferRect, Copy,
+                                                        [](cl_mem, cl_mem, auto, auto, const Size* region,
+                                                           auto...) { return volumeOf(region); }>;
+    hooks.clEnqueueCopyImage = recordDeviceCommand<&Table::clEnqueueCopyImage, Copy,
+                                                   [](cl_mem image, cl_mem, auto, auto, const Size* region,
+                                                      auto...) { return bytesOf(image, region); }>;
+    hooks.clEnqueueCopyImageToBuffer = recordDeviceCommand<&Table::clEnqueueCopyImageToBuffer, Copy,
+                                                           [](cl_mem image, cl_mem, auto, const Size* region,
+                                                              auto...) { return bytesOf(image, region); }>;
+    hooks.clEnqueueCopyBufferToImage =
+        recordDeviceCommand<&Table::clEnqueueCopyBufferToImage, Copy,
+                            [](cl_mem, cl_mem image, Size, auto, const Size* region, auto...) {
+                                return bytesOf(image, region);
+                            }>;
+    hooks.clEnqueueFillBuffer =
+        recordDeviceCommand<&Table::clEnqueueFillBuffer, Fill,
+                            [](cl_mem, auto, Size, Size, Size bytes, auto...) { return bytes; }>;
+    hooks.clEnqueueFillImage = recordDeviceCommand<&Table::clEnqueueFillImage, Fill,
+                                                   [](cl_mem image, auto, auto, const Size* region, auto...) {
+                                                       return bytesOf(image, region);
+                                                   }>;
+    hooks.clEnqueueSVMMemFill =
+        recordDeviceCommand<&Table::clEnqueueSVMMemFill, Fill,
+                            [](auto, auto, Size, Size bytes, auto...) { return bytes; }>;
+    hooks.clEnqueueUnmapMemObject =
+        recordDeviceCommand<&Table::clEnqueueUnmapMemObject, Unmap, forgetMapping>;
+    hooks.clEnqueueSVMUnmap =
+        recordDeviceCommand<&Table::clEnqueueSVMUnmap, Unmap, [](auto...) { return Size{0}; }>;
     hooks.clEnqueueSVMMemcpy = copyShared;
 }
 

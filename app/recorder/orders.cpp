@@ -3,6 +3,7 @@
 namespace kernelscope::recorder {
 namespace {
 
+/// A Match record starts each order, and the records after it fill in that order's other members.
 std::vector<Order> readOrders() {
     const std::string contents = contentsOf(RecordingFile::instance().folder + ksr::ordersName);
     std::vector<Order> all;
@@ -10,11 +11,11 @@ std::vector<Order> readOrders() {
     while (const auto record = Record::take(rest)) {
         const auto& [kind, numbers, text] = *record;
         if (kind == Kind::Match) {
-            all.push_back({all.size(),
-                           std::string(text),
-                           {numbers[0], numbers[1], numbers[2]},
-                           numbers[3],
-                           numbers[4]});
+            all.push_back({.index = all.size(),
+                           .kernel = std::string(text),
+                           .grid = {numbers[0], numbers[1], numbers[2]},
+                           .sourceHash = numbers[3],
+                           .optionsHash = numbers[4]});
         } else if (kind == Kind::OnDevice) {
             all.back().device = text;
         } else if (kind == Kind::Capture) {
@@ -41,8 +42,8 @@ bool Order::matches(const Launch& launch, const Kernel& launched, const Queue& q
     const bool matchesDevice = device.empty() || device == queue.deviceName;
     // A program from a binary cache has no source, so only its options can be compared.
     const bool matchesSource = sourceHash == 0 || !program.hasSource || sourceHash == program.sourceHash();
-    return matchesGrid && matchesDevice && matchesSource &&
-           (optionsHash == 0 || optionsHash == program.optionsHash());
+    const bool matchesOptions = optionsHash == 0 || optionsHash == program.optionsHash();
+    return matchesGrid && matchesDevice && matchesSource && matchesOptions;
 }
 
 std::uint32_t Order::countLaunch() const {

@@ -31,6 +31,7 @@ struct Launch {
 /// Tells the recorder to capture one launch of a kernel, or to override the group or the source of its
 /// launches.
 struct Order {
+    /// The position in orders(), by which KernelScope knows the order too.
     std::size_t index = 0;
 
     // Which launches are meant. Apart from the kernel, a member that is 0 or empty matches anything.
@@ -40,18 +41,20 @@ struct Order {
     std::uint64_t optionsHash = 0;
     std::string device;
 
-    std::uint64_t capturedLaunch = 0; ///< Which of those to capture, from 1. If 0, the order is an override.
+    /// Which of the matching launches to capture, counted from 1. If it is 0, the order is an override.
+    std::uint64_t capturedLaunch = 0;
 
     // What an override changes. A member that is 0 or empty changes nothing.
     Sizes group{};
     std::string source;
-    std::string includeOptions;
+    std::string includeOptions; ///< The -I options with which `source` is built.
 
     [[nodiscard]] bool matches(const Launch& launch, const Kernel& launched, const Queue& queue) const;
     /// Counts one more launch, across all processes, and returns the count.
     [[nodiscard]] std::uint32_t countLaunch() const;
 };
 
+/// The orders that KernelScope has written for this run. The first call reads their file.
 const std::vector<Order>& orders();
 
 } // namespace kernelscope::recorder

@@ -10,9 +10,12 @@ namespace {
 /// The kernels that are built from edited sources. The recorded program never sees them, so they cannot get
 /// into its cache of binaries.
 struct Replacements {
-    std::recursive_mutex mutex; ///< Also keeps other threads out between setting arguments and launching.
+    /// Guards the members below. It also keeps other threads out between setting a replacement's arguments
+    /// and launching it.
+    std::recursive_mutex mutex;
     /// By order, context, device and build options.
     std::map<std::tuple<std::size_t, cl_context, cl_device_id, std::string>, cl_kernel> kernels;
+    /// The orders whose failure has been recorded.
     std::set<std::size_t> notedOrders;
 
     static Replacements& instance() {
@@ -29,7 +32,7 @@ void noteFailure(const Order& order, const std::string& reason) {
     }
 }
 
-/// Returns null if it fails.
+/// Builds the order's source, and returns its kernel. If that fails, it notes why, and returns null.
 cl_kernel buildReplacement(const Order& order, cl_context context, cl_device_id device,
                            const std::string& options) {
     const char* text = order.source.c_str();
@@ -63,7 +66,7 @@ cl_int passArgument(const Argument& argument, cl_kernel to, cl_uint index) {
     return driver.clSetKernelArg(to, index, argument.size, argument.bytes.data());
 }
 
-/// Returns false if `to` takes other arguments.
+/// Sets the arguments of `from` on the kernel `to`. Returns false if `to` takes other arguments.
 bool passArguments(const Kernel& from, cl_kernel to) {
     for (cl_uint index = 0; index < from.arguments.size(); ++index) {
         if (passArgument(from.arguments[index], to, index) != CL_SUCCESS) {
@@ -74,9 +77,10 @@ bool passArguments(const Kernel& from, cl_kernel to) {
            from.arguments.size();
 }
 
-/// Puts the kernel of the order's source into `launch`, with the arguments of the program's `kernel`. The
-/// caller holds the lock of the Replacements.
-bool takeReplacement(const Order& order, const Kernel& kernel, Launch& launch) {
+/// Puts the kernel of the order's source into `launch`, with the arguments of the program's `kernel`. Returns
+/// false if the source does not build, or takes other arguments. The caller holds the lock of the
+/// Replacements.
+bool substituteKernel(const Order& order, const Kernel& kernel, Launch& launch) {
     auto* context = ask<cl_context>(driver.clGetKernelInfo, launch.kernel, cl_kernel_info{CL_KERNEL_CONTEXT});
     auto* device =
         ask<cl_device_id>(driver.clGetCommandQueueInfo, launch.queue, cl_command_queue_info{CL_QUEUE_DEVICE});
@@ -86,6 +90,7 @@ bool takeReplacement(const Order& order, const Kernel& kernel, Launch& launch) {
         entry->second = buildReplacement(order, context, device, kernel.program->options);
     }
     launch.kernel = entry->second;
+    // A failed build stays in the map as null, so that it is not tried again.
     if (launch.kernel == nullptr) {
         return false;
     }
@@ -131,7 +136,7 @@ bool tryOverride(const Order& order, const Kernel& kernel, Launch& launch, cl_ev
     std::unique_lock lock(Replacements::instance().mutex, std::defer_lock);
     if (!order.source.empty()) {
         lock.lock();
-        if (!takeReplacement(order, kernel, changed)) {
+        if (!substituteKernel(order, kernel, changed)) {
             return false;
         }
     }
@@ -139,6 +144,7 @@ bool tryOverride(const Order& order, const Kernel& kernel, Launch& launch, cl_ev
         noteFailure(order, describeRefusal(status));
         return false;
     }
+    // KernelScope reads from this count how many launches the override has changed.
     std::ignore = order.countLaunch();
     launch = changed;
     return true;

@@ -5,7 +5,7 @@
 namespace kernelscope::recorder {
 
 /// Queues the launch with the order's group and source, and sets `launch` to what was queued. If that cannot
-/// be done, it notes why, and returns false.
+/// be done, it writes the reason into the recording, and returns false without having queued anything.
 bool tryOverride(const Order& order, const Kernel& kernel, Launch& launch, cl_event* event);
 
 } // namespace kernelscope::recorder

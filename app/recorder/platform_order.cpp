@@ -17,24 +17,26 @@ namespace {
 
 cl_icd_dispatch belowOrder; ///< The functions that this file's hooks have replaced.
 
+/// Whether the platform's functions lie in `library`, which is the name or the path of a driver.
 bool isOfDriver(cl_platform_id platform, const std::string& library) {
     void* handle = dlopen(library.c_str(), RTLD_LAZY | RTLD_NOLOAD);
     if (handle == nullptr) {
         return false;
     }
-    link_map* named = nullptr;
-    link_map* own = nullptr;
+    link_map* namedLibrary = nullptr;
+    link_map* platformsLibrary = nullptr;
     Dl_info ignored{};
-    dlinfo(handle, RTLD_DI_LINKMAP, static_cast<void*>(&named));
+    dlinfo(handle, RTLD_DI_LINKMAP, static_cast<void*>(&namedLibrary));
     // Every OpenCL object starts with a pointer to its driver's functions.
     const cl_icd_dispatch* functions = *reinterpret_cast<cl_icd_dispatch**>(platform);
-    dladdr1(reinterpret_cast<void*>(functions->clGetDeviceIDs), &ignored, reinterpret_cast<void**>(&own),
-            RTLD_DL_LINKMAP);
+    dladdr1(reinterpret_cast<void*>(functions->clGetDeviceIDs), &ignored,
+            reinterpret_cast<void**>(&platformsLibrary), RTLD_DL_LINKMAP);
     dlclose(handle);
-    return own == named;
+    return platformsLibrary == namedLibrary;
 }
 
-std::vector<cl_platform_id> findOrder() {
+/// Sorts the platforms by the list of drivers that KernelScope has written. Those of other drivers come last.
+std::vector<cl_platform_id> sortPlatforms() {
     cl_uint count = 0;
     belowOrder.clGetPlatformIDs(0, nullptr, &count);
     std::vector<cl_platform_id> all(count);
@@ -56,7 +58,7 @@ std::vector<cl_platform_id> findOrder() {
 }
 
 const std::vector<cl_platform_id>& orderedPlatforms() {
-    static const auto* const platforms = new std::vector(findOrder());
+    static const auto* const platforms = new std::vector(sortPlatforms());
     return *platforms;
 }
 
@@ -68,19 +70,20 @@ cl_platform_id orFirst(cl_platform_id platform) {
     return platform;
 }
 
-cl_int getPlatforms(cl_uint room, cl_platform_id* platforms, cl_uint* count) {
-    const cl_int status = belowOrder.clGetPlatformIDs(room, platforms, count);
+cl_int getPlatforms(cl_uint capacity, cl_platform_id* platforms, cl_uint* count) {
+    const cl_int status = belowOrder.clGetPlatformIDs(capacity, platforms, count);
     if (status != CL_SUCCESS) {
         return status;
     }
     if (platforms != nullptr) {
-        std::copy_n(orderedPlatforms().begin(), std::min<std::size_t>(room, orderedPlatforms().size()),
+        std::copy_n(orderedPlatforms().begin(), std::min<std::size_t>(capacity, orderedPlatforms().size()),
                     platforms);
     }
     giveIfWanted(count, static_cast<cl_uint>(orderedPlatforms().size()));
     return status;
 }
 
+/// Without a list of properties, a loader would use its own first platform, so this names the right one.
 cl_context createContextOfType(const cl_context_properties* list, cl_device_type type,
                                void(CL_CALLBACK* notify)(const char*, const void*, std::size_t, void*),
                                void* data, cl_int* error) {
@@ -100,8 +103,9 @@ void restorePlatformOrder(cl_icd_dispatch& table) {
     if (folder.empty() || dladdr(reinterpret_cast<void*>(table.clGetPlatformIDs), &loader) == 0) {
         return;
     }
-    const bool isReplacedLoader = std::string_view(loader.dli_fname).starts_with(folder);
-    if (!isReplacedLoader || contentsOf(folder + ksr::driversName).empty()) {
+    // The loader that KernelScope has put in place is reached through a link in KernelScope's folder.
+    const bool isSubstituteLoader = std::string_view(loader.dli_fname).starts_with(folder);
+    if (!isSubstituteLoader || contentsOf(folder + ksr::driversName).empty()) {
         return;
     }
     belowOrder = table;

@@ -37,7 +37,8 @@ void Process::finish() {
     if (process == nullptr || isStuck) {
         return;
     }
-    // This very thread may hold the lock, if it exits from a signal handler.
+    // This very thread may hold the lock, if it exits from a signal handler. So the lock is only tried, for
+    // about a tenth of a second.
     const bool hasStopped = process->harvester.stop();
     for (int tries = 0; hasStopped && tries < 100; ++tries) {
         if (const std::unique_lock lock(process->mutex, std::try_to_lock); lock) {
@@ -64,7 +65,7 @@ void Process::write(const Record& record) {
     log.write(record);
 }
 
-void Process::fillInCall(std::uint64_t startNs, std::uint64_t endNs, Record& record) {
+void Process::prependCallNumbers(std::uint64_t startNs, std::uint64_t endNs, Record& record) {
     // After a fork, the thread belongs to a new Process, and needs a new number.
     thread_local const Process* numberedBy = nullptr;
     thread_local std::uint64_t threadNumber = 0;
@@ -73,7 +74,8 @@ void Process::fillInCall(std::uint64_t startNs, std::uint64_t endNs, Record& rec
         threadNumber = threadCount_++;
         log.write({Kind::Thread, {threadNumber, static_cast<std::uint64_t>(gettid())}});
     }
-    std::shift_right(record.numbers.begin(), record.numbers.end(), 3);
+    constexpr int numbersOfCall = 3;
+    std::shift_right(record.numbers.begin(), record.numbers.end(), numbersOfCall);
     record.numbers[0] = threadNumber;
     record.numbers[1] = startNs - RecordingFile::instance().header->startNs;
     record.numbers[2] = endNs - startNs;
@@ -83,7 +85,7 @@ void Process::writeCall(std::uint64_t startNs, Record record) {
     if (recordsCalls()) {
         const std::uint64_t endNs = ksr::clockNs();
         const std::scoped_lock lock(mutex);
-        fillInCall(startNs, endNs, record);
+        prependCallNumbers(startNs, endNs, record);
         log.write(record);
     }
 }
@@ -91,13 +93,14 @@ void Process::writeCall(std::uint64_t startNs, Record record) {
 void Process::writeCommand(std::uint64_t startNs, const Queue& queue, cl_event event, Record record) {
     const std::uint64_t endNs = ksr::clockNs();
     const std::scoped_lock lock(mutex);
-    std::shift_right(record.numbers.begin(), record.numbers.end(), 2);
+    constexpr int numbersOfCommand = 2; // in addition to those of its CALL
+    std::shift_right(record.numbers.begin(), record.numbers.end(), numbersOfCommand);
     record.numbers[0] = commandCount++;
     record.numbers[1] = queue.number;
     if (event != nullptr) {
         harvester.add({event, record.numbers[0], queue.number, queue.isOutOfOrder});
     }
-    fillInCall(startNs, endNs, record);
+    prependCallNumbers(startNs, endNs, record);
     log.write(record);
 }
 

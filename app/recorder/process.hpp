@@ -12,11 +12,13 @@
 
 namespace kernelscope::recorder {
 
+// The next four structs hold what the recorder knows about the program's OpenCL objects.
+
 struct Queue {
     std::uint64_t number = 0;
     cl_device_id device = nullptr;
     bool isOutOfOrder = false;
-    bool isTimed = false;
+    bool isTimed = false;     ///< Profiling is on, so its events have the device's times.
     bool hidesTiming = false; ///< The recorder turned profiling on, so the program must not see it.
     std::vector<cl_queue_properties> askedProperties; ///< As the program gave them.
     std::string deviceName;
@@ -25,7 +27,9 @@ struct Queue {
 struct Program {
     std::uint32_t contentHash = 0; ///< Of the source or the binary.
     bool hasSource = false;
-    bool isFromBinary = false; ///< It still has a source if this process has built that binary.
+    /// It was loaded from a binary. `hasSource` can be true as well, if this process built that binary
+    /// earlier.
+    bool isFromBinary = false;
     std::string options;
     // These two are stored only if there are orders.
     std::string source;
@@ -55,9 +59,9 @@ struct Kernel {
 /// soon, so the tables do not grow with the run.
 class Process {
 public:
-    /// A forked child gets a new one.
+    /// The Process of the calling process, made on first use. A forked child gets a new one.
     static Process& current();
-    /// Notes that the process ends in good order.
+    /// Stops the harvester and writes the Exit record, which shows that the process has ended in good order.
     static void finish();
 
     /// Guards the members below.
@@ -66,7 +70,7 @@ public:
     std::unordered_map<cl_command_queue, std::shared_ptr<const Queue>> queues;
     std::unordered_map<cl_program, std::shared_ptr<const Program>> programs;
     std::unordered_map<cl_kernel, std::shared_ptr<Kernel>> kernels;
-    /// By name, hash of the source, hash of the options and device.
+    /// The kernels' numbers in the recording, by name, hash of the source, hash of the options and device.
     std::map<std::tuple<std::string, std::uint32_t, std::uint32_t, cl_device_id>, std::uint64_t>
         kernelNumbers;
     std::map<const char*, std::size_t> pinnedRanges; ///< The start and length of mapped, pinned memory.
@@ -79,10 +83,11 @@ public:
     /// Writes the record of a call that began at `startNs` and has just returned. It puts the numbers of a
     /// CALL (see ksr::Kind) before the record's own.
     void writeCall(std::uint64_t startNs, Record record);
-    /// Likewise for a COMMAND. It takes over a reference to `event`, which may be null.
+    /// Like writeCall(), with the numbers of a COMMAND. It hands `event` to the harvester, which takes over
+    /// one reference to it. `event` may be null.
     void writeCommand(std::uint64_t startNs, const Queue& queue, cl_event event, Record record);
 
-    /// Null for an unknown handle.
+    /// Looks a handle up in a table that the lock guards. Returns null for an unknown handle.
     template <typename Table, typename Handle>
     Table::mapped_type find(const Table& table, Handle handle) {
         const std::scoped_lock lock(mutex);
@@ -95,12 +100,15 @@ public:
 
 private:
     Process();
-    void fillInCall(std::uint64_t startNs, std::uint64_t endNs, Record& record);
+    /// Puts the thread, the start and the duration before the record's numbers. At a thread's first call, it
+    /// also writes a Thread record. The caller holds the lock.
+    void prependCallNumbers(std::uint64_t startNs, std::uint64_t endNs, Record& record);
 
     std::uint64_t threadCount_ = 0;
 };
 
-/// False under `apply`, and for the rest of an exit that has caught the recorder in the middle of a call.
+/// Whether calls are written to the recording. They are not under `kernelscope-cli apply`, which only carries
+/// out orders, nor once finish() has found the recorder stuck in the middle of a call.
 bool recordsCalls();
 
 } // namespace kernelscope::recorder

@@ -19,6 +19,7 @@ std::map<std::uint32_t, std::shared_ptr<const Program>>& programsOfBinaries() {
     return *programs;
 }
 
+/// A copy of what the recorder knows about the program. Empty for an unknown handle.
 Program programOf(cl_program handle) {
     const auto known = Process::current().find(Process::current().programs, handle);
     if (!known) {
@@ -91,9 +92,10 @@ cl_program createWithIl(cl_context context, const void* code, std::size_t length
     return handle;
 }
 
-cl_int getProgramInfo(cl_program handle, cl_program_info name, std::size_t room, void* value,
+/// When the application asks for a program's binaries, this adds them to programsOfBinaries().
+cl_int getProgramInfo(cl_program handle, cl_program_info name, std::size_t capacity, void* value,
                       std::size_t* size) {
-    const cl_int status = driver.clGetProgramInfo(handle, name, room, value, size);
+    const cl_int status = driver.clGetProgramInfo(handle, name, capacity, value, size);
     if (status != CL_SUCCESS || name != CL_PROGRAM_BINARIES || value == nullptr) {
         return status;
     }
@@ -120,8 +122,8 @@ void recordBuild(std::uint64_t startNs, cl_program handle, const Program& progra
         targets.assign(reinterpret_cast<const char*>(devices),
                        reinterpret_cast<const char*>(devices + count));
     }
-    // Builds with the same identity are reported as repeats. Loading a binary is the cure for that, so it
-    // gets none.
+    // Builds with the same identity are reported as repeats. Loading a binary is the way to avoid a repeated
+    // build, so a program from a binary gets the identity 0, which is never reported.
     std::uint64_t identity = 0;
     if (!program.isFromBinary) {
         identity = (std::uint64_t{program.contentHash} << 32U) | ksr::hashOf(targets, program.optionsHash());
@@ -129,6 +131,7 @@ void recordBuild(std::uint64_t startNs, cl_program handle, const Program& progra
     Process::current().writeCall(startNs, {Kind::Build, {identity}});
 }
 
+/// Stores the program with its options, calls `build`, which builds or compiles it, and records that call.
 template <typename Build>
 cl_int buildAndRecord(cl_program handle, Program program, cl_uint count, const cl_device_id* devices,
                       const char* options, const Build& build) {
@@ -164,8 +167,8 @@ cl_int compileProgram(cl_program handle, cl_uint count, const cl_device_id* devi
     });
 }
 
-/// Moves the defines from a unit's options into its text, so that they end with it. Returns the other
-/// options.
+/// Turns the -D options of a compilation unit into a #define before its source and an #undef after it, so
+/// that they do not reach the units that are joined to it. Returns the other options.
 std::string moveDefinesIntoSource(Program& unit) {
     std::string others;
     std::istringstream words(unit.options);
@@ -195,7 +198,8 @@ std::string moveDefinesIntoSource(Program& unit) {
     return others;
 }
 
-/// Makes one program that compiles as the units do together.
+/// Joins separately compiled units into one source with one set of options, so that a linked program can be
+/// captured like any other.
 Program joined(std::vector<Program> units) {
     const bool haveSameOptions = std::ranges::all_of(
         units, [&](const Program& unit) { return unit.options == units.front().options; });
@@ -231,7 +235,8 @@ cl_program linkProgram(cl_context context, cl_uint count, const cl_device_id* de
             parts.push_back(programOf(units[index]));
         }
         Program whole = joined(parts);
-        // Of the linker's options, those for arithmetic mean the same to clBuildProgram.
+        // The linker's options that start with -cl- are about arithmetic, and mean the same to
+        // clBuildProgram.
         std::istringstream words(textOf(options));
         for (std::string word; words >> word;) {
             if (word.starts_with("-cl-")) {
@@ -244,7 +249,8 @@ cl_program linkProgram(cl_context context, cl_uint count, const cl_device_id* de
     return handle;
 }
 
-/// Returns null if the handle is not a kernel.
+/// Adds the kernel to the process's table, in place of any earlier one with its handle. `arguments` are those
+/// that a clone starts with. Returns null if the handle is not a kernel.
 std::shared_ptr<Kernel> addKernel(cl_kernel handle, std::vector<Argument> arguments = {}) {
     if (handle == nullptr) {
         return nullptr;
@@ -276,9 +282,9 @@ cl_kernel createKernel(cl_program program, const char* name, cl_int* error) {
     return handle;
 }
 
-cl_int createKernels(cl_program program, cl_uint room, cl_kernel* handles, cl_uint* count) {
+cl_int createKernels(cl_program program, cl_uint capacity, cl_kernel* handles, cl_uint* count) {
     cl_uint made = 0;
-    const cl_int status = driver.clCreateKernelsInProgram(program, room, handles, &made);
+    const cl_int status = driver.clCreateKernelsInProgram(program, capacity, handles, &made);
     if (status == CL_SUCCESS) {
         giveIfWanted(count, made);
         for (cl_uint index = 0; handles != nullptr && index < made; ++index) {

@@ -4,7 +4,8 @@
 
 namespace kernelscope::recorder {
 
-/// Null if the handle is not a kernel.
+/// What the recorder knows about the kernel. A kernel that it has not seen yet is added. Null if the handle
+/// is not a kernel.
 std::shared_ptr<Kernel> kernelOf(cl_kernel handle);
 
 } // namespace kernelscope::recorder

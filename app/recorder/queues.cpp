@@ -39,16 +39,17 @@ std::shared_ptr<const Queue> addQueue(cl_command_queue handle, Queue queue) {
     return added;
 }
 
-/// `create` takes whether to add profiling. If the driver refuses that, the program still gets its queue.
+/// Creates a queue with profiling turned on, and records it. `create` calls the driver, and its argument says
+/// whether to add profiling. If the driver refuses profiling, the program gets the queue that it asked for.
 template <typename Create>
 cl_command_queue createTimed(cl_command_queue_properties asked, Queue queue, const Create& create) {
     cl_command_queue handle = nullptr;
     if (recordsCalls() && (asked & (profiling | CL_QUEUE_ON_DEVICE)) == 0) {
-        handle = create(true);
+        handle = create(/*addsProfiling=*/true);
         queue.hidesTiming = handle != nullptr;
     }
     if (handle == nullptr) {
-        handle = create(false);
+        handle = create(/*addsProfiling=*/false);
     }
     if (handle != nullptr) {
         addQueue(handle, std::move(queue));
@@ -67,6 +68,8 @@ cl_command_queue createQueue(cl_context context, cl_device_id device, cl_command
 cl_command_queue createQueueWithProperties(cl_context context, cl_device_id device,
                                            const cl_queue_properties* list, cl_int* error) {
     Queue queue;
+    // `list` holds pairs of a key and a value, and ends with 0. `timed` becomes the same list with profiling
+    // added.
     std::vector<cl_queue_properties> timed{CL_QUEUE_PROPERTIES, profiling};
     cl_command_queue_properties asked = 0;
     for (const cl_queue_properties* pair = list; pair != nullptr && pair[0] != 0; pair += 2) {
@@ -88,18 +91,19 @@ cl_command_queue createQueueWithProperties(cl_context context, cl_device_id devi
     });
 }
 
-cl_int getQueueInfo(cl_command_queue handle, cl_command_queue_info name, std::size_t room, void* value,
+/// Answers as if the recorder had not turned profiling on.
+cl_int getQueueInfo(cl_command_queue handle, cl_command_queue_info name, std::size_t capacity, void* value,
                     std::size_t* size) {
     Process& process = Process::current();
     if (name == CL_QUEUE_REFERENCE_COUNT) {
         process.harvester.harvest(); // An event may hold a reference to its queue.
     }
     const std::shared_ptr<const Queue> queue = process.find(process.queues, handle);
-    const bool hides = queue && queue->hidesTiming;
-    if (hides && name == CL_QUEUE_PROPERTIES_ARRAY &&
+    const bool hidesTiming = queue && queue->hidesTiming;
+    if (hidesTiming && name == CL_QUEUE_PROPERTIES_ARRAY &&
         driver.clGetCommandQueueInfo(handle, name, 0, nullptr, nullptr) == CL_SUCCESS) {
         const std::size_t bytes = queue->askedProperties.size() * sizeof(cl_queue_properties);
-        if (value != nullptr && room < bytes) {
+        if (value != nullptr && capacity < bytes) {
             return CL_INVALID_VALUE;
         }
         if (value != nullptr) {
@@ -108,14 +112,14 @@ cl_int getQueueInfo(cl_command_queue handle, cl_command_queue_info name, std::si
         giveIfWanted(size, bytes);
         return CL_SUCCESS;
     }
-    const cl_int status = driver.clGetCommandQueueInfo(handle, name, room, value, size);
-    if (hides && name == CL_QUEUE_PROPERTIES && status == CL_SUCCESS && value != nullptr) {
+    const cl_int status = driver.clGetCommandQueueInfo(handle, name, capacity, value, size);
+    if (hidesTiming && name == CL_QUEUE_PROPERTIES && status == CL_SUCCESS && value != nullptr) {
         *static_cast<cl_command_queue_properties*>(value) &= ~profiling;
     }
     return status;
 }
 
-cl_int getProfilingInfo(cl_event event, cl_profiling_info name, std::size_t room, void* value,
+cl_int getProfilingInfo(cl_event event, cl_profiling_info name, std::size_t capacity, void* value,
                         std::size_t* size) {
     Process& process = Process::current();
     const auto queue =
@@ -124,11 +128,14 @@ cl_int getProfilingInfo(cl_event event, cl_profiling_info name, std::size_t room
     if (queue && queue->hidesTiming) {
         return CL_PROFILING_INFO_NOT_AVAILABLE;
     }
-    return driver.clGetEventProfilingInfo(event, name, room, value, size);
+    return driver.clGetEventProfilingInfo(event, name, capacity, value, size);
 }
 
-cl_int getEventInfo(cl_event event, cl_event_info name, std::size_t room, void* value, std::size_t* size) {
-    const cl_int status = driver.clGetEventInfo(event, name, room, value, size);
+/// Hides the recorder's own reference to the event. It also harvests when the program learns that a command
+/// has ended, since polling the status is a way of waiting.
+cl_int getEventInfo(cl_event event, cl_event_info name, std::size_t capacity, void* value,
+                    std::size_t* size) {
+    const cl_int status = driver.clGetEventInfo(event, name, capacity, value, size);
     if (status == CL_SUCCESS && value != nullptr) {
         if (name == CL_EVENT_REFERENCE_COUNT) {
             *static_cast<cl_uint*>(value) = Process::current().harvester.programsReferences(event);
@@ -163,7 +170,8 @@ std::shared_ptr<const Queue> queueOf(cl_command_queue handle) {
     if (auto queue = process.find(process.queues, handle)) {
         return queue;
     }
-    // An extension's function makes a queue without passing through any layer.
+    // The recorder has not seen this queue being made. That happens if an extension's function makes it,
+    // since those do not pass through layers.
     return addQueue(handle, {});
 }
 

@@ -4,7 +4,8 @@
 
 namespace kernelscope::recorder {
 
-/// Null if the handle is not a queue.
+/// What the recorder knows about the queue. A queue that it has not seen yet is added and recorded. Null if
+/// the handle is not a queue.
 std::shared_ptr<const Queue> queueOf(cl_command_queue handle);
 
 /// Calls `enqueue` with the address for an event, and records the command if that succeeds. `describe`
@@ -34,6 +35,7 @@ cl_int recordCommand(cl_command_queue handle, bool blocks, cl_event* programsEve
     }
     Process& process = Process::current();
     process.writeCommand(startNs, *queue, event, describe());
+    // The program has just waited for the device, so there are finished commands to harvest.
     if (blocks) {
         process.harvester.harvest();
     }
