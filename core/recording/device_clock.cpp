@@ -7,7 +7,8 @@ namespace kernelscope {
 
 // Two clocks drift apart by less than one part in 2,000, even while NTP corrects the host's.
 void DeviceClock::Bound::raiseBy(const Bound& other) {
-    const std::int64_t mostDrift = std::abs(time - other.time) / 2000;
+    constexpr std::int64_t nsPerNsOfDrift = 2000;
+    const std::int64_t mostDrift = std::abs(time - other.time) / nsPerNsOfDrift;
     difference = std::max(difference, other.difference - mostDrift);
 }
 

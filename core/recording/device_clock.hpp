@@ -15,9 +15,11 @@ public:
     void addBound(std::int64_t queuedOnDevice, std::int64_t calledOnHost) {
         bounds_.push_back({queuedOnDevice, calledOnHost - queuedOnDevice});
     }
-    /// Call it once, after the last bound.
+    /// Sorts the bounds, and raises each to what the others imply. Call it once, after the last addBound()
+    /// and before onHost().
     void settle();
-    /// Interpolates between the nearest bounds. Returns 0 if there are none.
+    /// The host's time for a timestamp of the device. It interpolates between the nearest bounds, and returns
+    /// 0 if there are none.
     [[nodiscard]] std::int64_t onHost(std::int64_t onDevice) const;
 
 private:

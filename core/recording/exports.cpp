@@ -13,7 +13,7 @@ namespace {
 
 constexpr int reportSchema = 1;
 
-/// Empty if none of the row's activities has a time.
+/// Returns `microseconds`, or nothing if none of the row's activities has a time.
 std::optional<double> ifTimed(const TimeUse::Row& row, double microseconds) {
     if (row.timedCount == 0) {
         return std::nullopt;

@@ -12,7 +12,9 @@
 /// other people's programs, so this header needs only the standard library.
 ///
 /// A file is a series of chunks. The first holds the FileHeader and the command. Each of the others belongs
-/// to one process, which maps it into memory, so whatever is written survives a crash.
+/// to one process, which maps it into memory, so whatever is written survives a crash. A chunk is filled with
+/// Records. The files of orders and of captures consist of Records too. An order tells the recorder to
+/// capture a launch, or to override the group or the source of some launches.
 namespace kernelscope::ksr {
 
 inline constexpr std::array<char, 8> magic{'K', 'S', 'R', 'E', 'C', 'O', 'R', 'D'};
@@ -24,8 +26,8 @@ inline constexpr std::size_t maxOrders = 256;
 inline constexpr auto folderVariable = "KERNELSCOPE_RECORDER";
 inline constexpr auto recordingName = "/recording";
 inline constexpr auto ordersName = "/orders";
-/// If KernelScope has put another loader in place, this lists the drivers in the order of the usual one, a
-/// line each.
+/// If KernelScope has put another OpenCL loader in place, this file lists the drivers, one on each line, in
+/// the order in which the program's usual loader would load them.
 inline constexpr auto driversName = "/drivers";
 
 /// The file that describes what an order has captured. Each memory object's bytes are beside it.
@@ -33,6 +35,7 @@ inline std::string captureName(std::size_t order) {
     return "/capture-" + std::to_string(order);
 }
 
+/// The file with the bytes of one captured memory object, from before or after the launch.
 inline std::string memoryName(std::size_t order, std::size_t memory, bool isAfter) {
     return captureName(order) + '-' + std::to_string(memory) + (isAfter ? ".after" : ".before");
 }
@@ -47,9 +50,11 @@ enum class Kind : std::uint8_t {
     Thread,  ///< number, tid
     Queue,   ///< number, compute units, whether the device has memory of its own; device
     Kernel,  ///< number, wave, hash of the source, hash of the options; name
-    Launch,  ///< COMMAND, kernel, then grid and group for each dimension. The driver chooses a group of 0.
-    Upload,  ///< COMMAND, bytes, whether it blocks, whether it is pinned, hash of the place, hash of the data
-    Download,   ///< The same.
+    Launch,  ///< COMMAND, kernel, then grid and group for each dimension. A group is 0 if left to the driver.
+    /// COMMAND, bytes, whether it blocks, whether the host's memory is pinned, hash of the buffer's handle
+    /// and the host's address, hash of the data (or 0)
+    Upload,
+    Download,   ///< The same as for Upload.
     Copy,       ///< COMMAND, bytes, whether it blocks
     Fill,       ///< COMMAND, bytes
     Map,        ///< COMMAND, bytes, whether it blocks
@@ -81,6 +86,7 @@ enum class Kind : std::uint8_t {
     Refusal,    ///< ; why the launch cannot be captured
 };
 
+/// What a kernel's argument is. The comments list the numbers that follow the kind in an Argument record.
 enum class ArgumentKind : std::uint8_t {
     Unset,
     Value,
@@ -105,10 +111,13 @@ struct FileHeader {
     // The recorded processes change these atomically.
     std::uint32_t chunks = 1;
     std::uint32_t processes = 0;
-    std::uint32_t writeError = 0;      ///< The errno that stopped the recording.
-    std::uint32_t hasLeftChildren = 0; ///< KernelScope itself sets this one, if they outlive the program.
-    std::array<std::uint32_t, maxOrders> matches{}; ///< For each order, the launches that it has met.
+    std::uint32_t writeError = 0; ///< The errno that stopped the recording.
+    /// Whether child processes have outlived the program. KernelScope itself sets this member.
+    std::uint32_t hasLeftChildren = 0;
+    /// For each order, the launches that have matched it, if it is a capture, or else that it has changed.
+    std::array<std::uint32_t, maxOrders> matches{};
 
+    /// A checksum of how the program ended. It differs from `seal` while the end has not been written.
     [[nodiscard]] std::uint64_t rightSeal() const {
         return (wallNs * 31) + (std::uint64_t{exitCode} << 8U) + signal + 1;
     }
@@ -145,6 +154,8 @@ struct Record {
     std::array<std::uint64_t, 12> numbers{};
     std::string_view text;
 
+    /// An upper bound for the encoded size. A number takes at most ten bytes, and the text's length is one
+    /// more number. The kind, the count and the checksum take four bytes.
     [[nodiscard]] std::size_t mostBytes() const { return 4 + (10 * (numbers.size() + 1)) + text.size(); }
 
     /// `out` must have room for mostBytes(). Returns the end of what was written.
@@ -178,7 +189,9 @@ struct Record {
         return bytes;
     }
 
-    /// Removes a record from the front of `bytes`, unless it is cut or damaged. Its text points into them.
+    /// Decodes the record at the front of `bytes`, and moves `bytes` past it. Returns nothing, and leaves
+    /// `bytes` alone, if there is no record or it is cut or damaged. The record's text points into the same
+    /// memory.
     static std::optional<Record> take(std::string_view& bytes) {
         std::size_t at = 0;
         Record record{static_cast<Kind>(readNumber(bytes, at))};

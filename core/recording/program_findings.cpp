@@ -16,7 +16,8 @@ constexpr std::uint64_t fewestTinyCommands = 100;
 /// Below these, queuing a command costs about as much as its work.
 constexpr double tinyLaunchUs = 20;
 constexpr std::uint64_t tinyTransferBytes = 16 * KiB;
-/// A dispatch is mentioned only if it wastes this share of all kernels' time. A small last pass is normal.
+/// A kernel's dispatches are reported only if they waste this share of all kernels' time. A small last
+/// launch, as in a reduction, is normal.
 constexpr double notableShare = 0.05;
 
 /// The sum over the occurrences of one habit.
@@ -44,6 +45,7 @@ std::int64_t timeToReturn(const Activity& launch, const Activity& wait) {
     return std::max<std::int64_t>(wait.call.end - std::max(launch.work.end, wait.call.start), 0);
 }
 
+/// Finds waits that lie between two launches of a thread, with no download or map that would need them.
 void findWaitsAfterLaunches(const Recording& recording, Findings& findings) {
     struct Latest {
         const Activity* launch = nullptr; ///< Null once the program has read a result.
@@ -57,6 +59,7 @@ void findWaitsAfterLaunches(const Recording& recording, Findings& findings) {
         if (activity.kind == ksr::Kind::Launch) {
             // The device idles while the wait returns, and again while the next launch is on its way.
             if (wait != nullptr) {
+                // The two idle times are added up as one span that starts at this launch's call.
                 const std::int64_t idleEnd = activity.span().start + timeToReturn(*launch, *wait);
                 cost.add(TimeSpan{activity.call.start, idleEnd}.microseconds());
             }
@@ -68,6 +71,7 @@ void findWaitsAfterLaunches(const Recording& recording, Findings& findings) {
             byThread[activity.thread] = {}; // The program needed that result.
         }
     }
+    // It is a habit only if at least half of the launches are followed by such a wait.
     if (cost.count >= fewestWaits && 2 * cost.count >= launches) {
         findings.push_back(
             {"wait_after_launch", "A wait after every launch",
@@ -135,7 +139,8 @@ void findRoundTrips(const Recording& recording, Findings& findings) {
             byEnds[ends] = &transfer;
             continue;
         }
-        // A download is taken out of the maps, so that it counts only once.
+        // This transfer is an upload. The download that it matches is taken out of its map, so that it counts
+        // only once.
         const Activity* download = nullptr;
         if (transfer.content != 0) {
             download = std::exchange(byContent[content], nullptr);
@@ -180,7 +185,9 @@ void findPageableTransfers(const Recording& recording, Findings& findings) {
 }
 
 void findRepeatedBuilds(const Recording& recording, Findings& findings) {
-    std::set<std::pair<std::uint32_t, std::uint64_t>> built;
+    // A build's `amount` is its identity. That is 0 for a build that never counts as a repeat, such as that
+    // of a binary.
+    std::set<std::pair<std::uint32_t, std::uint64_t>> built; // by process and identity
     std::int64_t latestEnd = 0;
     Cost cost;
     for (const Activity& activity : recording.activities) {
@@ -207,6 +214,7 @@ void findRepeatedBuilds(const Recording& recording, Findings& findings) {
     }
 }
 
+/// The total time of all launches that have one shape, on devices with one number of compute units.
 struct DispatchCost {
     const Recording::Shape* shape;
     const Recording::Kernel* kernel;
@@ -241,8 +249,10 @@ std::optional<ProgramFinding> wastedLanesIn(const DispatchCost& dispatch) {
     if (size == 0 || wave == 0) {
         return std::nullopt;
     }
+    // The group is rounded up to whole waves, and the lanes that this adds are idle.
     const double waste = 1 - (size / (std::ceil(size / wave) * wave));
-    if (waste < 0.15) {
+    constexpr double smallestWaste = 0.15;
+    if (waste < smallestWaste) {
         return std::nullopt;
     }
     return ProgramFinding{

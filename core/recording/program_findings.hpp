@@ -16,7 +16,7 @@ struct ProgramFinding {
     [[nodiscard]] std::string text() const;
 };
 
-/// Ordered by the time at stake.
+/// Returns the findings with the most time at stake first.
 std::vector<ProgramFinding> findingsOf(const Recording& recording);
 
 } // namespace kernelscope

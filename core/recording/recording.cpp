@@ -53,6 +53,7 @@ std::string nameOfError(std::uint64_t negatedCode) {
 } // namespace
 
 std::string wordFor(ksr::Kind kind) {
+    // These are in the order of ksr::Kind, from Launch to Failure.
     constexpr std::array words{"launch", "upload",     "download", "copy", "fill",   "map",
                                "unmap",  "allocation", "build",    "wait", "failure"};
     return words.at(static_cast<std::size_t>(kind) - static_cast<std::size_t>(ksr::Kind::Launch));

@@ -25,8 +25,9 @@ struct TimeSpan {
 /// One call that a program made, and the device's work for it. A recording holds millions, so this must stay
 /// small.
 struct Activity {
-    TimeSpan call;
-    TimeSpan work; ///< On the host's clock. Valid only if `isTimed`.
+    TimeSpan call; ///< When the program's thread was inside the OpenCL function.
+    /// When the device worked on the command, on the host's clock. Valid only if `isTimed`.
+    TimeSpan work;
     /// Usually bytes. For a failure it is the negated error code. For a build it is a hash of the program,
     /// its options and its devices.
     std::uint64_t amount = 0;
@@ -99,10 +100,12 @@ struct Recording {
     std::vector<std::string> functions; ///< The names of the OpenCL functions that have failed.
     std::deque<Activity> activities;    ///< Those of one thread are in the order of its calls.
 
-    /// Why something is missing. Empty if the recording is complete.
+    /// Each entry says why something is missing. Empty if the recording is complete.
     std::vector<std::string> gaps;
-    /// For each order to the recorder, how many launches it has met, and why it has not been carried out.
+    /// For each order to the recorder, a count of launches: those that matched a capture, or those that an
+    /// override has changed.
     std::array<std::uint32_t, ksr::maxOrders> matches{};
+    /// Why an override was not carried out, by the index of its order.
     std::map<std::uint64_t, std::string> notes;
 
     [[nodiscard]] const Kernel& kernelOf(const Activity& launch) const {

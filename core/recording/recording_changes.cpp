@@ -5,8 +5,9 @@
 namespace kernelscope {
 namespace {
 
-/// For each kernel, and each direction of transfers, a row with the total time. It has the form that
-/// changeBetween() takes.
+/// The total time of each kernel, and of each direction of transfers. A total has the form of a Result, since
+/// changeBetween() takes those: `medianUs` holds the total, `minUs` and `maxUs` hold the ends of its
+/// interval, and `sampleCount` holds the number of commands.
 std::map<std::string, Result> totalsOf(const Recording& recording) {
     // The key is the name, with a launch's shape or a transfer's size.
     std::map<std::pair<std::string, std::uint64_t>, std::vector<double>> timesByShape;
@@ -58,9 +59,9 @@ RecordedChange recordedChangeOf(const std::string& name, const Result* before, c
     if (before != nullptr && after != nullptr) {
         change = changeBetween(*before, *after, thresholdPercent);
     }
-    const std::vector<std::string> usual = change.cells();
-    std::vector<std::string> cells{usual.front(), name, countCellOf(before), countCellOf(after)};
-    cells.insert(cells.end(), usual.begin() + firstNumericChangeCell, usual.end());
+    const std::vector<std::string> standardCells = change.cells();
+    std::vector<std::string> cells{standardCells.front(), name, countCellOf(before), countCellOf(after)};
+    cells.insert(cells.end(), standardCells.begin() + firstNumericChangeCell, standardCells.end());
     // The totals do not outlive compareRecordings().
     change.before = nullptr;
     change.after = nullptr;
@@ -82,6 +83,7 @@ std::vector<RecordedChange> compareRecordings(const Recording& before, const Rec
             changes.push_back(recordedChangeOf(name, nullptr, &total, thresholdPercent));
         }
     }
+    // Sort by the verdict, and then by the name.
     std::ranges::sort(changes, {},
                       [](const RecordedChange& each) { return std::tie(each.change.kind, each.cells[1]); });
     return changes;

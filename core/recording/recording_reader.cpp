@@ -14,13 +14,14 @@ namespace {
 using ksr::Kind;
 
 constexpr std::uint64_t maxRecordingBytes = 4 * GiB;
-/// Over a year. It keeps sums of times from overflowing.
+/// Over a year, in nanoseconds. Times from the file are limited to this, so that their sums cannot overflow.
 constexpr std::int64_t longestTime = 1LL << 55U;
 
-std::int64_t timeOf(std::uint64_t number) {
+std::int64_t limitedTime(std::uint64_t number) {
     return static_cast<std::int64_t>(std::min<std::uint64_t>(number, longestTime));
 }
 
+/// Reads one file, chunk by chunk, into a Recording. file_format.hpp describes the chunks and their records.
 class RecordingReader {
 public:
     Recording read(QIODevice& file) {
@@ -41,7 +42,7 @@ public:
             readChunk({chunk.data(), static_cast<std::size_t>(chunk.size())});
         }
         placeOnHostClock();
-        listGaps(wholeChunks < header_.chunks);
+        listGaps(/*isCut=*/wholeChunks < header_.chunks);
         return std::move(recording_);
     }
 
@@ -53,18 +54,21 @@ private:
         std::unordered_map<std::uint64_t, std::uint32_t> threads;
         std::unordered_map<std::uint64_t, std::uint32_t> queues;
         std::unordered_map<std::uint64_t, std::uint32_t> kernels;
+        /// The activities of the commands whose Timing or Aborted record has not been read yet.
         std::unordered_map<std::uint64_t, std::size_t> untimedCommands;
         std::uint64_t recordCount = 0;
         bool hasExited = false;
-        bool isTheProgram = false; ///< Not one of its children.
+        bool isTheProgram = false; ///< KernelScope started it, so it is not a child of the program.
     };
 
     struct QueueClock {
-        std::optional<std::uint64_t>
-            firstStamp; ///< The queue's times count from here, so that they fit 63 bits.
+        /// The queue's times count from this timestamp, so that they fit 63 bits.
+        std::optional<std::uint64_t> firstStamp;
         DeviceClock clock;
     };
 
+    /// Reads the first chunk: the FileHeader, and the records of the command, its folder and KernelScope's
+    /// pid.
     void readHeader(std::string_view bytes) {
         if (!bytes.starts_with({ksr::magic.data(), ksr::magic.size()})) {
             throw InputError("it is not a recording; `kernelscope-cli record` makes one");
@@ -165,6 +169,7 @@ private:
                                           static_cast<std::uint32_t>(numbers[3])};
         } else if (kind == Kind::Exit) {
             state.hasExited = true;
+            // The process says how many records it has written, so any other count means that some are lost.
             if (numbers[0] != state.recordCount) {
                 isDamaged_ = true;
             }
@@ -173,10 +178,12 @@ private:
         }
     }
 
+    /// Adds the Activity for a CALL or a COMMAND. The numbers 0 to 2 are the thread, the start and the
+    /// duration. For a command, 3 and 4 are its number and its queue. The record's own numbers follow.
     void readCall(const ksr::Record& record, ProcessState& state) {
         const auto& [kind, numbers, text] = record;
         Activity& activity = recording_.activities.emplace_back(
-            Activity{.call = {timeOf(numbers[1]), timeOf(numbers[1]) + timeOf(numbers[2])},
+            Activity{.call = {limitedTime(numbers[1]), limitedTime(numbers[1]) + limitedTime(numbers[2])},
                      .thread = threadOf(numbers[0], state),
                      .kind = kind});
         if (!activity.isCommand()) {
@@ -192,13 +199,15 @@ private:
             activity.subject = shapeOf(record, state);
             return;
         }
-        activity.amount = std::min<std::uint64_t>(numbers[5], 1ULL << 48U);
+        constexpr std::uint64_t mostBytesOfCommand = 1ULL << 48U;
+        activity.amount = std::min<std::uint64_t>(numbers[5], mostBytesOfCommand);
         activity.blocks = numbers[6] != 0;
         activity.isPinned = numbers[7] != 0;
         activity.subject = static_cast<std::uint32_t>(numbers[8]);
         activity.content = static_cast<std::uint32_t>(numbers[9]);
     }
 
+    /// The index of the name in Recording::functions. A new name is added.
     std::uint32_t functionOf(std::string_view name) {
         const auto [entry, isNew] = functions_.try_emplace(std::string(name), functions_.size());
         if (isNew) {
@@ -207,6 +216,7 @@ private:
         return entry->second;
     }
 
+    /// The index of the launch's shape in Recording::shapes. A new shape is added.
     std::uint32_t shapeOf(const ksr::Record& launch, ProcessState& state) {
         // The kernel, and then the grid and the group for X, for Y and for Z.
         std::array<std::uint64_t, 7> key{};
@@ -247,20 +257,23 @@ private:
         }
         const std::int64_t start =
             std::clamp(static_cast<std::int64_t>(numbers[1] - *queue.firstStamp), -longestTime, longestTime);
-        activity.work = {start, start + timeOf(numbers[2])};
+        activity.work = {start, start + limitedTime(numbers[2])};
         activity.isTimed = true;
+        // This number is 1 + the time that the command waited in its queue, or 0 if the recorder did not note
+        // it.
         if (numbers[3] > 0) {
-            queue.clock.addBound(start - timeOf(numbers[3] - 1), activity.call.start);
+            queue.clock.addBound(start - limitedTime(numbers[3] - 1), activity.call.start);
         }
     }
 
+    /// Moves each command's work from its queue's clock to the host's, and sets the recording's wall time.
     void placeOnHostClock() {
         for (auto& [index, queue] : clocks_) {
             queue.clock.settle();
         }
         std::int64_t latest = 0;
         if (isSealed()) {
-            latest = timeOf(header_.wallNs);
+            latest = limitedTime(header_.wallNs);
         }
         for (Activity& activity : recording_.activities) {
             if (activity.isTimed) {
@@ -274,15 +287,18 @@ private:
         recording_.wallNs = latest;
     }
 
+    /// Whether KernelScope has written into the header how the program ended.
     [[nodiscard]] bool isSealed() const { return header_.seal == header_.rightSeal(); }
 
+    /// Fills in Recording::gaps. `isCut` says that the file has fewer chunks than its header counts.
     void listGaps(bool isCut) {
         std::vector<std::string>& gaps = recording_.gaps;
         std::size_t untimed = 0;
         std::vector<std::string> stopped;
         for (const auto& [number, state] : processStates_) {
             untimed += state.untimedCommands.size();
-            // Worker pools end their children abruptly, which loses nothing if all goes well.
+            // Worker pools end their children abruptly, which loses nothing if all goes well. So a child
+            // without an Exit record counts only if the program has failed.
             const bool hasDied = !state.hasExited && (state.isTheProgram || header_.exitCode != 0);
             if (hasDied) {
                 stopped.push_back(recording_.processes[state.process].name);

@@ -28,6 +28,7 @@ std::int64_t cover(Spans& covered, Spans more) {
     return total;
 }
 
+/// The microseconds of each TimeUse::Part within the range.
 std::array<double, 5> partsOf(const Recording& recording, const TimeSpan& range) {
     std::array<Spans, 5> spans;
     const auto add = [&](TimeUse::Part part, const TimeSpan& span) {
@@ -69,6 +70,7 @@ struct RowTally {
         row.kind = activity.kind;
         ++row.count;
         row.totalUs += time;
+        // A build's `amount` is a hash, and not a number of bytes.
         if (activity.kind != ksr::Kind::Build) {
             row.bytes += activity.amount;
         }
@@ -85,6 +87,7 @@ struct RowTally {
         if (!timesUs.empty()) {
             row.timesUs = summarise(std::move(timesUs));
         }
+        // Kernels of the same name have separate shapes, which are merged if they read the same.
         std::map<std::string, double> timeByText;
         for (const auto& [shape, time] : timeByShape) {
             timeByText[recording.shapes[shape].describe()] += time;

@@ -7,7 +7,8 @@ namespace kernelscope {
 
 /// Where the time of a recording, or of a part of it, has gone.
 struct TimeUse {
-    /// Each moment counts once, for the first of these that goes on in it. So they add up to the wall time.
+    /// Each moment counts once, for the first of these parts that is going on at that moment. The parts
+    /// therefore add up to the wall time.
     enum Part : std::uint8_t { Kernels, Transfers, Builds, Waiting, Idle };
     static constexpr std::array partNames{"kernels", "transfers", "builds", "waiting", "idle"};
     static constexpr std::array partMeanings{"A kernel is running.", "Data is being moved, filled or mapped.",
@@ -20,7 +21,7 @@ struct TimeUse {
         ksr::Kind kind = ksr::Kind::Launch;
         std::string name;
         std::uint64_t count = 0;
-        std::uint64_t timedCount = 0;
+        std::uint64_t timedCount = 0; ///< Those of `count` whose time is known.
         std::uint64_t bytes = 0;
         double totalUs = 0;
         Summary timesUs;
@@ -35,7 +36,7 @@ struct TimeUse {
     TimeSpan range;
     std::array<double, 5> partsUs{};
     std::vector<Row> kernels; ///< By total time, the longest first.
-    std::vector<Row> others;  ///< Likewise.
+    std::vector<Row> others;  ///< In the same order.
 
     [[nodiscard]] double percentOf(double microseconds) const {
         if (range.length() <= 0) {
@@ -45,8 +46,8 @@ struct TimeUse {
     }
 };
 
-/// `range` is the whole recording by default. An activity that only overlaps it still counts in full in its
-/// row.
+/// `range` is the whole recording by default. An activity that lies only partly within the range still counts
+/// in full in its row.
 TimeUse timeUseOf(const Recording& recording, std::optional<TimeSpan> range = {});
 
 inline constexpr std::array kernelTitles{"Kernel", "Launches", "Total", "Share",

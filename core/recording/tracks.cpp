@@ -6,6 +6,7 @@
 namespace kernelscope {
 namespace {
 
+/// Sorts the track's activities by their starts, and fills in `latestEnds` and `busyBefore`.
 void indexTrack(Track& track, const Recording& recording) {
     const auto startOf = [&](std::uint32_t index) { return track.spanOf(recording.activities[index]).start; };
     if (!std::ranges::is_sorted(track.activities, {}, startOf)) {
@@ -31,12 +32,14 @@ std::size_t Track::firstFrom(std::int64_t time) const {
 }
 
 double Track::busyShare(const Recording& recording, const TimeSpan& span) const {
+    // The time that the activities cover from the beginning up to `time`.
     const auto busyUntil = [&](std::int64_t time) {
         const std::size_t next = firstFrom(time);
         if (next == activities.size()) {
             return busyBefore.back();
         }
         const std::int64_t start = spanOf(recording.activities[activities[next]]).start;
+        // busyBefore[next] includes all of that activity, so take off the part of it that lies after `time`.
         return busyBefore[next] - (latestEnds[next] - std::max(time, start));
     };
     return static_cast<double>(busyUntil(span.end) - busyUntil(span.start)) /
@@ -61,6 +64,7 @@ std::vector<Track> tracksOf(const Recording& recording) {
     for (const Activity& activity : recording.activities) {
         tracks[activity.thread].activities.push_back(index);
         if (activity.isTimed) {
+            // The queues' tracks follow those of the threads.
             tracks[recording.threads.size() + activity.queue].activities.push_back(index);
         }
         ++index;

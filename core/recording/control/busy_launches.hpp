@@ -11,10 +11,12 @@ struct BusyLaunches {
     double totalUs = 0;
 };
 
-/// Returns the launches that take a noticeable share of the kernels' time, the busiest first.
+/// Returns the few sets of launches that are worth tuning, since each takes a noticeable share of the
+/// kernels' time. The busiest comes first.
 std::vector<BusyLaunches> busyLaunchesOf(const Recording& recording);
 
-/// The device's time for the launches that match.
+/// The device's time in microseconds for the launches that `launches` describes. Every member must be equal,
+/// except that a recorded program without a source matches any source hash.
 double timeOfLaunches(const Recording& recording, const LaunchFilter& launches);
 
 } // namespace kernelscope

@@ -20,9 +20,10 @@ namespace {
 
 constexpr auto captureMark = "# Captured from a program";
 
-/// The job's second line has a hash of all that a user might edit, so that a later capture does not replace
-/// edits.
-std::string markOfFiles(const std::string& stem, std::string_view jobText) {
+/// Returns the second line of a captured job. It holds a hash of all that a user might edit (the job's text,
+/// its source and its headers), so that a later capture does not replace edits. `stem` is the job's path
+/// without ".toml".
+std::string hashLineOf(const std::string& stem, std::string_view jobText) {
     std::set<QString> paths{QString::fromStdString(stem + openclC().ending)};
     for (QDirIterator included(QString::fromStdString(stem + "-include"), QDir::Files,
                                QDirIterator::Subdirectories);
@@ -46,7 +47,7 @@ bool isAsCaptured(const std::string& stem) {
     if (!text.starts_with(captureMark) || thirdLine <= secondLine) {
         return false;
     }
-    return text.substr(secondLine, thirdLine - secondLine) == markOfFiles(stem, text.substr(thirdLine));
+    return text.substr(secondLine, thirdLine - secondLine) == hashLineOf(stem, text.substr(thirdLine));
 }
 
 std::vector<LocatedText> textsOf(std::span<const std::uint64_t> numbers) {
@@ -57,7 +58,8 @@ std::vector<LocatedText> textsOf(std::span<const std::uint64_t> numbers) {
     return texts;
 }
 
-void writeInto(const std::string& path, std::string_view text) {
+/// Writes a file, and first makes its folder if that is missing.
+void writeWithFolders(const std::string& path, std::string_view text) {
     QDir().mkpath(QFileInfo(QString::fromStdString(path)).path());
     writeFileAtomically(path, text);
 }
@@ -121,12 +123,11 @@ CapturedJob::CapturedJob(CapturedLaunch launch, const std::string& folder)
       job_{.name = launch_.kernel + ".toml"} {
     job_.sources = {{launch_.kernel + openclC().ending}};
     // The compiler's messages must name the lines of this copy.
-    writeInto(folder_ + job_.sources.front().text, withoutLineMarks(launch_.source));
+    writeWithFolders(folder_ + job_.sources.front().text, withoutLineMarks(launch_.source));
     job_.options.text = copyIncludes();
     replace(job_);
 }
 
-// Returns the options, with the folders of the copies in place of the program's own.
 std::string CapturedJob::copyIncludes() {
     QString options = QString::fromStdString(launch_.options);
     SourceSetting setting{.defines = launch_.options};
@@ -134,14 +135,15 @@ std::string CapturedJob::copyIncludes() {
         setting.includeFolders.push_back(included.toStdString());
     }
 
-    // The copies keep their places relative to each other, so that "../a.h" still works.
+    // The copies keep their places relative to each other, so that "../a.h" still works. Headers that the
+    // program passed to clCompileProgram have no place on disk, and go into the folder "given".
     std::set<std::string> folders;
     const std::string root = launch_.kernel + "-include";
     std::string allTexts = launch_.source;
     for (const auto& [name, text] : launch_.headers) {
         // The name comes from the program, and must not lead out of the folder.
         const QString safeName = QDir::cleanPath('/' + QString::fromStdString(name)).remove("/..");
-        writeInto(fmt::format("{}{}/given{}", folder_, root, safeName.toStdString()), text);
+        writeWithFolders(fmt::format("{}{}/given{}", folder_, root, safeName.toStdString()), text);
         allTexts += '\n' + text;
     }
     std::string folderOptions;
@@ -152,10 +154,11 @@ std::string CapturedJob::copyIncludes() {
         readSource(launch_.folder + "/captured" + openclC().ending, allTexts, setting).includes;
     const std::string copies = folder_ + root;
     for (const auto& [path, text] : includes.texts) {
+        // A path that ends with a slash stands for a folder.
         if (path.ends_with('/')) {
             QDir().mkpath(QString::fromStdString(copies + path));
         } else {
-            writeInto(copies + path, text);
+            writeWithFolders(copies + path, text);
         }
     }
     for (const std::string& searched : includes.folders) {
@@ -219,13 +222,15 @@ JobArgument CapturedJob::argumentOf(const CapturedLaunch::Argument& argument,
         return use;
     }
     if (parameter.space == AddressSpace::Local) {
-        const std::uint64_t each = std::max<std::uint64_t>(parameter.type.bytes, 1);
-        return JobArgument::ofValues(Kind::Local,
-                                     {{fmt::to_string(roundUp(argument.numbers[0], each) / each)}});
+        const std::uint64_t elementBytes = std::max<std::uint64_t>(parameter.type.bytes, 1);
+        return JobArgument::ofValues(
+            Kind::Local, {{fmt::to_string(roundUp(argument.numbers[0], elementBytes) / elementBytes)}});
     }
     if (parameter.isValue()) {
         return valueArgument(argument.bytes, parameter.type);
     }
+    // What is left is a parameter that takes a handle, and an argument that is no object known to the
+    // recorder. Only a null handle can go into a job.
     if (argument.bytes.find_first_not_of('\0') != std::string::npos) {
         throw Unsupported("{} was made by an extension, which the recorder cannot see", parameter.name);
     }
@@ -272,12 +277,13 @@ std::vector<JobFile> CapturedJob::jobsThatValidate(const std::string& name) cons
     }
     buffer.role = BufferRole::Output;
     buffer.expect = buffer.file;
-    std::vector<JobFile> ways{job};
+    std::vector<JobFile> jobs{job};
+    // Without a file, an output starts as garbage.
     if (!writtenBuffers_.at(name).isRead) {
         buffer.file = {};
-        ways.insert(ways.begin(), job);
+        jobs.insert(jobs.begin(), job);
     }
-    return ways;
+    return jobs;
 }
 
 bool CapturedJob::stopExpecting(const std::string& output) {
@@ -299,7 +305,7 @@ void CapturedJob::replace(JobFile job) {
     const std::string text = formatJobFile(job_);
     writeFileAtomically(path_,
                         fmt::format("{} on {}. The .npy files hold that program's data.\n{}{}", captureMark,
-                                    device, markOfFiles(folder_ + launch_.kernel, text), text));
+                                    device, hashLineOf(folder_ + launch_.kernel, text), text));
 }
 
 } // namespace kernelscope

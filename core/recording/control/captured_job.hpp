@@ -19,36 +19,43 @@ public:
     /// Writes the data and the job file. Throws Unsupported for an argument that a job cannot hold.
     void complete(const KernelSignature& signature);
 
-    /// The buffers that the kernel writes, by the look of its source.
+    /// The buffers that the kernel's source appears to write, by name. complete() fills them in.
     [[nodiscard]] const std::map<std::string, ParameterUse>& writtenBuffers() const {
         return writtenBuffers_;
     }
-    /// A later launch often writes the values that a buffer already holds, so that it does not look like an
-    /// output. Returns jobs that validate such a buffer all the same, the strictest first: in one it starts
-    /// as garbage, and in the other it starts right and must stay so. None if it is an output already.
+    /// A later launch often writes the values that a buffer already holds, so that the buffer does not look
+    /// like an output. Returns jobs that validate such a buffer all the same, the strictest first. In the
+    /// first job the buffer starts as garbage; that job is left out if the kernel reads the buffer. In the
+    /// other, the buffer starts with the right values and must still have them afterwards. Returns no job if
+    /// the buffer is an output already.
     [[nodiscard]] std::vector<JobFile> jobsThatValidate(const std::string& name) const;
-    /// No longer compares an output with what the program got. It is named as in a MismatchMap. Returns false
-    /// if there is no such output.
+    /// Rewrites the job so that it no longer compares an output with what the program got. `output` is named
+    /// as in a MismatchMap, such as "buffer sums". Returns false if there is no such output.
     bool stopExpecting(const std::string& output);
 
     [[nodiscard]] const CapturedLaunch& launch() const { return launch_; }
     [[nodiscard]] const JobFile& job() const { return job_; }
     [[nodiscard]] const std::string& path() const { return path_; }
     [[nodiscard]] std::uint64_t dataBytes() const { return dataBytes_; }
-    /// Writes `job` in place of the present one.
+    /// Makes `job` the present job, and writes it to path().
     void replace(JobFile job);
 
 private:
+    /// Copies the files that the source includes into the job's folder. Returns the build options, with the
+    /// folders of the copies in place of the program's own.
     std::string copyIncludes();
+    /// Translates one argument. For a memory object, it adds a buffer to the job through bufferOf().
     JobArgument argumentOf(const CapturedLaunch::Argument& argument,
                            const KernelSignature::Parameter& parameter);
+    /// The job's buffer for the memory object with this index. On first use, it adds the buffer and writes
+    /// its .npy files. A buffer that the launch has changed becomes an output.
     const JobBuffer& bufferOf(std::size_t memory, const KernelSignature::Parameter& parameter);
 
     CapturedLaunch launch_;
     std::string folder_;
     std::string path_;
     JobFile job_;
-    std::map<std::size_t, std::size_t> buffersByMemory_;
+    std::map<std::size_t, std::size_t> buffersByMemory_; ///< Indexes into the job's buffers.
     std::map<std::string, ParameterUse> writtenBuffers_;
     std::uint64_t dataBytes_ = 0;
 };

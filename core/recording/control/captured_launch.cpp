@@ -22,6 +22,7 @@ void readShape(const ksr::Record& record, CapturedLaunch& launch) {
     }
 }
 
+/// Throws Unsupported if a job file could not repeat the launch.
 void requireReplayable(const CapturedLaunch& launch) {
     if (launch.source.empty()) {
         throw Unsupported("its program came from a binary, so there is no source. If the program keeps a "
@@ -68,13 +69,15 @@ CapturedLaunch readCapturedLaunch(const std::string& folder, std::size_t order, 
         } else if (kind == ksr::Kind::Shape) {
             readShape(*record, launch);
         } else if (kind == ksr::Kind::Header) {
+            // The text is the header's name followed by its contents, and the number is the length of the
+            // name.
             launch.headers.emplace(text.substr(0, numbers[0]), text.substr(numbers[0]));
         } else if (kind == ksr::Kind::Memory) {
             const std::size_t index = launch.memory.size();
             launch.memory.push_back({numbers[0], numbers[1], numbers[2],
                                      Extent{numbers[3], numbers[4], numbers[5]},
-                                     folder + ksr::memoryName(order, index, false),
-                                     folder + ksr::memoryName(order, index, true)});
+                                     folder + ksr::memoryName(order, index, /*isAfter=*/false),
+                                     folder + ksr::memoryName(order, index, /*isAfter=*/true)});
         } else if (kind == ksr::Kind::Argument) {
             launch.arguments.push_back({static_cast<ksr::ArgumentKind>(numbers[0]),
                                         {numbers[1], numbers[2], numbers[3]},

@@ -18,7 +18,7 @@ struct CapturedLaunch {
     };
     struct Argument {
         ksr::ArgumentKind kind = ksr::ArgumentKind::Unset;
-        /// For a memory object, its index in `memory` and its offset in bytes. For local memory, its bytes.
+        /// For a memory object, its index in `memory` and its offset in bytes. For local memory, its size.
         /// For a sampler, its addressing mode, its filter and whether its coordinates are normalised.
         std::array<std::uint64_t, 3> numbers{};
         std::string bytes;

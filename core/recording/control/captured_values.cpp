@@ -9,7 +9,8 @@
 namespace kernelscope {
 namespace {
 
-/// Empty unless the text reads back as the same bits.
+/// The T at `bytes` as a decimal number. Empty for a value whose text might not read back as the same bits: a
+/// NaN, an infinity, a subnormal number or a negative zero.
 template <typename T>
 std::string exactText(const char* bytes) {
     T value{};
@@ -37,7 +38,7 @@ Layout layoutOf(const CapturedLaunch::Memory& memory, const KernelSignature::Par
         {CL_UNORM_INT8, U8},    {CL_UNORM_INT16, U16},  {CL_SIGNED_INT8, I8},     {CL_SIGNED_INT16, I16},
         {CL_SIGNED_INT32, I32}, {CL_UNSIGNED_INT8, U8}, {CL_UNSIGNED_INT16, U16}, {CL_UNSIGNED_INT32, U32},
         {CL_HALF_FLOAT, F16},   {CL_FLOAT, F32}};
-    const std::map<std::uint64_t, std::string> orders{
+    const std::map<std::uint64_t, std::string> channelOrders{
         {CL_R, "r"}, {CL_RG, "rg"}, {CL_RGBA, "rgba"}, {CL_BGRA, "rgba"}};
     const std::map<std::uint64_t, std::vector<std::uint64_t>> shapes{
         {CL_MEM_OBJECT_IMAGE1D, {memory.pixels.x}},
@@ -47,7 +48,7 @@ Layout layoutOf(const CapturedLaunch::Memory& memory, const KernelSignature::Par
         throw Unsupported("{} is an image array, an image buffer or a pipe, which a job cannot hold",
                           parameter.name);
     }
-    if (!types.contains(memory.channelType) || !orders.contains(memory.channelOrder)) {
+    if (!types.contains(memory.channelType) || !channelOrders.contains(memory.channelOrder)) {
         throw Unsupported(
             "the image {} has the channel order {:#x} and the type {:#x}, which a job cannot hold",
             parameter.name, memory.channelOrder, memory.channelType);
@@ -56,7 +57,7 @@ Layout layoutOf(const CapturedLaunch::Memory& memory, const KernelSignature::Par
     const bool isNormalised = memory.channelType == CL_UNORM_INT8 || memory.channelType == CL_UNORM_INT16;
     Layout layout{.type = type,
                   .typeName = nameOf(type),
-                  .channels = orders.at(memory.channelOrder),
+                  .channels = channelOrders.at(memory.channelOrder),
                   .shape = shapes.at(memory.objectType),
                   .swapsRedAndBlue = memory.channelOrder == CL_BGRA};
     if (isNormalised) {
@@ -86,6 +87,7 @@ JobArgument valueArgument(const std::string& bytes, const TypeFacts& type) {
 
 JobArgument samplerArgument(const CapturedLaunch::Argument& sampler) {
     const auto [addressing, filter, isNormalised] = sampler.numbers;
+    // These are in the order of OpenCL's constants, from CL_ADDRESS_NONE on.
     constexpr std::array modes{"none", "clamp_to_edge", "clamp", "repeat", "mirrored_repeat"};
     std::string text = modes.at(std::min<std::uint64_t>(addressing - CL_ADDRESS_NONE, modes.size() - 1));
     text += filter == CL_FILTER_LINEAR ? " linear" : " nearest";

@@ -8,13 +8,15 @@ namespace kernelscope {
 
 // These translate the arguments of a captured launch into those of a job file.
 
-/// How a memory object is saved.
+/// How the bytes of a captured memory object are saved as a job's buffer.
 struct Layout {
     ElementType type = ElementType::U8;
-    std::string typeName;             ///< It differs from the type's own for a unorm image.
+    /// The type as the job file names it. It is the name of `type`, except for a normalised image, such as
+    /// "unorm8".
+    std::string typeName;
     std::string channels;             ///< Empty for a buffer.
     std::vector<std::uint64_t> shape; ///< Of an image, with its channels last.
-    bool swapsRedAndBlue = false;
+    bool swapsRedAndBlue = false;     ///< A BGRA image is saved as RGBA.
 };
 
 /// Throws Unsupported for an image that a job cannot hold.

@@ -26,13 +26,15 @@ QString recorderPath() {
     throw InputError("kernelscope-recorder.so is not in {}", ownFolders().join(" or ").toStdString());
 }
 
-/// A loader that reads a variable has its name in its file.
+/// Whether the OpenCL loader at this path reads an environment variable. If it does, its file contains the
+/// variable's name.
 bool readsVariable(const QString& loader, const char* variable) {
     QFile file(loader);
     return file.open(QIODevice::ReadOnly) && file.readAll().contains(variable);
 }
 
-/// The CUDA toolkit's loader ignores layers without a word, so the first loader on the path may be of no use.
+/// The path of the first OpenCL loader that supports layers. The CUDA toolkit's loader silently ignores
+/// layers, so the first loader on the library path may be of no use.
 QString loaderWithLayers() {
     constexpr auto name = "libOpenCL.so.1";
     const QStringList candidates = installedCopiesOf(name) << ownFolders().back() + '/' + name;
@@ -69,8 +71,10 @@ QStringList driversOf(const QString& loader) {
     return drivers;
 }
 
-/// Containers name their drivers in OCL_ICD_FILENAMES. A loader that does not read it gets them in a folder.
-std::string vendorsFolderFor(const QStringList& drivers, const QString& folder) {
+/// Writes an .icd file for each driver into a new folder within `folder`, and returns that folder's path.
+/// Containers name their drivers in OCL_ICD_FILENAMES, and a loader that does not read that variable needs
+/// such a folder.
+std::string writeVendorsFolder(const QStringList& drivers, const QString& folder) {
     const std::string vendors = folder.toStdString() + "/vendors";
     QDir(folder).mkdir("vendors");
     for (qsizetype index = 0; index < drivers.size(); ++index) {
@@ -87,8 +91,8 @@ std::map<std::string, std::string> variablesForRecording(const QString& folder) 
     for (const char* name : {"/libOpenCL.so", "/libOpenCL.so.1"}) {
         QFile::link(loader, folder + name);
     }
-    // The recorder comes first, since some loaders leave only the first layer in the variable for child
-    // processes.
+    // The recorder comes first in OPENCL_LAYERS, since some loaders cut that variable down to its first
+    // layer, and child processes inherit only that.
     std::map<std::string, std::string> variables{
         {ksr::folderVariable, folder.toStdString()},
         {"OPENCL_LAYERS", prepended(folder + "/kernelscope-recorder.so", "OPENCL_LAYERS")},
@@ -102,9 +106,11 @@ std::map<std::string, std::string> variablesForRecording(const QString& folder) 
     if (replacesUnsortedLoader) {
         const QStringList drivers = driversOf(usual);
         writeFileAtomically(folder.toStdString() + ksr::driversName, drivers.join('\n').toStdString());
-        if (!drivers.empty() && !qEnvironmentVariableIsEmpty("OCL_ICD_FILENAMES") &&
-            !readsVariable(loader, "OCL_ICD_FILENAMES")) {
-            variables["OCL_ICD_VENDORS"] = vendorsFolderFor(drivers, folder);
+        const bool wouldMissNamedDrivers = !drivers.empty() &&
+                                           !qEnvironmentVariableIsEmpty("OCL_ICD_FILENAMES") &&
+                                           !readsVariable(loader, "OCL_ICD_FILENAMES");
+        if (wouldMissNamedDrivers) {
+            variables["OCL_ICD_VENDORS"] = writeVendorsFolder(drivers, folder);
         }
     }
     return variables;

@@ -14,6 +14,7 @@ namespace {
 
 constexpr std::int64_t overridesSchema = 1;
 
+/// Reads a list such as [32, 4]. Empty if the table lacks the key.
 std::optional<Extent> extentAt(const tomlKeys::Keys& keys, const char* key) {
     const std::vector<LocatedText> lengths = keys.list(key, 3);
     if (keys.find(key) == nullptr) {
@@ -31,6 +32,7 @@ std::optional<Extent> extentAt(const tomlKeys::Keys& keys, const char* key) {
     });
 }
 
+/// Reads one [[kernels]] table.
 Override overrideIn(const toml::node& node) {
     const tomlKeys::Keys keys(node, "a kernel", {"name", "grid", "device", "program", "group", "source"});
     Override entry{{keys.one("name").text, extentAt(keys, "grid"), keys.one("device").text},
@@ -40,6 +42,7 @@ Override overrideIn(const toml::node& node) {
         tomlKeys::refuse(tomlKeys::lineOf(node), "a kernel needs a name, and a group or a source");
     }
     if (const LocatedText program = keys.one("program"); program.isGiven()) {
+        // The hash of the source, and that of the build options.
         static const QRegularExpression form("^([0-9a-f]{8})-([0-9a-f]{8})$");
         const QRegularExpressionMatch hashes = form.match(QString::fromStdString(lowerCase(program.text)));
         if (!hashes.hasMatch()) {

@@ -27,8 +27,10 @@ struct Override {
     bool operator==(const Override&) const = default;
 };
 
-// Both throw InputError. The file's paths are relative to it, and become absolute.
+/// Reads an overrides file. Its sources' paths are relative to the file, and are returned as absolute paths.
+/// Throws InputError.
 std::vector<Override> readOverrides(const std::string& path);
+/// Like readOverrides() for the file's text, but leaves the paths as they are written.
 std::vector<Override> parseOverrides(std::string_view text);
 
 std::string formatOverrides(const std::vector<Override>& overrides);

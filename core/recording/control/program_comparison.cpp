@@ -16,6 +16,7 @@ namespace {
 /// An override must save a kernel more than this much of its time.
 constexpr double kernelThresholdPercent = 3;
 
+// A round is one run of the program without the overrides and one with them.
 constexpr StoppingRule kernelRounds{.mostPairs = 5, .seconds = 20};
 constexpr StoppingRule wallRounds{.mostPairs = 12, .seconds = 40};
 
@@ -112,6 +113,7 @@ ProgramComparison::kernelGains(const std::vector<Override>& overrides) const {
     for (const RoundTimes& kernel : kernels) {
         KernelGain gain{.withoutUs = summarise(kernel.withoutUs).median,
                         .withUs = summarise(kernel.withUs).median};
+        // A time of 0 means that the launches are missing from the recording, which is no gain.
         gain.isClear =
             gain.withUs > 0 && kernel.comparison.verdict(kernelThresholdPercent) == SpeedVerdict::Faster;
         gains.push_back(gain);
@@ -157,7 +159,7 @@ ProgramComparison::WallGain ProgramComparison::wallGain(const std::vector<Overri
             .withUs = summarise(times.withUs).median,
             .percent = changePercentOf(timeRatio),
             .changesOutput = outcomesWithout.size() == 1 && outcomesWith != outcomesWithout,
-            .verdict = times.comparison.verdict(0)};
+            .verdict = times.comparison.verdict(/*thresholdPercent=*/0)};
 }
 
 } // namespace kernelscope

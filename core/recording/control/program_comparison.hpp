@@ -18,9 +18,10 @@ public:
         std::size_t rounds = 0;
         double withoutUs = 0;
         double withUs = 0;
-        Interval percent;           ///< Of the change in time.
-        bool changesOutput = false; ///< The program's standard output or its status is steady without them,
-                                    ///< and differs with them.
+        Interval percent; ///< Of the change in time.
+        /// The program's standard output and exit status are the same in every run without the overrides, and
+        /// differ in some run with them.
+        bool changesOutput = false;
         SpeedVerdict verdict = SpeedVerdict::TooNoisy; ///< With the overrides, against a threshold of 0.
     };
 
@@ -29,9 +30,10 @@ public:
 
     /// Runs it once with the recorder.
     [[nodiscard]] std::unique_ptr<RecordedRun> record(RecordedRun::Setup setup) const;
-    /// One entry for each override, from the device's clock.
+    /// Compares the time of each override's launches without and with the overrides, by the device's clock.
+    /// Returns one entry for each override.
     [[nodiscard]] std::vector<KernelGain> kernelGains(const std::vector<Override>& overrides) const;
-    /// Sets the program under `apply` against the program alone.
+    /// Compares the wall time of the program under `apply` with that of the program alone.
     [[nodiscard]] WallGain wallGain(const std::vector<Override>& overrides) const;
 
 private:
@@ -40,6 +42,7 @@ private:
         std::string outcome; ///< The exit status, with a hash of the standard output.
     };
 
+    /// Without overrides, the program runs without the recorder.
     [[nodiscard]] TimedRun timeOneRun(const std::vector<Override>& overrides) const;
 
     ProgramStart program_;

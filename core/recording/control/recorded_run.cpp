@@ -45,7 +45,8 @@ void sealRecording(QFile& file, const ksr::FileHeader& header) {
     file.write(reinterpret_cast<const char*>(&header.hasLeftChildren), sizeof header.hasLeftChildren);
 }
 
-/// Call it before the recording is written, so that a mistyped name does not cost the user an earlier one.
+/// Throws CannotStart if there is no such executable. Call it before the recording's file is written, so that
+/// a mistyped name does not overwrite an earlier recording.
 void requireStartable(const std::string& program) {
     const QString name = QString::fromStdString(program);
     const bool isPath = name.contains('/');
@@ -64,8 +65,8 @@ void requireStartable(const std::string& program) {
     throw CannotStart("{0} cannot be started: it is not on the PATH; write ./{0}", program);
 }
 
-/// The source's own folder, and for a captured kernel those with the copies of its headers, which may be
-/// edited too.
+/// The include folders for an override's source. They are the source's own folder, and for a captured kernel
+/// also the folders with the copies of its headers, which the user may have edited too.
 QStringList includeFoldersOf(const std::string& source, const std::string& kernel) {
     const QDir folder = QFileInfo(QString::fromStdString(source)).absoluteDir();
     QStringList folders{folder.path()};
@@ -79,7 +80,7 @@ QStringList includeFoldersOf(const std::string& source, const std::string& kerne
 }
 
 /// The records that begin an order, and say which launches it is for.
-std::string matchOf(const LaunchFilter& launches) {
+std::string matchRecordsOf(const LaunchFilter& launches) {
     const Extent grid = launches.grid.value_or(Extent{0, 0, 0});
     return Record{Kind::Match,
                   {grid.x, grid.y, grid.z, launches.sourceHash, launches.optionsHash},
@@ -90,7 +91,7 @@ std::string matchOf(const LaunchFilter& launches) {
 
 /// The records that replace a kernel's source. Not every driver takes an include path with spaces, so each
 /// folder gets a link, whose path starts with `linkPrefix`.
-std::string sourceOrderOf(const Override& entry, const std::string& linkPrefix) {
+std::string sourceRecordsOf(const Override& entry, const std::string& linkPrefix) {
     const std::string text = readTextFile(entry.source, maxSourceBytes) + '\n';
     const QStringList folders = includeFoldersOf(entry.source, entry.launches.kernel);
     std::string options;
@@ -126,12 +127,13 @@ RecordedRun::RecordedRun(const Setup& setup)
     writeOrders(setup);
     requireStartable(program.words.front());
 
+    // The recorder always opens this path. It is the recording itself, or else a link to the user's file.
     const std::string link = folder() + ksr::recordingName;
     if (recordingPath_.empty()) {
         recordingPath_ = link;
     }
     ksr::FileHeader header{.recordsCalls = setup.recordsCalls ? 1U : 0U};
-    // A new file, since another program may still have the old one mapped.
+    // This makes a new file and does not overwrite the old one, which another program may still have mapped.
     writeFileAtomically(recordingPath_, firstChunk(header, program.words));
     QFile file(QString::fromStdString(recordingPath_));
     if (!file.open(QIODevice::ReadWrite | QIODevice::Unbuffered)) {
@@ -155,16 +157,16 @@ void RecordedRun::writeOrders(const Setup& setup) const {
     std::string orders;
     for (std::size_t index = 0; index < setup.overrides.size(); ++index) {
         const Override& entry = setup.overrides[index];
-        orders += matchOf(entry.launches);
+        orders += matchRecordsOf(entry.launches);
         if (const std::optional<Extent>& group = entry.group) {
             orders += Record{Kind::UseGroup, {group->x, group->y, group->z}}.encoded();
         }
         if (!entry.source.empty()) {
-            orders += sourceOrderOf(entry, fmt::format("{}/includes-{}", folder(), index));
+            orders += sourceRecordsOf(entry, fmt::format("{}/includes-{}", folder(), index));
         }
     }
     for (const auto& [launches, number] : setup.captures) {
-        orders += matchOf(launches) + Record{Kind::Capture, {number}}.encoded();
+        orders += matchRecordsOf(launches) + Record{Kind::Capture, {number}}.encoded();
     }
     writeFileAtomically(folder() + ksr::ordersName, orders);
 }

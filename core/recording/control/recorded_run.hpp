@@ -38,7 +38,8 @@ public:
 
     [[nodiscard]] const ProgramEnd& end() const { return end_; }
     [[nodiscard]] const std::string& recordingPath() const { return recordingPath_; }
-    /// Holds what has been captured.
+    /// The temporary folder that holds the orders and what has been captured. It lasts as long as this
+    /// object.
     [[nodiscard]] std::string folder() const { return folder_.path().toStdString(); }
 
 private:
