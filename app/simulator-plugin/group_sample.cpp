@@ -21,7 +21,8 @@ std::vector<std::uint64_t> sampleOfGroups(std::uint64_t groupCount, bool takesFi
         std::iota(groups.begin(), groups.end(), 0);
         return groups;
     }
-    // The fractions of the golden ratio's multiples spread evenly, and never repeat with a grid's rows.
+    // The fractional parts of the golden ratio's multiples spread evenly, and do not fall into step with a
+    // grid's rows. This loop picks only inner groups, and leaves two places for the first and the last.
     for (double position = std::numbers::phi; groups.size() < mostGroups - 2; position += std::numbers::phi) {
         const auto group = 1 + static_cast<std::uint64_t>(std::fmod(position, 1) * real(groupCount - 2));
         if (std::ranges::count(groups, group) == 0) {

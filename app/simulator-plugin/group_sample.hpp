@@ -11,7 +11,7 @@ namespace kernelscope {
 /// order, since a group that waits for others usually waits for those before it.
 std::vector<std::uint64_t> sampleOfGroups(std::uint64_t groupCount, bool takesFirst);
 
-/// For each group that was seen, the number of groups that it stands for.
+/// For each simulated group in `seen`, the number of the grid's groups that it stands for.
 std::vector<double> weightsOfGroups(std::span<const std::uint64_t> seen, std::uint64_t groupCount);
 
 } // namespace kernelscope

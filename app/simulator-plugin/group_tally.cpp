@@ -20,25 +20,25 @@ std::pair<std::uint64_t, int> meritAsExample(std::span<const std::uint64_t> mask
 } // namespace
 
 void GroupTally::addBlock(const ProgramMap::Block& block, std::uint64_t item, ItemPath& path) {
-    const std::uint64_t wave = item / wave_;
-    const std::uint64_t lane = std::uint64_t{1} << (item % wave_);
-    BlockRun& run = runs_[path.moment(&block)];
+    const std::uint64_t wave = item / waveSize_;
+    const std::uint64_t laneBit = std::uint64_t{1} << (item % waveSize_);
+    BlockRun& run = blockRuns_[path.moment(&block)];
     if (run.block == nullptr) {
         run = {&block, std::vector<std::uint64_t>(waveCount_), std::vector<double>(waveCount_)};
     }
-    if ((run.masks[wave] & lane) != 0) {
+    if ((run.masks[wave] & laneBit) != 0) {
         // The lane is here for the second time in one moment, so it has gone round a cycle of gotos.
-        path.moveOn();
+        path.startNewMoment();
         addBlock(block, item, path);
         return;
     }
-    run.masks[wave] |= lane;
+    run.masks[wave] |= laneBit;
     run.laneWeights[wave] += path.weight();
 }
 
 void GroupTally::addAccess(const Access& access, std::uint64_t item, const ItemPath& path) {
-    const std::uint64_t wave = item / wave_;
-    const std::uint64_t lane = item % wave_;
+    const std::uint64_t wave = item / waveSize_;
+    const std::uint64_t lane = item % waveSize_;
     // A built-in function may make several accesses for one lane, and each is then a request of its own. So
     // the key is hashed again until it leads to a request that does not have this lane yet.
     std::uint64_t key = path.moment(access.instruction);
@@ -48,7 +48,7 @@ void GroupTally::addAccess(const Access& access, std::uint64_t item, const ItemP
         std::vector<MemoryRequest::Lane>& lanes = pending.request.lanes;
         if (lanes.empty()) {
             pending = {access, wave, {access.space, access.width}};
-            lanes.reserve(wave_);
+            lanes.reserve(waveSize_);
         }
         if (lanes.empty() || lanes.back().number != lane) {
             lanes.push_back({lane, access.address});
@@ -66,28 +66,29 @@ LineCost& GroupTally::lineAt(std::size_t line) {
 void GroupTally::count(const BlockRun& run) {
     const double lanes = std::reduce(run.laneWeights.begin(), run.laneWeights.end());
     double waves = 0;
-    double heaviest = 0;
+    double largestWeight = 0;
     for (std::size_t wave = 0; wave < waveCount_; ++wave) {
         // A wave stands for as many executions as its lanes do on average.
         const double weight = run.laneWeights[wave] / std::max(std::popcount(run.masks[wave]), 1);
         waves += weight;
-        heaviest = std::max(heaviest, weight);
+        largestWeight = std::max(largestWeight, weight);
     }
-    if (heaviest == 0) {
+    // No lane is left in this run, since forgetWaveOf() has dropped them.
+    if (largestWeight == 0) {
         return;
     }
     // The waves that would run the block if its working lanes were packed into as few as possible.
     constexpr double roundingError = 1e-9;
     const double packed =
-        std::min(waves, heaviest * std::ceil((lanes / heaviest / real(wave_)) - roundingError));
-    const auto merit = meritAsExample(run.masks, wave_);
+        std::min(waves, largestWeight * std::ceil((lanes / largestWeight / real(waveSize_)) - roundingError));
+    const auto merit = meritAsExample(run.masks, waveSize_);
     for (const ProgramMap::LinePart& part : run.block->parts) {
         LineCost& line = lineAt(part.line);
         line.instructions += part.instructions * waves;
         line.laneInstructions += part.instructions * lanes;
         line.packedInstructions += part.instructions * packed;
         line.barriers += part.barriers * waves;
-        if (line.exampleMasks.empty() || merit > meritAsExample(line.exampleMasks, wave_)) {
+        if (line.exampleMasks.empty() || merit > meritAsExample(line.exampleMasks, waveSize_)) {
             line.exampleMasks = run.masks;
         }
     }
@@ -120,20 +121,20 @@ void GroupTally::count(const PendingRequest& pending) {
 }
 
 void GroupTally::countPending() {
-    for (const auto& entry : runs_) {
+    for (const auto& entry : blockRuns_) {
         count(entry.second);
     }
     for (const auto& entry : requests_) {
         count(entry.second);
     }
-    runs_.clear();
+    blockRuns_.clear();
     requests_.clear();
 }
 
 void GroupTally::forgetWaveOf(std::uint64_t item) {
-    const std::uint64_t wave = item / wave_;
+    const std::uint64_t wave = item / waveSize_;
     requests_.remove_if([&](const auto& entry) { return entry.second.wave == wave; });
-    for (auto& [moment, run] : runs_) {
+    for (auto& [moment, run] : blockRuns_) {
         run.masks[wave] = 0;
         run.laneWeights[wave] = 0;
     }
@@ -142,6 +143,7 @@ void GroupTally::forgetWaveOf(std::uint64_t item) {
 std::vector<LineCost> GroupTally::lines(std::span<const SourceLine> places) const {
     std::vector<LineCost> used;
     for (std::size_t index = 0; index < lines_.size(); ++index) {
+        // The line 0 collects the instructions that have no place in the source.
         if (lines_[index].instructions > 0 && places[index].line > 0) {
             used.push_back(lines_[index]);
             used.back().place = places[index];

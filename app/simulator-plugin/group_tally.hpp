@@ -8,8 +8,12 @@ namespace kernelscope {
 
 /// Counts, line by line, what the waves of one work-group do. The simulator runs one work-item after another,
 /// so each block or access stays pending until the other lanes of its wave have had their turn.
+///
+/// A moment is one point in the run of a wave: a block or an instruction, reached through certain calls and
+/// rounds of loops (see ItemPath::moment()). Lanes that have the same moment run together.
 class GroupTally {
 public:
+    /// One lane's access to memory. `width` is in bytes.
     struct Access {
         const llvm::Instruction* instruction = nullptr;
         const ProgramMap::Site* site = nullptr;
@@ -20,8 +24,8 @@ public:
         std::uint64_t width = 0;
     };
 
-    GroupTally(std::uint64_t groupSize, std::uint64_t wave)
-        : wave_(wave), waveCount_(divideRoundingUp(groupSize, wave)) {}
+    GroupTally(std::uint64_t groupSize, std::uint64_t waveSize)
+        : waveSize_(waveSize), waveCount_(divideRoundingUp(groupSize, waveSize)) {}
 
     /// `item` is the flat number of the work-item within its group.
     void addBlock(const ProgramMap::Block& block, std::uint64_t item, ItemPath& path);
@@ -32,7 +36,7 @@ public:
     /// Drops what is pending for this work-item's wave. Call it if the wave's other lanes will never run.
     void forgetWaveOf(std::uint64_t item);
 
-    [[nodiscard]] std::size_t pendingCount() const { return runs_.size() + requests_.size(); }
+    [[nodiscard]] std::size_t pendingCount() const { return blockRuns_.size() + requests_.size(); }
     /// The costs of the lines that have run. `places` is ProgramMap::places().
     [[nodiscard]] std::vector<LineCost> lines(std::span<const SourceLine> places) const;
 
@@ -44,23 +48,25 @@ private:
         std::vector<double> laneWeights;  ///< For each wave, the sum of its lanes' ItemPath::weight().
     };
 
+    /// One wave's request, which further lanes may still join.
     struct PendingRequest {
         Access access;
         std::uint64_t wave = 0;
         MemoryRequest request;
-        double laneWeights = 0;
+        double laneWeights = 0; ///< The sum of its lanes' ItemPath::weight().
     };
 
     LineCost& lineAt(std::size_t line);
+    // Each of these two adds one pending entry to the costs in `lines_`.
     void count(const BlockRun& run);
     void count(const PendingRequest& pending);
 
-    std::uint64_t wave_;
+    std::uint64_t waveSize_; ///< The number of lanes in a wave.
     std::uint64_t waveCount_;
     // By moment. A MapVector keeps the order of insertion, so every run picks the same examples.
-    llvm::MapVector<std::uint64_t, BlockRun> runs_;
+    llvm::MapVector<std::uint64_t, BlockRun> blockRuns_;
     llvm::MapVector<std::uint64_t, PendingRequest> requests_;
-    std::vector<LineCost> lines_;
+    std::vector<LineCost> lines_; ///< By position in ProgramMap::places().
 };
 
 } // namespace kernelscope

@@ -14,7 +14,7 @@ std::uint64_t ItemPath::moment(const void* what) const {
     return llvm::hash_combine(frames_.back().context, what);
 }
 
-void ItemPath::moveOn() {
+void ItemPath::startNewMoment() {
     frames_.back().context = moment(nullptr);
 }
 
@@ -29,6 +29,8 @@ const ProgramMap::Block* ItemPath::follow(const oclgrind::WorkItem& item, Progra
         frames_.pop_back();
     }
     const ProgramMap::Block& facts = program.blockOf(*block);
+    // At a loop's header, the work-item either starts another round of the loop that it is in, or enters the
+    // loop.
     if (Frame& frame = frames_.back(); frame.sampler && facts.startsLoop == frame.loop()) {
         const Frame& outer = *std::next(frames_.rbegin());
         frame.sampler->startNextRound();

@@ -12,16 +12,20 @@ namespace kernelscope {
 /// instruction would go wrong as soon as one lane skips it in some round.
 class ItemPath {
 public:
-    /// Returns the block's facts if the work-item has just entered it, and else null.
+    /// Call it at every instruction. If the work-item has just entered a block, it updates the loops that the
+    /// work-item is in, and returns that block. Otherwise it returns null.
     const ProgramMap::Block* follow(const oclgrind::WorkItem& item, ProgramMap& program);
+    /// Call it after every instruction. It follows calls and returns, and lets the LoopSampler of the current
+    /// loop change `result`.
     void executed(const oclgrind::WorkItem& item, const llvm::Instruction& instruction,
                   const oclgrind::TypedValue& result);
 
     /// A hash of `what`, a block or an instruction, with the calls and the loops' rounds that led to it.
     [[nodiscard]] std::uint64_t moment(const void* what) const;
     /// Starts a new moment. A cycle of gotos needs this, since LLVM does not see it as a loop with rounds.
-    void moveOn();
-    /// How many executions the current one stands for. It may be 0.
+    void startNewMoment();
+    /// How many executions the current one stands for, since long loops are only sampled. It is 0 in a round
+    /// that runs only to give a loop's counters their final values.
     [[nodiscard]] double weight() const { return frames_.back().weight; }
     /// Null outside all loops.
     [[nodiscard]] const LoopSampler* innermostLoop() const;
@@ -44,7 +48,7 @@ private:
         }
     };
 
-    std::vector<Frame> frames_{1};
+    std::vector<Frame> frames_{1}; ///< It starts with one frame, for the kernel itself.
     bool isBetweenBlocks_ = true;
     std::pair<std::uint64_t, std::uint64_t> lastPoll_; ///< The address and the value.
     std::uint64_t repeatedPolls_ = 0;

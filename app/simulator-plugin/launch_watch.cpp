@@ -7,9 +7,10 @@ namespace {
 
 /// The instructions that one group should spend in each loop.
 constexpr double loopBudgetOfGroup = 1'200'000;
-/// A launch is stopped here, even within a group.
+/// A launch is stopped after this many instructions, even within a group.
 constexpr std::uint64_t mostInstructions = 15'000'000;
-/// It is also stopped at this many pending moments, with which an endless loop would fill the memory.
+/// A launch is also stopped at this many pending moments (see GroupTally). An endless loop would otherwise
+/// fill the memory with them.
 constexpr std::size_t mostPendingMoments = 400'000;
 
 std::uint64_t volumeOf(const oclgrind::Size3& size) {
@@ -29,12 +30,14 @@ std::string sourceNameOf(const llvm::Value& variable, const oclgrind::Kernel& ke
 LaunchWatch::LaunchWatch(const oclgrind::KernelInvocation& invocation, const SimulationOrder& order)
     : invocation_(const_cast<oclgrind::KernelInvocation&>(invocation)), order_(order),
       groupCount_(volumeOf(invocation.getNumGroups())),
-      program_(loopBudgetOfGroup / real(volumeOf(invocation.getLocalSize()))), tally_(1, 1) {
+      program_(loopBudgetOfGroup / real(volumeOf(invocation.getLocalSize()))),
+      tally_(/*groupSize=*/1, /*waveSize=*/1) {
     mayWaitForGroups_ = program_.mayWaitForGroups(*invocation.getKernel()->getFunction());
     sample_ = sampleOfGroups(groupCount_, mayWaitForGroups_);
     // Oclgrind has no public way to choose the groups, so this folder is compiled without access control.
     invocation_.m_workGroups.clear();
     for (const std::uint64_t group : sample_) {
+        // This constructor of Size3 turns a flat number into a position in the grid.
         invocation_.m_workGroups.emplace_back(group, invocation.getNumGroups());
     }
 }
@@ -69,7 +72,7 @@ void LaunchWatch::groupBegan(const oclgrind::WorkGroup& group) {
     tally_ = GroupTally(size, order_.options.wave);
     paths_.assign(size, {});
     flows_.clear();
-    if (order_.options.followsValues && groups_.empty()) {
+    if (order_.options.followsValues && endedGroups_.empty()) {
         flows_.resize(size);
     }
     barriersPassed_ = 0;
@@ -101,9 +104,10 @@ void LaunchWatch::noteSkippedRounds(const ItemPath& path) {
         return;
     }
     hasSampledALoop_ = true;
-    // A long loop without a counter of its own, in a kernel that polls global memory, counts there.
+    // A long loop without a counter of its own, in a kernel that polls global memory, is taken to draw its
+    // work from a counter in global memory.
     if (mayWaitForGroups_ && sampler->loop().shape.counters.empty()) {
-        drainsQueue_ = true;
+        firstGroupDoesAllWork_ = true;
     }
 }
 
@@ -198,9 +202,11 @@ void LaunchWatch::barrierPassed() {
 
 void LaunchWatch::groupEnded() {
     tally_.countPending();
-    groups_.push_back(tally_.lines(program_.places()));
-    // Stop if one more group like these would go over the budget.
-    if (drainsQueue_ || instructions_ + (instructions_ / groups_.size()) > order_.instructionBudget) {
+    endedGroups_.push_back(tally_.lines(program_.places()));
+    // Stop if the first group has done all the work, or if one more group of average length would go over the
+    // budget. Emptying Oclgrind's list of groups ends the launch.
+    if (firstGroupDoesAllWork_ ||
+        instructions_ + (instructions_ / endedGroups_.size()) > order_.instructionBudget) {
         invocation_.m_workGroups.clear();
     }
 }
@@ -221,7 +227,7 @@ SourceLine LaunchWatch::placeOfLoop(const ItemPath& path) const {
 
 void LaunchWatch::stopAtLimit(const ItemPath& path) {
     const bool hasCountedNoWave =
-        groups_.empty() && barriersPassed_ == 0 && itemNumber_ < order_.options.wave;
+        endedGroups_.empty() && barriersPassed_ == 0 && itemNumber_ < order_.options.wave;
     if (hasCountedNoWave) {
         outcome_.failure = {
             "the simulator gave up in this loop, which is very long, never ends, or waits for another group",
@@ -231,6 +237,7 @@ void LaunchWatch::stopAtLimit(const ItemPath& path) {
     addCaveat({"the simulator stopped a very long group here, so the counts are too low and later lines may "
                "be missing",
                placeOfLoop(path)});
+    // The rest of the current wave will never run, so its pending counts would look like divergence.
     tally_.forgetWaveOf(itemNumber_);
     groupEnded();
     stop();
@@ -242,7 +249,7 @@ void LaunchWatch::stop() {
     throw oclgrind::FatalError("KernelScope has seen enough", __FILE__, __LINE__);
 }
 
-void LaunchWatch::reported(std::string_view error) {
+void LaunchWatch::errorReported(std::string_view error) {
     if (error.starts_with("OCLGRIND FATAL ERROR") && !isStopped_) {
         outcome_.failure = {"the simulator cannot run this kernel: " + split(error, '\n').at(1)};
     } else if (error.find("divergence") != std::string_view::npos) {
@@ -253,9 +260,9 @@ void LaunchWatch::reported(std::string_view error) {
 SimulatedLaunch LaunchWatch::outcome() const {
     LineCosts sum{.wave = order_.options.wave};
     const std::vector<double> weights =
-        weightsOfGroups(std::span(sample_).first(groups_.size()), groupCount_);
-    for (std::size_t group = 0; group < groups_.size(); ++group) {
-        sum.add(groups_[group], drainsQueue_ ? 1 : weights[group]);
+        weightsOfGroups(std::span(sample_).first(endedGroups_.size()), groupCount_);
+    for (std::size_t group = 0; group < endedGroups_.size(); ++group) {
+        sum.add(endedGroups_[group], firstGroupDoesAllWork_ ? 1 : weights[group]);
     }
     for (const auto& [key, atomics] : atomics_) {
         const auto [lineIndex, site] = key;
@@ -275,7 +282,7 @@ SimulatedLaunch LaunchWatch::outcome() const {
         launch.caveats.push_back({"only a sample of the rounds of long loops was run, so a line that few "
                                   "rounds reach may be missing"});
     }
-    launch.seenGroups = groups_.size();
+    launch.seenGroups = endedGroups_.size();
     return launch;
 }
 

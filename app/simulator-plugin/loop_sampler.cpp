@@ -7,14 +7,16 @@ namespace {
 
 /// A shorter loop is run in full, since its rounds may differ as the levels of a tree do.
 constexpr double shortestSampledLoop = 20;
-/// A loop that may end early, as when a value converges, is run in full up to here.
+constexpr double longestSampledLoop = 1e15;
+/// A loop that may end early, as when a value converges, runs this many rounds before it skips any.
 constexpr std::uint64_t roundsOfUncertainLoop = 512;
 
 } // namespace
 
 std::uint64_t LoopSampler::endOfStretch(std::uint64_t start) const {
-    const std::uint64_t inFull = loop_->shape.hasOtherExits ? roundsOfUncertainLoop : 2 * loop_->density;
-    if (start < inFull) {
+    const std::uint64_t unskippedRounds =
+        loop_->shape.hasOtherExits ? roundsOfUncertainLoop : 2 * loop_->density;
+    if (start < unskippedRounds) {
         return start + 1;
     }
     return start + (2 * start / loop_->density);
@@ -22,10 +24,11 @@ std::uint64_t LoopSampler::endOfStretch(std::uint64_t start) const {
 
 std::uint64_t LoopSampler::sampleOfStretch(std::uint64_t start) const {
     const std::uint64_t length = endOfStretch(start) - start;
-    // A hash moves the round a little off the middle, so that it does not repeat with a pattern in the
-    // rounds.
+    // A hash moves the round a little off the middle, so that the samples do not fall into step with a
+    // pattern in the rounds, such as one of odd and even.
     const std::uint64_t spread = std::min<std::uint64_t>(length, 8);
-    return start + ((length - spread) / 2) + ((start * 2654435761U >> 8U) % spread);
+    const std::uint64_t hash = start * 2654435761U >> 8U;
+    return start + ((length - spread) / 2) + (hash % spread);
 }
 
 void LoopSampler::startNextRound() {
@@ -79,7 +82,7 @@ void LoopSampler::predictLength(const oclgrind::WorkItem& item) {
     }
     const double length = real(gaps_.size()) + roundsLeft;
     length_ = 0;
-    if (length > shortestSampledLoop && length < 1e15) {
+    if (length > shortestSampledLoop && length < longestSampledLoop) {
         length_ = static_cast<std::uint64_t>(length);
     }
 }
@@ -92,8 +95,9 @@ void LoopSampler::advanceIfCounter(const llvm::PHINode& phi, oclgrind::TypedValu
     }
     std::uint64_t& step = steps_[static_cast<std::size_t>(counter - counters.begin())];
     if (round_ < 2) {
-        step =
-            value.getUInt() - step; // Round 0 stores the first value, and round 1 turns that into the step.
+        // Round 0 stores the counter's first value, and round 1 turns that into the difference between the
+        // two.
+        step = value.getUInt() - step;
     }
     value.setUInt(value.getUInt() + (skipped_ * step));
 }

@@ -38,8 +38,8 @@ bool dependsOnAny(const llvm::Value* value, llvm::ArrayRef<const llvm::PHINode*>
            });
 }
 
-/// The two sides of a condition such as `i < n && !found`, in which either side ends the loop by itself.
-/// Empty for any other condition.
+/// Splits a condition such as `i < n && !found`, in which either side can end the loop by itself, into its
+/// two sides. Empty for any other condition.
 std::vector<const llvm::Value*> sidesOfExit(llvm::Value* condition, bool endsIfTrue) {
     using namespace llvm::PatternMatch;
     llvm::Value* left = nullptr;
@@ -56,6 +56,8 @@ std::vector<const llvm::Value*> sidesOfExit(llvm::Value* condition, bool endsIfT
 } // namespace
 
 LoopShape::LoopShape(const llvm::Loop& loop) {
+    // The latch is the one block that jumps back to the header. A loop with several gets no counters and no
+    // exit test, and so runs in full.
     const llvm::BasicBlock* latch = loop.getLoopLatch();
     if (latch == nullptr) {
         return;
@@ -66,6 +68,7 @@ LoopShape::LoopShape(const llvm::Loop& loop) {
             counters.push_back(&value);
         }
     }
+    // The test that every round makes is at the end of the round, or else at its start.
     const llvm::BasicBlock* exiting = loop.isLoopExiting(latch) ? latch : loop.getHeader();
     const auto* branch = llvm::dyn_cast<llvm::BranchInst>(exiting->getTerminator());
     if (branch == nullptr || !loop.isLoopExiting(exiting)) {
@@ -80,8 +83,8 @@ LoopShape::LoopShape(const llvm::Loop& loop) {
             exitTest = llvm::dyn_cast<llvm::ICmpInst>(side);
         }
     }
-    // A test that ignores the counters compares data. That may advance evenly for a few rounds by chance, and
-    // says nothing of the loop's length.
+    // A test that ignores the counters compares data. The data may advance evenly for a few rounds by chance,
+    // which says nothing of the loop's length.
     if (!counters.empty() && !dependsOnAny(exitTest, counters)) {
         exitTest = nullptr;
     }

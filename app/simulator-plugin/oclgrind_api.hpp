@@ -1,6 +1,6 @@
 #pragma once
 
-// Most of these have no include guard, so they are included only here.
+// Most of Oclgrind's headers have no include guard, so they are included only here.
 #include <oclgrind/Context.h>
 #include <oclgrind/Kernel.h>
 #include <oclgrind/KernelInvocation.h>

@@ -1,3 +1,5 @@
+// Lets Oclgrind run optimised code, and stops the optimiser from mixing up the costs of lines.
+
 #include "optimiser.hpp"
 
 #include <llvm/ADT/APInt.h>
@@ -14,6 +16,7 @@ using Operands = std::vector<APInt>;
 template <APInt (*Compute)(const Operands&)>
 void forEachElement(oclgrind::WorkItem* item, const llvm::CallInst* call, const std::string& /*name*/,
                     const std::string& /*overload*/, oclgrind::TypedValue& result, void* /*operation*/) {
+    // An operand may be a scalar although the result is a vector, hence the remainder below.
     for (unsigned element = 0; element < result.num; ++element) {
         Operands operands;
         for (const llvm::Value* argument : call->args()) {
@@ -24,8 +27,9 @@ void forEachElement(oclgrind::WorkItem* item, const llvm::CallInst* call, const 
     }
 }
 
+/// Applies a member function of APInt, such as a saturating addition, to the two operands.
 template <APInt (APInt::*Operation)(const APInt&) const>
-APInt ofTwo(const Operands& x) {
+APInt binaryOperation(const Operands& x) {
     return (x[0].*Operation)(x[1]);
 }
 
@@ -41,6 +45,8 @@ APInt reverseBits(const Operands& x) {
     return x[0].reverseBits();
 }
 
+/// A funnel shift joins x[0] and x[1] into one number of twice the width, and shifts that by x[2]. The shift
+/// to the left returns the upper half, and the shift to the right the lower half.
 APInt funnelLeft(const Operands& x) {
     const unsigned bits = x[0].getBitWidth();
     const auto distance = static_cast<unsigned>(x[2].urem(bits));
@@ -77,10 +83,10 @@ void addMissingIntrinsics() {
                              std::pair("llvm.bitreverse.", &forEachElement<reverseBits>),
                              std::pair("llvm.fshl.", &forEachElement<funnelLeft>),
                              std::pair("llvm.fshr.", &forEachElement<funnelRight>),
-                             std::pair("llvm.uadd.sat.", &forEachElement<ofTwo<&APInt::uadd_sat>>),
-                             std::pair("llvm.usub.sat.", &forEachElement<ofTwo<&APInt::usub_sat>>),
-                             std::pair("llvm.sadd.sat.", &forEachElement<ofTwo<&APInt::sadd_sat>>),
-                             std::pair("llvm.ssub.sat.", &forEachElement<ofTwo<&APInt::ssub_sat>>),
+                             std::pair("llvm.uadd.sat.", &forEachElement<binaryOperation<&APInt::uadd_sat>>),
+                             std::pair("llvm.usub.sat.", &forEachElement<binaryOperation<&APInt::usub_sat>>),
+                             std::pair("llvm.sadd.sat.", &forEachElement<binaryOperation<&APInt::sadd_sat>>),
+                             std::pair("llvm.ssub.sat.", &forEachElement<binaryOperation<&APInt::ssub_sat>>),
                              std::pair("llvm.umul.with.overflow.", &withOverflow<&APInt::umul_ov>),
                              std::pair("llvm.smul.with.overflow.", &withOverflow<&APInt::smul_ov>),
                              std::pair("llvm.sadd.with.overflow.", &withOverflow<&APInt::sadd_ov>),

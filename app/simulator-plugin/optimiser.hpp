@@ -4,7 +4,8 @@
 
 namespace kernelscope {
 
-/// Teaches Oclgrind the functions that the optimiser writes in place of ordinary code, such as a rotation.
+/// Teaches Oclgrind the intrinsic functions that LLVM's optimiser writes in place of ordinary code, such as a
+/// rotation.
 void addMissingIntrinsics();
 
 /// Clears the bits of an integer result that lie above its type's width. The optimiser narrows a switch's

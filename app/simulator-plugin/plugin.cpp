@@ -38,48 +38,48 @@ public:
         }
     }
 
-    void workGroupBegin(const WorkGroup* group) override { pass(&LaunchWatch::groupBegan, *group); }
+    void workGroupBegin(const WorkGroup* group) override { notifyWatch(&LaunchWatch::groupBegan, *group); }
     void workGroupBarrier(const WorkGroup* /*group*/, std::uint32_t /*flags*/) override {
-        pass(&LaunchWatch::barrierPassed);
+        notifyWatch(&LaunchWatch::barrierPassed);
     }
-    void workGroupComplete(const WorkGroup* /*group*/) override { pass(&LaunchWatch::groupEnded); }
+    void workGroupComplete(const WorkGroup* /*group*/) override { notifyWatch(&LaunchWatch::groupEnded); }
     void log(oclgrind::MessageType /*type*/, const char* message) override {
-        pass(&LaunchWatch::reported, message);
+        notifyWatch(&LaunchWatch::errorReported, message);
     }
 
     void instructionExecuted(const WorkItem* item, const llvm::Instruction* instruction,
                              const oclgrind::TypedValue& result) override {
         cutToItsWidth(*instruction, result);
-        pass(&LaunchWatch::executed, *item, *instruction, result);
+        notifyWatch(&LaunchWatch::executed, *item, *instruction, result);
     }
 
     using Plugin::memoryLoad;
     void memoryLoad(const Memory* memory, const WorkItem* item, std::size_t address,
                     std::size_t size) override {
-        pass(&LaunchWatch::accessed, *item, *memory, MemoryOperation::Load, address, size);
+        notifyWatch(&LaunchWatch::accessed, *item, *memory, MemoryOperation::Load, address, size);
     }
 
     using Plugin::memoryStore;
     void memoryStore(const Memory* memory, const WorkItem* item, std::size_t address, std::size_t size,
                      const std::uint8_t* /*data*/) override {
-        pass(&LaunchWatch::accessed, *item, *memory, MemoryOperation::Store, address, size);
+        notifyWatch(&LaunchWatch::accessed, *item, *memory, MemoryOperation::Store, address, size);
     }
 
     // Every atomic loads, and only some store, so watching the loads counts each atomic once.
     void memoryAtomicLoad(const Memory* memory, const WorkItem* item, oclgrind::AtomicOp /*operation*/,
                           std::size_t address, std::size_t size) override {
-        pass(&LaunchWatch::accessed, *item, *memory, MemoryOperation::Atomic, address, size);
+        notifyWatch(&LaunchWatch::accessed, *item, *memory, MemoryOperation::Atomic, address, size);
     }
 
 private:
     /// Calls a member function of the LaunchWatch, if this launch is being watched.
-    void pass(auto event, const auto&... arguments) {
+    void notifyWatch(auto event, const auto&... arguments) {
         if (watch_) {
             std::invoke(event, *watch_, arguments...);
         }
     }
 
-    std::optional<SimulationOrder> order_;
+    std::optional<SimulationOrder> order_; ///< Set from the announcement of a launch until it begins.
     std::unique_ptr<LaunchWatch> watch_;
     SimulatedLaunch finished_;
 };
@@ -95,6 +95,7 @@ CostPlugin& plugin() {
 
 extern "C" {
 
+// Oclgrind calls the first two of these functions. The worker looks up the third, to reach the plugin.
 void initializePlugins(oclgrind::Context* context) {
     context->registerPlugin(&kernelscope::plugin());
 }

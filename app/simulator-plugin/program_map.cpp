@@ -22,6 +22,7 @@ llvm::StringRef calleeName(const llvm::Instruction& instruction) {
     return call->getCalledOperand()->stripPointerCasts()->getName();
 }
 
+/// The names are the mangled ones of barrier() and work_group_barrier().
 bool isBarrier(const llvm::Instruction& instruction) {
     return calleeName(instruction).startswith("_Z7barrier") ||
            calleeName(instruction).startswith("_Z18work_group_barrier");
@@ -41,9 +42,9 @@ bool isFree(const llvm::Instruction& instruction) {
 /// Roughly how many of a GPU's instructions this one takes. A GPU divides in software, and computes a vector
 /// element by element.
 double instructionsFor(const llvm::Instruction& instruction) {
-    static const llvm::Regex longFunction(
+    static const llvm::Regex slowFunction(
         "^_Z[0-9]+(a?sin|a?cos|a?tan|exp|log|pow|erf|[lt]gamma|cbrt|hypot|fmod)");
-    static const llvm::Regex shortFunction("^_Z[0-9]+(r?sqrt|length|normalize|distance)");
+    static const llvm::Regex rootFunction("^_Z[0-9]+(r?sqrt|length|normalize|distance)");
     const llvm::StringRef callee = calleeName(instruction);
     const auto* vector = llvm::dyn_cast<llvm::FixedVectorType>(instruction.getType());
     const bool isLoad =
@@ -54,11 +55,13 @@ double instructionsFor(const llvm::Instruction& instruction) {
     }
     const bool dividesByVariable =
         instruction.isIntDivRem() && !llvm::isa<llvm::Constant>(instruction.getOperand(1));
-    if (dividesByVariable || longFunction.match(callee)) {
-        return 20 * elements;
+    constexpr double instructionsOfSlowOperation = 20;
+    constexpr double instructionsOfDivisionOrRoot = 8;
+    if (dividesByVariable || slowFunction.match(callee)) {
+        return instructionsOfSlowOperation * elements;
     }
-    if (instruction.getOpcode() == llvm::Instruction::FDiv || shortFunction.match(callee)) {
-        return 8 * elements;
+    if (instruction.getOpcode() == llvm::Instruction::FDiv || rootFunction.match(callee)) {
+        return instructionsOfDivisionOrRoot * elements;
     }
     return elements;
 }
@@ -76,8 +79,8 @@ const llvm::DILocation* ownLocation(const llvm::Value* value) {
     return location;
 }
 
-/// An instruction that the optimiser has merged or moved has no line. It takes that of its address, or else
-/// of a neighbour.
+/// The instruction's place in the source. An instruction that the optimiser has merged or moved has none, so
+/// it takes the place of the instruction that computes its address, or else that of a neighbour.
 const llvm::DILocation* nearestLocation(const llvm::Instruction& instruction) {
     const llvm::DILocation* found = ownLocation(&instruction);
     if (found == nullptr) {
@@ -98,6 +101,7 @@ bool pointsInto(const llvm::Instruction& access, oclgrind::AddressSpace space) {
     });
 }
 
+/// Whether the access is a volatile load or an atomic, and its result is used.
 bool mayPoll(const llvm::Instruction& access) {
     const auto* load = llvm::dyn_cast<llvm::LoadInst>(&access);
     const bool isVolatileLoad = load != nullptr && load->isVolatile();
@@ -117,7 +121,8 @@ std::uint64_t orderWithinLine(const llvm::DILocation* location) {
     return (std::uint64_t{location->getColumn()} << 32U) + hashOfCalls;
 }
 
-/// An inner loop leaves some of the budget to those around it. Without a counter, all rounds look alike.
+/// The limit for ProgramMap::Loop::density. An inner loop gets a lower one, which leaves some of the budget
+/// to the loops around it. In a loop without a counter all rounds look alike, so the lowest density will do.
 double highestDensityOf(const ProgramMap::Loop& loop) {
     if (loop.shape.counters.empty()) {
         return 1;
@@ -170,7 +175,7 @@ double ProgramMap::estimateInstructions(const llvm::Function& function, const ll
                 const llvm::Function* callee = calledBody(instruction);
                 double instructions = 1;
                 if (callee != nullptr && callee != &function) {
-                    instructions += estimateInstructions(*callee, nullptr);
+                    instructions += estimateInstructions(*callee, /*within=*/nullptr);
                 }
                 count += instructions;
             }

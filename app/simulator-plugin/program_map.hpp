@@ -21,9 +21,11 @@ public:
     struct Loop {
         const llvm::Loop* blocks = nullptr;
         LoopShape shape;
-        std::size_t line = 0;
-        double instructions = 0;   ///< An estimate for one round.
-        std::uint64_t density = 1; ///< A long loop runs a few times this many of its rounds.
+        std::size_t line = 0;    ///< Position in places().
+        double instructions = 0; ///< An estimate for one round.
+        /// How closely the LoopSampler samples the loop. Of a long loop, it runs a few times this many
+        /// rounds.
+        std::uint64_t density = 1;
     };
 
     struct Block {
@@ -48,16 +50,19 @@ public:
 
     const Block& blockOf(const llvm::BasicBlock& block);
     const Site& siteOf(const llvm::Instruction& access);
-    /// Whether the function polls global memory in a loop, as it would to wait for another group.
+    /// Whether the function polls global memory in a loop, as it would to wait for another group. `isInLoop`
+    /// says that the function itself is called from within a loop.
     bool mayWaitForGroups(const llvm::Function& function, bool isInLoop = false);
+    /// The source lines that have been met so far. Every `line` in this class is a position in this list.
     [[nodiscard]] const std::vector<SourceLine>& places() const { return places_; }
 
 private:
     const llvm::LoopInfo& loopsOf(const llvm::Function& function);
     const Loop& loopOf(const llvm::Loop& blocks);
-    /// The instructions that one round of the loop `within` will run, or else the whole function if that is
-    /// null.
+    /// Estimates the instructions that the simulator will run for one round of the loop `within`, or for the
+    /// whole function if `within` is null.
     double estimateInstructions(const llvm::Function& function, const llvm::Loop* within);
+    /// The position of the location's line in places(). A new line is appended.
     std::size_t lineOf(const llvm::DILocation* location);
 
     double loopBudget_;

@@ -13,7 +13,9 @@ struct PlainAccess {
     const llvm::Instruction* instruction = nullptr;
     const llvm::Value* pointer = nullptr;
     std::uint64_t bytes = 0;
-    std::uint64_t room = 0; ///< The widest access that its alignment allows to start here.
+    /// The widest access that the alignment of `pointer` allows, and so the most that joining can make of
+    /// this one.
+    std::uint64_t joinableBytes = 0;
 };
 
 PlainAccess plainAccess(const auto& access, llvm::Type* type, const llvm::DataLayout& layout) {
@@ -27,7 +29,7 @@ PlainAccess plainAccess(const auto& access, llvm::Type* type, const llvm::DataLa
     return {&access, access.getPointerOperand(), bytes, std::max(bytes, std::min(alignment, widestAccess))};
 }
 
-/// Returns the accesses with the most room first, and otherwise in the block's order.
+/// Returns the accesses with the largest `joinableBytes` first, and otherwise in the block's order.
 std::vector<PlainAccess> plainAccessesIn(const llvm::BasicBlock& block, const llvm::DataLayout& layout) {
     std::vector<PlainAccess> accesses;
     for (const llvm::Instruction& each : block) {
@@ -39,8 +41,8 @@ std::vector<PlainAccess> plainAccessesIn(const llvm::BasicBlock& block, const ll
         }
     }
     std::ranges::sort(accesses, [](const PlainAccess& one, const PlainAccess& other) {
-        if (one.room != other.room) {
-            return one.room > other.room;
+        if (one.joinableBytes != other.joinableBytes) {
+            return one.joinableBytes > other.joinableBytes;
         }
         return one.instruction->comesBefore(other.instruction);
     });
@@ -65,8 +67,8 @@ llvm::APInt usedElementsOf(const llvm::Value& vector, unsigned count) {
             const llvm::ArrayRef<int> mask = shuffle->getShuffleMask();
             const llvm::APInt wanted = usedElementsOf(*shuffle, static_cast<unsigned>(mask.size()));
             for (unsigned element = 0; element < mask.size(); ++element) {
-                // A mask numbers the elements of both operands in a row. Those of the other one fall out of
-                // range.
+                // A mask numbers the elements of both operands in one series. After this subtraction, an
+                // element of the other operand is out of range.
                 const unsigned own = static_cast<unsigned>(mask[element]) - (use.getOperandNo() * count);
                 if (wanted[element] && own < count) {
                     used.setBit(own);
@@ -121,19 +123,21 @@ void narrowUpdate(const PlainAccess& store, ReshapedAccesses& reshaped) {
     }
 }
 
-/// Widens `first` to cover the accesses of its kind that lie within its room. Those then move no bytes.
+/// Widens `first` to cover the accesses of its kind that lie within its `joinableBytes`. Those accesses then
+/// move no bytes themselves.
 void joinNeighbours(const PlainAccess& first, const std::vector<PlainAccess>& accesses,
                     const llvm::DataLayout& layout, ReshapedAccesses& reshaped) {
     for (const PlainAccess& part : accesses) {
         const bool isSameKind = part.instruction->getOpcode() == first.instruction->getOpcode();
-        if (part.bytes >= first.room || !isSameKind || reshaped.contains(part.instruction)) {
+        if (part.bytes >= first.joinableBytes || !isSameKind || reshaped.contains(part.instruction)) {
             continue;
         }
         const std::int64_t offset = llvm::isPointerOffset(first.pointer, part.pointer, layout).getValueOr(-1);
         const std::uint64_t end = static_cast<std::uint64_t>(offset) + part.bytes;
-        const bool liesWithinRoom = offset >= 0 && end <= first.room;
+        const bool isWithinReach = offset >= 0 && end <= first.joinableBytes;
+        // This excludes `first` itself, and any access that repeats it.
         const bool coversFirst = offset == 0 && end >= first.bytes;
-        if (liesWithinRoom && !coversFirst) {
+        if (isWithinReach && !coversFirst) {
             reshaped[part.instruction] = {};
             MovedBytes& joined = reshaped[first.instruction];
             joined.count = std::max({joined.count, first.bytes, end});

@@ -6,7 +6,7 @@
 
 namespace kernelscope {
 
-/// The bytes that a GPU would move for an instruction, from the instruction's own address on.
+/// The bytes that a GPU would move for an instruction. `offset` counts from the instruction's own address.
 struct MovedBytes {
     std::uint64_t offset = 0;
     std::uint64_t count = 0;

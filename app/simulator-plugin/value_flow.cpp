@@ -14,7 +14,7 @@ void ValueFlow::executed(const oclgrind::WorkItem& item, const llvm::Instruction
             merged.merge(Elements(sources_[operand]));
         }
     } else {
-        return;
+        return; // Other instructions pass no origins on. Those of a load are set by loaded().
     }
     sources_[&instruction] = merged;
 }

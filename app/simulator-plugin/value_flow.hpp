@@ -16,8 +16,9 @@ public:
     using Elements = std::set<std::uint64_t>;
 
     void loaded(const llvm::Instruction& load, std::uint64_t element) { sources_[&load] = {element}; }
+    /// Passes the origins of the instruction's operands on to its result.
     void executed(const oclgrind::WorkItem& item, const llvm::Instruction& instruction);
-    /// Returns the elements that the stored value comes from.
+    /// Notes a store into `element`, and returns the elements that the stored value was computed from.
     Elements stored(const llvm::StoreInst& store, std::uint64_t element);
 
 private:
