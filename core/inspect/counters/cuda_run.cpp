@@ -20,7 +20,8 @@ namespace {
 /// CUDA's driver. It is loaded at run time, so that building needs no CUDA.
 class Cuda {
 public:
-    /// Each argument must have exactly the type that cuda.h gives its parameter.
+    /// Calls the driver's function `name`, and throws Error if it fails. Each argument must have exactly the
+    /// type that cuda.h gives its parameter.
     template <typename... Arguments>
     void operator()(const char* name, Arguments... arguments) {
         const auto function = reinterpret_cast<int (*)(Arguments...)>(library_.resolve(name));
@@ -28,11 +29,11 @@ public:
             throw Error("CUDA's driver is missing: {}", library_.errorString().toStdString());
         }
         if (const int status = function(arguments...); status != 0) {
-            const char* meaning = "an unknown error";
+            const char* description = "an unknown error";
             if (std::string_view(name) != "cuGetErrorString") {
-                (*this)("cuGetErrorString", status, &meaning);
+                (*this)("cuGetErrorString", status, &description);
             }
-            throw Error("{} failed: {}", name, meaning);
+            throw Error("{} failed: {}", name, description);
         }
     }
 
@@ -40,6 +41,7 @@ private:
     QLibrary library_{"cuda", 1};
 };
 
+/// Makes the context of the GPU with this UUID the current one.
 void openCudaDevice(Cuda& cuda, const QByteArray& wantedUuid) {
     cuda("cuInit", 0U);
     int count = 0;
@@ -59,6 +61,8 @@ void openCudaDevice(Cuda& cuda, const QByteArray& wantedUuid) {
     throw Error("CUDA does not list this GPU");
 }
 
+/// `block` is the block's address on the device. This turns the positions in the step's arguments into
+/// addresses, so a step can be launched only once.
 void launchWithCuda(Cuda& cuda, CudaRun::Step& step, void* module, quint64 block) {
     void* kernel = nullptr;
     cuda("cuModuleGetFunction", & kernel, module, step.kernel.constData());

@@ -7,11 +7,13 @@
 
 namespace kernelscope {
 
-/// One run of a job, as CUDA is to make it. The worker hands it to a process of its own, since Nsight Compute
-/// watches a whole process. All buffers lie in one block of memory, and a position is an offset into that.
+/// One run of a job, as CUDA is to execute it. The worker hands it to a separate process, since Nsight
+/// Compute watches a whole process. All buffers lie in one block of memory, and a position is an offset into
+/// that block.
 struct CudaRun {
     struct Argument {
-        QByteArray value; ///< Empty for a pointer into the block.
+        /// The argument's bytes. If this is empty, the argument is a pointer to `position` in the block.
+        QByteArray value;
         quint64 position = 0;
     };
 
@@ -19,7 +21,7 @@ struct CudaRun {
     struct Constants {
         quint64 position = 0;
         quint64 bytes = 0;
-        quint64 target = 0;
+        quint64 target = 0; ///< The offset in the constant array.
     };
 
     struct Step {
@@ -27,9 +29,9 @@ struct CudaRun {
         quint64 clearPosition = 0;
         quint64 clearBytes = 0;
 
-        qint64 module = 0;
-        std::array<quint32, 3> groups{};
-        std::array<quint32, 3> group{};
+        qint64 module = 0;               ///< An index into `modules`.
+        std::array<quint32, 3> groups{}; ///< The number of groups on each axis.
+        std::array<quint32, 3> group{};  ///< The size of one group.
         quint32 localBytes = 0;
         QList<Argument> arguments;
         QList<Constants> constants;
@@ -47,7 +49,8 @@ QByteArray encodeCudaRun(const CudaRun& run);
 /// The worker's option for running makeCudaRun(). It takes the two paths.
 inline constexpr auto cudaRunOption = "--cuda-run";
 
-/// Reads an encoded run from one file, and makes it on the block in the other. Throws Error.
+/// Reads an encoded CudaRun from `runPath`, and executes it on the GPU. The block of memory is read from the
+/// file `blockPath` first, and written back to it afterwards. Throws Error.
 void makeCudaRun(const QString& runPath, const QString& blockPath);
 
 } // namespace kernelscope

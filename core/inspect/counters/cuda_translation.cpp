@@ -27,10 +27,10 @@ public:
     }
 
     void operator()(const Launch& launch) {
-        constexpr std::uint64_t mostRows = 65535;
+        constexpr std::uint64_t mostGroupsOnYOrZ = 65535;
         const Extent group = plan_.groupOf(launch);
         const Extent groups = Dispatch{launch.grid, group}.groups();
-        if (groups.y > mostRows || groups.z > mostRows || groups.x > INT32_MAX) {
+        if (groups.y > mostGroupsOnYOrZ || groups.z > mostGroupsOnYOrZ || groups.x > INT32_MAX) {
             throw Unsupported("CUDA cannot launch {} groups at once; choose a smaller size",
                               formatExtent(groups));
         }
@@ -60,6 +60,7 @@ public:
     CudaRun run;
 
 private:
+    /// How much of the constant array the step's arguments take so far.
     static std::uint64_t constantBytesOf(const CudaRun::Step& step) {
         if (step.constants.empty()) {
             return 0;
@@ -73,7 +74,8 @@ private:
         return layout_.starts[use.buffer] + leadingGuard + (use.offset * byteSize(buffer.type));
     }
 
-    /// A buffer in constant memory is copied into the module's array, and passed as an offset into that.
+    /// The argument that points to a buffer. A buffer in constant memory is added to the step's constants, to
+    /// be copied into the module's array, and is passed as an offset into that array.
     CudaRun::Argument pointerTo(const BufferUse& use, PtxParameter parameter, CudaRun::Step& step) const {
         if (parameter != PtxParameter::Constant) {
             return {{}, positionOf(use)};
@@ -84,6 +86,7 @@ private:
         return {bytesOfNumber(target)};
     }
 
+    /// A local or constant argument also reserves its memory in `step`, and is passed as an offset.
     CudaRun::Argument translate(const Argument& argument, PtxParameter parameter, CudaRun::Step& step) const {
         using Translated = CudaRun::Argument;
         return std::visit(

@@ -7,11 +7,12 @@ namespace kernelscope {
 
 /// Where each of a plan's buffers lies in a CudaRun's block.
 struct BlockLayout {
-    /// `addresses` are those of the buffers under OpenCL. Each buffer keeps its place within a page, which
-    /// decides how many slices of the cache share its atomics.
+    /// `addresses` are those of the buffers under OpenCL. Each buffer gets the same offset within a page as
+    /// it has there, since that offset decides over how many slices of the cache its atomics are spread.
     BlockLayout(const LaunchPlan& plan, std::span<const std::uint64_t> addresses);
 
-    std::vector<std::uint64_t> starts; ///< Of the leading guard, if the buffer has one.
+    /// Each buffer's position. For a guarded buffer, it is that of the leading guard.
+    std::vector<std::uint64_t> starts;
     std::uint64_t bytes = 0;
 };
 

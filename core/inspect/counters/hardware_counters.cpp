@@ -25,7 +25,7 @@ QByteArray uuidOf(const DeviceInfo& device) {
 /// can read its file.
 struct SourceCopies {
     std::string ptx;
-    std::map<std::string, std::string> ownNames; ///< By the copy's path.
+    std::map<std::string, std::string> originalNames; ///< By the path of each source's copy.
 };
 
 SourceCopies copySources(const std::string& ptx, const SourceFiles& files, const QDir& folder) {
@@ -35,21 +35,22 @@ SourceCopies copySources(const std::string& ptx, const SourceFiles& files, const
         if (file == nullptr) {
             return name;
         }
-        // PTX takes only plain ASCII.
-        const QString own = QString::number(copies.ownNames.size());
+        // PTX takes only plain ASCII paths. Each copy gets a numbered folder, so that equal names do not
+        // collide.
+        const QString subfolder = QString::number(copies.originalNames.size());
         const QString base = QFileInfo(QString::fromStdString(file->fileName))
                                  .fileName()
                                  .replace(QRegularExpression(R"([^\w.-])"), "_");
-        folder.mkdir(own);
-        std::string path = folder.filePath(own + '/' + base).toStdString();
+        folder.mkdir(subfolder);
+        std::string path = folder.filePath(subfolder + '/' + base).toStdString();
         writeFileAtomically(path, file->text);
-        copies.ownNames[path] = file->fileName;
+        copies.originalNames[path] = file->fileName;
         return path;
     });
     return copies;
 }
 
-QStringList whatToCollect(const LineOptions& options, CacheState cache) {
+QStringList collectionOptionsOf(const LineOptions& options, CacheState cache) {
     QStringList words{"--cache-control", cache == CacheState::Cold ? "all" : "none"};
     if (options.returnsReport) {
         return words << "--set" << "full" << "--import-source" << "on";
@@ -68,10 +69,12 @@ void requireSameTime(const CostedLaunch& launch, const LaunchCounters& counters,
     constexpr double largestRatio = 1.5;
     constexpr double clockSlackUs = 10;
     constexpr double slowMemoryBytesPerUs = 200e3;
-    // Under OpenCL, a later launch may find in the cache what here comes from memory.
+    // Under OpenCL, a launch after the first may find data in the cache that has to come from memory under
+    // Nsight Compute. `coldUs` allows for the time of reading that data.
     double coldUs = 0;
     if (!isFirst) {
-        coldUs = std::min(counters.readBytes, real(64 * MiB)) / slowMemoryBytesPerUs;
+        constexpr std::uint64_t mostCachedBytes = 64 * MiB;
+        coldUs = std::min(counters.readBytes, real(mostCachedBytes)) / slowMemoryBytesPerUs;
     }
     const bool isSlower = counters.timeUs > (largestRatio * counters.openclUs) + clockSlackUs + coldUs;
     const bool isFaster = counters.openclUs > (largestRatio * counters.timeUs) + clockSlackUs;
@@ -94,6 +97,8 @@ void removeOldScratchFolders() {
     }
 }
 
+/// Turns Nsight Compute's report into costs. `steps` has an entry for each step of the plan, which is empty
+/// if the step was not profiled. Throws Unsupported if the report does not fit the timed run in `row`.
 LineCosts readReport(const QString& report, std::span<const std::optional<CostedLaunch>> steps,
                      const SourceCopies& sources, const Result& row) {
     std::vector<LaunchLines> tables =
@@ -111,16 +116,16 @@ LineCosts readReport(const QString& report, std::span<const std::optional<Costed
         if (index >= std::min(tables.size(), counters.size()) || tables[index].kernel != launch->kernel) {
             throw Unsupported("Nsight Compute's report has no lines for {}", launch->kernel);
         }
-        if (step < spans.size()) { // There are none with the host's clock.
+        if (step < spans.size()) { // A run that was timed by the host's clock has no spans.
             counters[index].openclUs = spans[step].durationUs;
         }
         launch->counters = counters[index];
         launch->seenGroups = launch->groups;
-        requireSameTime(*launch, counters[index], step == 0);
+        requireSameTime(*launch, counters[index], /*isFirst=*/step == 0);
         for (LineCost& line : tables[index].lines) {
-            const auto own = sources.ownNames.find(line.place.file);
-            if (own != sources.ownNames.end()) {
-                line.place.file = own->second;
+            const auto original = sources.originalNames.find(line.place.file);
+            if (original != sources.originalNames.end()) {
+                line.place.file = original->second;
             }
         }
         addLaunch(costs, *launch, std::move(tables[index].lines));
@@ -138,7 +143,7 @@ void HardwareCounters::requireUsable(const DeviceInfo& device) const {
     if (device.nvidiaMajor == 0) {
         throw Unsupported("the counters need an NVIDIA GPU, and {} is not one", device.name);
     }
-    nsightComputePath();
+    nsightComputePath(); // Throws if Nsight Compute is not installed.
 }
 
 LineCosts HardwareCounters::run(Trial& trial, const LineOptions& options, const Result& row,
@@ -159,7 +164,8 @@ LineCosts HardwareCounters::run(Trial& trial, const LineOptions& options, const 
     for (std::size_t step = 0; step < launches.size(); ++step) {
         run.steps[static_cast<qsizetype>(step)].isProfiled = launches[step].has_value();
         if (launches[step]) {
-            graceSeconds += 20 + (100 * row.medianUs.value_or(0) / 1e6); // It replays a launch many times.
+            // Nsight Compute replays each profiled launch many times.
+            graceSeconds += 20 + (100 * row.medianUs.value_or(0) / 1e6);
         }
     }
     writeFileAtomically(folder.filePath("run").toStdString(), encodeCudaRun(run).toStdString());
@@ -167,7 +173,7 @@ LineCosts HardwareCounters::run(Trial& trial, const LineOptions& options, const 
     const ObservedWait wait(observer, "Nsight Compute", graceSeconds);
     const QString report = folder.filePath("report.ncu-rep");
     profileWithNsightCompute(
-        whatToCollect(options, row.cache), report,
+        collectionOptionsOf(options, row.cache), report,
         {QString::fromStdString(ownProgramPath()), cudaRunOption, folder.filePath("run"), block.path()});
     if (row.status == Status::Unchecked) {
         // There is no answer to validate the run against, so compare it with a run through OpenCL.

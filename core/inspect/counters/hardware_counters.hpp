@@ -4,8 +4,9 @@
 
 namespace kernelscope {
 
-/// Costs lines on an NVIDIA GPU. Nsight Compute cannot watch OpenCL, so the kernels' PTX is launched through
-/// CUDA, on a copy of the trial's memory. That is then copied back, to be validated like any other run.
+/// Measures the costs of source lines with the counters of an NVIDIA GPU. Nsight Compute cannot watch OpenCL,
+/// so the kernels' PTX is launched through CUDA, on a copy of the trial's memory. That copy is then written
+/// back to the trial, to be validated like any other run.
 class HardwareCounters : public Instrument {
 public:
     void requireUsable(const DeviceInfo& device) const override;

@@ -1,3 +1,7 @@
+// Reads the tables of ncu, the command line of Nsight Compute. Its source page has the counters of each
+// machine instruction, which are summed up by source line. Its raw page has the counters of each launch as a
+// whole.
+
 #include "inspect/counters/ncu_tables.hpp"
 
 #include <cmath>
@@ -32,7 +36,7 @@ struct NcuRow {
     const std::vector<std::string>& cells;
 
     /// 0 if the cell is empty or there is no such column. A page has only the columns that its kernel needs.
-    [[nodiscard]] double optional(std::string_view column) const {
+    [[nodiscard]] double valueOrZero(std::string_view column) const {
         const auto index = static_cast<std::size_t>(std::ranges::find(header, column) - header.begin());
         if (index >= std::min(header.size(), cells.size())) {
             return 0;
@@ -51,7 +55,7 @@ struct NcuRow {
         if (std::ranges::count(header, column) == 0) {
             throw Unsupported("this version of Nsight Compute gives no column \"{}\"", column);
         }
-        return optional(column);
+        return valueOrZero(column);
     }
 };
 
@@ -73,6 +77,7 @@ std::string opcodeOf(std::string_view instruction) {
     return std::string(instruction.substr(0, instruction.find_first_of(" .")));
 }
 
+/// Empty unless the instruction has accessed global or local memory.
 std::optional<AccessCost> accessOf(const NcuRow& row, const std::string& opcode,
                                    const MachineInstruction& instruction) {
     AccessCost access{.lanes = instruction.lanes};
@@ -85,16 +90,17 @@ std::optional<AccessCost> accessOf(const NcuRow& row, const std::string& opcode,
     }
     std::string column = "L2 Theoretical Sectors Global";
     access.space = MemorySpace::Global;
-    const bool isGlobal = row.optional(column) > 0;
+    const bool isGlobal = row.valueOrZero(column) > 0;
     if (!isGlobal) {
         column = "L1 Wavefronts Shared";
         access.space = MemorySpace::Local;
     }
-    access.transactions = row.optional(column);
-    access.ideal = row.optional(column + " Ideal");
-    // A wave counts as executing an instruction even if a predicate turns all its lanes off. A real request
-    // has at least one transaction, and in global memory one look-up in the cache.
-    const double lookUps = row.optional("L1 Tag Requests Global");
+    access.transactions = row.valueOrZero(column);
+    access.ideal = row.valueOrZero(column + " Ideal");
+    // A wave counts as executing an instruction even if a predicate turns all its lanes off, so `executed`
+    // may exceed the requests. A real request has at least one transaction, and in global memory at least one
+    // look-up in the cache, so those two counts limit the requests.
+    const double lookUps = row.valueOrZero("L1 Tag Requests Global");
     access.requests = std::min(instruction.executed, access.ideal);
     if (lookUps > 0) {
         access.requests = std::min(access.requests, lookUps);
@@ -102,7 +108,8 @@ std::optional<AccessCost> accessOf(const NcuRow& row, const std::string& opcode,
     if (access.requests < 1 || access.transactions < 1) {
         return std::nullopt;
     }
-    const double width = std::clamp(row.optional("Access Size") / 8, 1.0, real(sectorBytes));
+    // The column is in bits.
+    const double width = std::clamp(row.valueOrZero("Access Size") / 8, 1.0, real(sectorBytes));
     if (access.operation == MemoryOperation::Atomic && isGlobal) {
         // The counters do not show lanes that meet at one address. This lower bound comes from the bytes that
         // the lanes ask for, over the bytes of the sectors that hold them.
@@ -110,7 +117,8 @@ std::optional<AccessCost> accessOf(const NcuRow& row, const std::string& opcode,
             access.requests * std::max(1.0, access.lanes * width / (access.ideal * real(sectorBytes)));
     }
     // The copies of an unrolled access cannot be told from other accesses on the line. So all that have the
-    // same width and the same excess of transactions count as one site.
+    // same width and the same ratio of transactions to the ideal count as one site. The width goes into the
+    // site's thousands, and the rounded ratio into its last three digits.
     access.site = static_cast<std::uint64_t>((width * 1000) +
                                              std::round(std::min(access.transactions / access.ideal, 999.0)));
     return access;
@@ -120,7 +128,8 @@ std::optional<AccessCost> accessOf(const NcuRow& row, const std::string& opcode,
 class LineSum {
 public:
     void add(const NcuRow& row) {
-        const std::string opcode = opcodeOf(row.cells[3]);
+        constexpr std::size_t instructionCell = 3;
+        const std::string opcode = opcodeOf(row.cells[instructionCell]);
         MachineInstruction instruction{row["Instructions Executed"],
                                        row["Predicated-On Thread Instructions Executed"]};
         instruction.isPredicated = instruction.lanes < row["Thread Instructions Executed"];
@@ -128,8 +137,10 @@ public:
         instruction.access = accessOf(row, opcode, instruction);
         instructions_.push_back(instruction);
         for (const std::string& column : row.header) {
+            // A column such as "stall_long_sb" has the samples for one reason. Its variant with a remark in
+            // brackets is left out.
             if (column.starts_with("stall_") && !column.ends_with(')') && row[column] > 0) {
-                stalls_.push_back({column.substr(6), row[column]});
+                stalls_.push_back({column.substr(std::string_view("stall_").size()), row[column]});
             }
         }
     }
@@ -138,18 +149,18 @@ public:
         LineCost line{.place = place, .stalls = stalls_};
         const double busyShare = shareOfBusyWaves();
         for (const MachineInstruction& each : instructions_) {
-            const double fewest = each.lanes / lanesOfWarp; // waves, if all their lanes were active
+            const double packedWaves = each.lanes / lanesOfWarp; // waves, if all their lanes were active
             if (each.access) {
                 line.instructions += each.access->requests;
-                line.packedInstructions += fewest;
+                line.packedInstructions += packedWaves;
                 line.accesses.push_back(*each.access);
             } else if (each.isPredicated) {
-                const double busyWaves = std::max(fewest, each.executed * busyShare);
+                const double busyWaves = std::max(packedWaves, each.executed * busyShare);
                 line.instructions += busyWaves;
                 line.packedInstructions += busyWaves;
             } else {
                 line.instructions += each.executed;
-                line.packedInstructions += fewest;
+                line.packedInstructions += packedWaves;
             }
             line.laneInstructions += each.lanes;
             if (each.isBarrier) {
@@ -185,6 +196,8 @@ private:
 /// instructions.
 class SourcePageReader {
 public:
+    /// Takes one row: a heading, a line of source (with its number in the first cell), or an instruction
+    /// (with its address in the third).
     void read(const std::vector<std::string>& cells) {
         if (cells[0] == "File Path") {
             endLine();
@@ -202,6 +215,7 @@ public:
         }
     }
 
+    /// Adds the instructions that have been read since the last call to the launch, as one line.
     void endLine() {
         LineCost line = line_.cost(place_);
         line_ = {};
@@ -230,11 +244,12 @@ private:
     LineSum line_;
 };
 
-/// What keeps a compute unit from holding its most waves. Empty if nothing does.
+/// Names what prevents a compute unit from holding as many waves as it could. Empty if nothing does.
 std::string occupancyLimitOf(const NcuRow& row) {
     if (row["sm__maximum_warps_per_active_cycle_pct"] >= 100) {
         return {};
     }
+    // Each column says how many groups one resource allows on a compute unit, so the lowest is the limit.
     const std::array limits{std::pair(row["launch__occupancy_limit_warps"], "the size of its groups"),
                             std::pair(row["launch__occupancy_limit_blocks"], "its small groups"),
                             std::pair(row["launch__occupancy_limit_registers"], "registers"),

@@ -4,9 +4,10 @@
 
 namespace kernelscope {
 
-// Both read what `ncu --import REPORT --csv` prints, and return an entry for each launch. They throw
-// Unsupported if a column is missing.
+// The two functions below read what `ncu --import REPORT --csv` prints, and return an entry for each launch.
+// They throw Unsupported if a column is missing.
 
+/// The costs of the source lines of one launch.
 struct LaunchLines {
     std::string kernel;
     std::vector<LineCost> lines;

@@ -29,7 +29,7 @@ std::string runNsightCompute(const QStringList& arguments) {
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
     environment.insert("LC_ALL", "C"); // for the numbers in its tables
     process.setProcessEnvironment(environment);
-    process.setChildProcessModifier([] { tieToParent(true); });
+    process.setChildProcessModifier([] { tieToParent(/*mayTidyUp=*/true); });
     // A configuration file of the user's could make ncu do anything, such as lock the clocks.
     process.start(nsightComputePath(), QStringList{"--config-file", "off"} + arguments);
     const bool hasEnded = process.waitForFinished(-1);
@@ -47,7 +47,8 @@ std::string runNsightCompute(const QStringList& arguments) {
     std::vector<std::string> lines = split(process.readAllStandardError().toStdString() + output, '\n');
     std::erase_if(
         lines, [](const std::string& line) { return trimmed(line).empty() || line.starts_with("==PROF=="); });
-    lines.resize(std::min<std::size_t>(lines.size(), 5));
+    constexpr std::size_t mostQuotedLines = 5;
+    lines.resize(std::min(lines.size(), mostQuotedLines));
     throw Unsupported("Nsight Compute failed: {}", fmt::to_string(fmt::join(lines, "\n")));
 }
 

@@ -9,7 +9,7 @@ namespace kernelscope {
 /// The path of ncu. Throws Unsupported if there is none.
 QString nsightComputePath();
 
-// Both throw Unsupported, with the cause, if ncu fails.
+// The two functions below throw Unsupported, with the cause, if ncu fails.
 
 /// Profiles the launches for which the program turns profiling on. It leaves the GPU's clocks as they are.
 void profileWithNsightCompute(const QStringList& options, const QString& report, const QStringList& program);

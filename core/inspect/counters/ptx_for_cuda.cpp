@@ -7,6 +7,7 @@ namespace {
 
 constexpr auto localArrayName = "kernelscope_local";
 
+/// Returns `text` with each match of `pattern` replaced by what `replacement` returns for it.
 std::string replacedMatches(const std::string& text, const QString& pattern,
                             const std::function<std::string(const QRegularExpressionMatch&)>& replacement) {
     const QString whole = QString::fromStdString(text);
@@ -25,10 +26,10 @@ std::string valueOfEnvironmentRegister(unsigned number, const Extent& gridOffset
     if (number < 3) { // the offset of the groups' numbers, for a grid that is launched in parts
         return "0";
     }
-    if (number < 6) {
+    if (number < 6) { // get_global_offset()
         return fmt::to_string(gridOffset.axes().at(number - 3));
     }
-    if (number < 9) {
+    if (number < 9) { // get_num_groups()
         return fmt::format("%nctaid.{}", "xyz"[number - 6]);
     }
     if (number == 9) { // get_work_dim()
@@ -82,13 +83,14 @@ std::string ptxForCuda(const std::string& ptx, const std::string& kernel, const 
                            match.captured().toStdString(), match.captured(1).toStdString(),
                            match.captured(2).toStdString(), array);
     });
-    // Nsight Compute would list an inlined instruction under the line of each call too, without saying which
-    // is its own.
+    // Remove the notes on inlining. With them, Nsight Compute would list an inlined instruction both under
+    // its own line and under the line of each call, without saying which is which.
     text = replacedMatches(text, R"(, function_name [^,]+, inlined_at \d+ \d+ \d+)",
                            [](const auto&) { return ""; });
-    // Those parameters are no longer pointers, and their two arrays are declared after the header.
+    // The local and constant parameters are offsets now, so they lose their pointer attributes.
     text = replacedMatches(text, R"(\.ptr\s+\.(shared|const)(\s+\.align\s+\d+)?)",
                            [](const auto&) { return ""; });
+    // The two arrays are declared after .address_size, which ends the PTX's header.
     return replacedMatches(text, R"(\.address_size\s+\d+)", [&](const QRegularExpressionMatch& match) {
         return fmt::format("{}\n.extern .shared .align 16 .b8 {}[];\n.visible .const .align 128 .b8 {}[{}];",
                            match.captured().toStdString(), localArrayName, constantArrayName,

@@ -8,13 +8,15 @@
 
 namespace kernelscope {
 
-/// A copy of a trial's buffers for another process. Its file has no name, and so cannot be left behind.
+/// A copy of a trial's buffers, in a file in memory that another process can map. The file is in no folder,
+/// and so cannot be left behind.
 class SharedBlock {
 public:
     /// Throws Unsupported if the host has no room for it.
     explicit SharedBlock(Trial& trial);
 
     [[nodiscard]] const BlockLayout& layout() const { return layout_; }
+    /// A path by which another process can open the copy while this object lives.
     [[nodiscard]] QString path() const;
 
     /// Whether the trial's outputs have the same bytes as the copy's.

@@ -1,3 +1,7 @@
+// The rules for uncoalesced accesses, bank conflicts and contended atomics. A request is one wave's access to
+// memory. It takes transactions, which are sectors in global memory and passes over the banks in local
+// memory. An access's `ideal` is the fewest transactions that could have carried the same bytes.
+
 #include "inspect/lines/access_findings.hpp"
 
 #include "inspect/lines/line_weights.hpp"
@@ -9,10 +13,12 @@
 namespace kernelscope {
 namespace {
 
-/// Lanes at random addresses need about three and a half passes, and no layout helps that.
+/// Lanes at random addresses need about three and a half passes, and no layout helps that. This limit lies
+/// safely above that figure.
 constexpr double passesOfRandomLanes = 4.5;
 
-/// Whether an access of about the same volume goes the other way and is coalesced.
+/// Whether the job has a coalesced global access of another kind, such as a store for this load, that moves
+/// about as much data. Swapping the work-items' roles might then only move the problem to that access.
 bool hasCoalescedCounterpart(const LineCosts& costs, const AccessCost& access) {
     return std::ranges::any_of(costs.lines, [&](const LineCost& line) {
         return std::ranges::any_of(line.accesses, [&](const AccessCost& other) {
@@ -24,6 +30,7 @@ bool hasCoalescedCounterpart(const LineCosts& costs, const AccessCost& access) {
 }
 
 std::string cureForUncoalesced(const LineCosts& costs, const AccessCost& access) {
+    // A stride of up to this many bytes suggests an array of structs.
     constexpr std::uint64_t largestRecord = 64;
     const bool hasExample = !access.example.lanes.empty();
     const auto stride = access.example.stride();
@@ -51,18 +58,23 @@ std::string cureForUncoalesced(const LineCosts& costs, const AccessCost& access)
 }
 
 std::optional<LineFinding> uncoalescedIn(const LineCosts& costs, const AccessCost& access) {
-    constexpr double nearlyTwo = 1.95; // The groups at a grid's edge often waste less.
-    if (hasGapsOfIdleLanes(access) || access.transactions < nearlyTwo * access.ideal ||
-        access.transactions - access.ideal < nearlyTwo * access.requests) {
+    // An access is uncoalesced if it takes twice the ideal, and wastes two sectors a request. The limits are
+    // a little lower, since the groups at a grid's edge often waste less.
+    constexpr double nearlyTwo = 1.95;
+    const bool isNearIdeal = access.transactions < nearlyTwo * access.ideal;
+    const bool wastesFewSectors = access.transactions - access.ideal < nearlyTwo * access.requests;
+    // Gaps that idle lanes leave are reported as divergence instead.
+    if (hasGapsOfIdleLanes(access) || isNearIdeal || wastesFewSectors) {
         return std::nullopt;
     }
     const auto distance = static_cast<std::uint64_t>(std::abs(access.example.stride().value_or(0)));
-    const bool varies = access.transactions < 0.9 * access.requests * real(access.example.transactions());
+    const bool isExampleWorseThanAverage =
+        access.transactions < 0.9 * access.requests * real(access.example.transactions());
     std::string cost = fmt::format("uncoalesced, in {} sectors a request where {} would do",
                                    perRequest(access.transactions, access), perRequest(access.ideal, access));
     if (distance > access.example.width) {
         cost += ", as its lanes lie ";
-        if (varies) {
+        if (isExampleWorseThanAverage) {
             cost += "up to ";
         }
         cost += withThousands(distance) + " bytes apart";
@@ -81,11 +93,14 @@ bool isStrayConflict(const MemoryRequest& request) {
     for (const std::uint64_t word : words) {
         banks.insert(word % bankCount);
     }
-    return request.transactions() == request.idealTransactions() + 1 &&
-           8 * banks.size() >= 7 * std::min(words.size(), bankCount);
+    const bool needsOneExtraPass = request.transactions() == request.idealTransactions() + 1;
+    // "Most" is at least seven eighths of the banks that the request could use.
+    const bool usesMostBanks = 8 * banks.size() >= 7 * std::min(words.size(), bankCount);
+    return needsOneExtraPass && usesMostBanks;
 }
 
-/// Without an example request, as from the hardware, atomics are taken to have random addresses.
+/// Whether the example request has no regular stride. The hardware gives no example, and then only atomics
+/// are taken to have random addresses.
 bool mayHaveRandomAddresses(const AccessCost& access) {
     if (access.example.lanes.empty()) {
         return access.operation == MemoryOperation::Atomic;
@@ -146,6 +161,7 @@ std::optional<LineFinding> bankConflictIn(const AccessCost& access) {
     return finding;
 }
 
+/// Finds atomics that queue, because the lanes of a wave or else all groups aim at the same addresses.
 std::optional<LineFinding> contentionIn(const AccessCost& access) {
     constexpr double fewestLanes = 4;
     if (access.operation != MemoryOperation::Atomic) {
@@ -155,8 +171,8 @@ std::optional<LineFinding> contentionIn(const AccessCost& access) {
     double meetingLanes = access.meetings / access.requests;
     double threshold = fewestLanes;
     const char* meetingPlace = "address";
-    // The hardware does not count the lanes that meet. In local memory it counts a pass for each lane that
-    // waits.
+    // The hardware does not count the lanes that meet at an address. But in local memory each lane that waits
+    // adds a pass, so the passes of a request stand in for that count.
     if (access.meetings == 0 && !isGlobal) {
         meetingLanes = access.transactions / access.requests;
         threshold = passesOfRandomLanes;

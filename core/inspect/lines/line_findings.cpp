@@ -11,7 +11,8 @@ namespace {
 
 /// A flaw that weighs less than this share of the job is not worth a reader's time.
 constexpr double lightestFinding = 0.03;
-/// Every kernel with a barrier could gain a little from fewer of them.
+/// Barriers must weigh more than other flaws, since every kernel with a barrier could gain a little from
+/// fewer of them.
 constexpr double lightestBarrierFinding = 0.06;
 
 const CostedLaunch& largestLaunch(const LineCosts& costs) {
@@ -26,18 +27,20 @@ double waveFillOf(const LineCosts& costs) {
     return real(size) / real(roundUp(size, costs.wave));
 }
 
+/// What the line would save if its working lanes were packed into full waves: a share of its instructions and
+/// of its passes over local memory, and the sectors that the idle lanes' gaps waste.
 double cyclesLostToDivergence(const LineCost& line) {
     double cost = line.instructions * cycles::instruction;
-    double gaps = 0;
+    double cyclesOfGaps = 0;
     for (const AccessCost& access : line.accesses) {
         if (access.space == MemorySpace::Local) {
             cost += access.ideal * cycles::pass;
         }
         if (hasGapsOfIdleLanes(access)) {
-            gaps += wastedCycles(access);
+            cyclesOfGaps += wastedCycles(access);
         }
     }
-    return gaps + (cost * (1 - (line.packedInstructions / line.instructions)));
+    return cyclesOfGaps + (cost * (1 - (line.packedInstructions / line.instructions)));
 }
 
 /// The lines of one branch make one finding, at the heaviest of them.
@@ -59,7 +62,8 @@ LineFinding divergenceIn(const LineCosts& costs, std::span<const LineCost> branc
 
 /// Consecutive lines of one file on which few lanes work are taken to be one branch.
 void addDivergence(const LineCosts& costs, std::vector<LineFinding>& findings) {
-    const double limit = 0.6 * waveFillOf(costs);
+    constexpr double lowestNormalActiveShare = 0.6;
+    const double limit = lowestNormalActiveShare * waveFillOf(costs);
     const auto diverges = [&](const LineCost& line) { return costs.activeShare(line) < limit; };
     auto first = costs.lines.begin();
     while (first != costs.lines.end()) {
@@ -77,12 +81,12 @@ void addDivergence(const LineCosts& costs, std::vector<LineFinding>& findings) {
 
 /// The share of the work-items that store nothing in local memory on their way to this barrier.
 double idleShareBefore(const LineCosts& costs, const LineCost& barrier) {
-    constexpr std::uint64_t nearby = 6;
+    constexpr std::uint64_t mostLinesBefore = 6;
     double lanes = 0; // Those of the last store before the barrier.
     for (const LineCost& line : costs.lines) {
         const bool isShortlyBefore = line.place.file == barrier.place.file &&
                                      line.place.line <= barrier.place.line &&
-                                     line.place.line + nearby >= barrier.place.line;
+                                     line.place.line + mostLinesBefore >= barrier.place.line;
         if (isShortlyBefore) {
             for (const AccessCost& access : line.accesses) {
                 if (access.space == MemorySpace::Local && access.operation != MemoryOperation::Load) {
@@ -98,6 +102,7 @@ double idleShareBefore(const LineCosts& costs, const LineCost& barrier) {
     return 1 - (lanes / lanesAtBarrier);
 }
 
+/// Adds one finding, at the line with the most barriers, if the job spends much of its time at barriers.
 void addBarriers(const LineCosts& costs, double totalCycles, std::vector<LineFinding>& findings) {
     constexpr double fewestBarriers = 3;
     const LineCost& heaviest = *std::ranges::max_element(costs.lines, {}, &LineCost::barriers);
@@ -105,10 +110,11 @@ void addBarriers(const LineCosts& costs, double totalCycles, std::vector<LineFin
     for (const LineCost& line : costs.lines) {
         barriers += line.barriers;
     }
-    // Doubling each group's work would save half of them.
+    // Doubling each group's work would save half of the barriers.
     const double weight = barriers * cycles::barrier / 2;
-    if (costs.emulatesWaves || barriers < fewestBarriers * heaviest.waves ||
-        weight < lightestBarrierFinding * totalCycles) {
+    const bool hasFewBarriersPerWave = barriers < fewestBarriers * heaviest.waves;
+    // A kernel that emulates wave operations with barriers would not have those barriers on a GPU.
+    if (costs.emulatesWaves || hasFewBarriersPerWave || weight < lightestBarrierFinding * totalCycles) {
         return;
     }
     const std::string times = fmt::format("{:.0f} {}", heaviest.barriers / heaviest.waves,
@@ -144,7 +150,8 @@ bool forbidsUnrolling(std::string_view line) {
     return false;
 }
 
-/// A GPU's compiler unrolls short loops by itself, unless it is told not to.
+/// Adds a finding if the line before this one forbids unrolling. Other loops get none, since a GPU's compiler
+/// unrolls short loops by itself.
 void addRolledLoop(const LineCosts& costs, const LineCost& line, std::vector<LineFinding>& findings) {
     if (forbidsUnrolling(costs.codeAt({line.place.file, line.place.line - 1}))) {
         findings.push_back({line.place, Flaw::LoopOverhead,
@@ -154,9 +161,11 @@ void addRolledLoop(const LineCosts& costs, const LineCost& line, std::vector<Lin
     }
 }
 
+/// Adds a finding if the group's size leaves many lanes of its waves without a work-item.
 void addPartialWave(const LineCosts& costs, std::vector<LineFinding>& findings) {
     const double fill = waveFillOf(costs);
-    if (fill >= 0.85) {
+    constexpr double lowestGoodFill = 0.85;
+    if (fill >= lowestGoodFill) {
         return;
     }
     LineFinding finding{
@@ -171,8 +180,8 @@ void addPartialWave(const LineCosts& costs, std::vector<LineFinding>& findings) 
 }
 
 /// Drops the findings that are too light to report. `sorted` has the heaviest first. A flaw may be spread
-/// over many light lines, as in code that was unrolled by hand. Its heaviest line stays if all of them add up
-/// to enough.
+/// over many light lines, as in code that was unrolled by hand. The finding of its heaviest line then stays,
+/// if the weights of all its lines add up to enough.
 std::vector<LineFinding> withoutLightFindings(const std::vector<LineFinding>& sorted) {
     std::map<std::pair<Flaw, std::string>, double> weightOfFlaw;
     for (const LineFinding& finding : sorted) {
@@ -239,6 +248,7 @@ std::vector<LineFinding> findingsOf(const LineCosts& costs) {
     for (LineFinding& finding : findings) {
         finding.weight /= total;
     }
+    // The weights are rounded, so that findings of nearly equal weight come in the order of their lines.
     std::ranges::sort(findings, {}, [](const LineFinding& each) {
         return std::tuple(-std::round(1000 * each.weight), each.place.file, each.place.line, each.kind,
                           each.cost);

@@ -21,6 +21,7 @@ struct EnumNames<Flaw> {
                                       "idle_items",  "barriers",      "loop_overhead", "partial_wave"};
 };
 
+/// A flaw of one line. `cost` and `cure` are the two halves of the sentence that text() makes.
 struct LineFinding {
     SourceLine place;
     Flaw kind = Flaw::Uncoalesced;

@@ -28,6 +28,8 @@ QString pluginPath() {
                       "and LLVM's headers");
 }
 
+/// The command under which a worker runs in Oclgrind. Throws Unsupported if Oclgrind or the plugin is
+/// missing.
 QStringList simulatorCommand() {
     // The limits are those of a large GPU. --quick keeps Oclgrind from listing every work-group, since the
     // plugin chooses the groups anyway.
@@ -47,7 +49,8 @@ void appendAssignedValues(const std::vector<JobAxis>& axes, const Parameters& va
     }
 }
 
-/// The wave size of the cost model. Throws InputError if the sweep asks for another than lines can have.
+/// The wave size of the cost model, which is 32 by default. Throws InputError unless `asked` is empty, is 32,
+/// or is 64 for the simulator.
 std::uint64_t waveForLines(const std::vector<std::uint64_t>& asked, bool isOnHardware) {
     if (asked.empty() || asked == std::vector<std::uint64_t>{32}) {
         return 32;
@@ -61,8 +64,9 @@ std::uint64_t waveForLines(const std::vector<std::uint64_t>& asked, bool isOnHar
     return 64;
 }
 
-/// Keeps the first job for each combination of the values that were set by name.
-void keepChosenPoints(std::vector<Job>& jobs, const JobFile& file) {
+/// Leaves only the first job for each combination of the group and the values that were set by name. Jobs
+/// that are refused are dropped first, unless all are.
+void dropUnchosenPoints(std::vector<Job>& jobs, const JobFile& file) {
     const auto isRefused = [](const Job& job) { return job.user().refusal.has_value(); };
     if (!std::ranges::all_of(jobs, isRefused)) {
         std::erase_if(jobs, isRefused);
@@ -93,14 +97,14 @@ Sweep sweepForLines(RunOptions options) {
 }
 
 std::vector<Job> lineJobsOf(Sweep sweep, const std::optional<DeviceInfo>& device) {
-    const std::uint64_t wave = waveForLines(sweep.waves, device.has_value());
+    const std::uint64_t wave = waveForLines(sweep.waves, /*isOnHardware=*/device.has_value());
     sweep.purpose = device ? Purpose::Count : Purpose::Simulate;
     if (sweep.sizes.empty() && sweep.fileValues.empty()) {
         sweep.sizes = {defaultSize};
     }
     std::vector<Job> jobs = sampleSweep(sweep, device.value_or(checkingDevice()));
     if (sweep.jobFile) {
-        keepChosenPoints(jobs, *sweep.jobFile);
+        dropUnchosenPoints(jobs, *sweep.jobFile);
     }
     if (jobs.size() > mostLineJobs) {
         throw InputError("these options give {} jobs, and lines are costed for at most {} at once",
@@ -113,7 +117,7 @@ std::vector<Job> lineJobsOf(Sweep sweep, const std::optional<DeviceInfo>& device
 }
 
 void LineSimulator::requireInstalled() {
-    simulatorCommand();
+    simulatorCommand(); // It is called only for its exception.
 }
 
 bool LineSimulator::isInstalled() {

@@ -10,9 +10,10 @@ namespace kernelscope {
 /// size. Throws InputError.
 Sweep sweepForLines(RunOptions options);
 
-/// Returns the jobs whose lines a sweep asks for, on `device` or else in the simulator. A job file gives
-/// one job for each combination of the values that were set by name. Its other sizes and parameters get the
-/// first values that meet the constraints. Throws InputError.
+/// Returns the jobs that measure the costs of lines for a sweep: with the counters of `device`, or in the
+/// simulator if there is no device. A job file gives one job for each combination of the values that the user
+/// set by name, as with --set. Its other sizes and parameters get the first values that meet the constraints.
+/// Throws InputError.
 std::vector<Job> lineJobsOf(Sweep sweep, const std::optional<DeviceInfo>& device);
 
 /// Runs jobs in the simulator with KernelScope's plugin. Each row that it gives has costs, or else a message.

@@ -16,11 +16,14 @@ double wastedCycles(const AccessCost& access) {
 }
 
 bool isCrowded(const AccessCost& access) {
-    // The second test excludes groups that add once to each address, as when they merge a histogram's bins.
-    // No two lanes of a request meet at one address then.
-    return access.crowding >= 4 && access.meetings > 1.2 * access.requests;
+    const bool hasManyAtomicsPerAddress = access.crowding >= 4;
+    // This excludes groups that add only once to each address, as when they merge a histogram's bins, since
+    // no two lanes of a request meet at one address then.
+    const bool doLanesMeet = access.meetings > 1.2 * access.requests;
+    return hasManyAtomicsPerAddress && doLanesMeet;
 }
 
+// At a crowded address every lane waits. Otherwise only those wait that meet another lane of their request.
 double queuedCycles(const AccessCost& access) {
     if (isCrowded(access)) {
         return cycles::queuedAtomic * access.lanes;

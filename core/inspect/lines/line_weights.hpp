@@ -9,7 +9,7 @@ namespace kernelscope {
 namespace cycles {
 inline constexpr double instruction = 0.25; ///< A unit issues four at once.
 inline constexpr double sector = 2; ///< A unit's share of the memory's rate is about 16 bytes a cycle.
-inline constexpr double pass = 1;
+inline constexpr double pass = 1;   ///< One pass over the banks of local memory.
 inline constexpr double queuedAtomic = 2;
 inline constexpr double barrier = 2;
 } // namespace cycles
@@ -24,15 +24,16 @@ bool isCrowded(const AccessCost& access);
 
 /// Whether a global access would be contiguous if all lanes worked, so that only idle lanes leave gaps in it.
 bool hasGapsOfIdleLanes(const AccessCost& access);
-/// Orders accesses by their waste, and then by their cost.
+/// A key for comparing accesses: first their wasted and queued cycles, and then their transactions.
 std::pair<double, double> rankOf(const AccessCost& access);
 
 double modelledCycles(const LineCost& line);
 double modelledCycles(const LineCosts& costs);
 
-/// A line's weight: its samples of the GPU's time from the hardware, or else its modelled cycles.
+/// How much of the job's time a line takes. From the hardware, it is the number of the profiler's samples
+/// that fell on the line. From the simulator, it is the modelled cycles.
 double weightOf(const LineCosts& costs, const LineCost& line);
-/// At least 1, so that it can be divided by.
+/// The sum of all lines' weights. It is at least 1, so that it can serve as a divisor.
 double totalWeightOf(const LineCosts& costs);
 
 } // namespace kernelscope

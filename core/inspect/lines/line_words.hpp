@@ -17,9 +17,10 @@ std::string numberWithArticle(double number);
 /// "reads `tile` (local): 32 passes a request, ideal 1"
 std::string describeAccess(const AccessCost& access);
 
-/// What the waves wait for, in OpenCL's terms.
+/// Translates one of Nsight Compute's reasons for a stall, such as "long_sb", into what the waves wait for,
+/// such as "global memory". An unknown reason is returned as it is.
 std::string stallInWords(const std::string& reason);
-/// The samples of these lines by what they waited for, the most first. Each reason is in words.
+/// Sums up the lines' stall samples by their stallInWords(). The reason with the most samples comes first.
 std::vector<Stall> stallsOf(std::span<const LineCost> lines);
 
 /// Says where the figures come from: "This is a model of…".

@@ -12,7 +12,7 @@ std::size_t positionIn(const std::vector<std::uint64_t>& sorted, std::uint64_t v
 }
 
 /// "32 sectors where 4 would do". `one` and `many` are the singular and the plural of a transaction.
-std::string againstIdeal(const MemoryRequest& request, const char* one, const char* many) {
+std::string describeAgainstIdeal(const MemoryRequest& request, const char* one, const char* many) {
     const std::uint64_t count = request.transactions();
     const char* unit = count == 1 ? one : many;
     if (count > request.idealTransactions()) {
@@ -21,6 +21,7 @@ std::string againstIdeal(const MemoryRequest& request, const char* one, const ch
     return fmt::format("{} {}, the fewest possible", count, unit);
 }
 
+// Each of the next three functions fills in the diagram for one kind of request.
 void addSectors(const MemoryRequest& request, RequestDiagram& diagram) {
     constexpr std::uint64_t wordsInSector = sectorBytes / bankBytes;
     const std::vector<std::uint64_t> sectors = request.pieces(sectorBytes);
@@ -37,7 +38,7 @@ void addSectors(const MemoryRequest& request, RequestDiagram& diagram) {
     diagram.columnsAre = "sectors";
     diagram.usedIs = "4 bytes, used";
     diagram.wastedIs = "moved for nothing";
-    diagram.summary = againstIdeal(request, "sector of 32 bytes", "sectors of 32 bytes");
+    diagram.summary = describeAgainstIdeal(request, "sector of 32 bytes", "sectors of 32 bytes");
 }
 
 void addBanks(const MemoryRequest& request, RequestDiagram& diagram) {
@@ -53,7 +54,7 @@ void addBanks(const MemoryRequest& request, RequestDiagram& diagram) {
     diagram.columnsAre = "banks";
     diagram.usedIs = "served at once";
     diagram.wastedIs = "waits for another pass";
-    diagram.summary = againstIdeal(request, "pass over the banks", "passes over the banks");
+    diagram.summary = describeAgainstIdeal(request, "pass over the banks", "passes over the banks");
 }
 
 void addQueues(const MemoryRequest& request, RequestDiagram& diagram) {

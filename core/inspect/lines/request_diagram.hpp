@@ -4,8 +4,9 @@
 
 namespace kernelscope {
 
-/// One request as columns of cells, and the column that each lane goes to. A column is a sector with its
-/// words, a bank with a word for each pass, or an address with the atomics that queue for it.
+/// The data for a picture of one memory request: columns of cells, and the column that each lane goes to. In
+/// global memory a column is a sector, with a cell for each word. In local memory it is a bank, with a cell
+/// for each pass. For atomics whose lanes meet it is an address, with a cell for each lane that queues there.
 struct RequestDiagram {
     enum class Cell : std::uint8_t { Used, Wasted };
 
@@ -16,13 +17,13 @@ struct RequestDiagram {
 
     std::vector<std::optional<std::size_t>> columnOfLane; ///< Empty for a lane that takes no part.
     std::vector<Column> columns;
-    std::string columnsAre; ///< "sectors"
+    std::string columnsAre; ///< The legend of the columns: "sectors".
     std::string usedIs;     ///< The legend of a used cell: "4 bytes, used".
     std::string wastedIs;   ///< The legend of a wasted cell: "moved for nothing".
     std::string summary;    ///< "32 sectors where 4 would do"
 };
 
-/// Draws the access's example request.
+/// The diagram of the access's example request. `wave` is the number of lanes in a wave.
 RequestDiagram diagramOf(const AccessCost& access, std::uint64_t wave);
 
 /// The access of the line that wastes most, or else costs most. Null if it has none.
