@@ -7,12 +7,15 @@
 namespace kernelscope {
 
 std::vector<Diagnostic> compilerErrorsIn(std::string_view log) {
-    // PoCL prints "error:" before the source location, and NVIDIA after it.
+    // Captures the file, the line and the message. PoCL prints "error:" before the source location, and
+    // NVIDIA after it.
     static const std::regex error(
         R"((?:error: )?([^:]+):(\d{1,9}):\d+(?: <[^>]*>)?: (?:(?:fatal )?error: )?(.*))");
     std::vector<Diagnostic> errors;
     for (std::string& line : split(log, '\n')) {
-        line.resize(std::min<std::size_t>(line.size(), 1000)); // std::regex recurses on each character
+        // std::regex recurses on each character, so a very long line would overflow the stack.
+        constexpr std::size_t longestLine = 1000;
+        line.resize(std::min(line.size(), longestLine));
         std::smatch match;
         if (line.find("error") != std::string::npos && std::regex_match(line, match, error)) {
             errors.push_back({match[3], {match[1], std::stoull(match[2])}});

@@ -47,22 +47,22 @@ void judgeByInterval(Change& change, const Interval& percent, double thresholdPe
 struct RunRows {
     Rows rows; ///< The latest row of each job. The old run's are set to null as they are matched.
     /// Device indices, by device name and then by host.
-    std::map<std::string, std::map<std::string, std::set<std::uint64_t>>> numbersByDevice;
+    std::map<std::string, std::map<std::string, std::set<std::uint64_t>>> indicesByDevice;
     std::set<std::string> hosts;
-    std::set<std::string> devicesInEither;
+    std::set<std::string> devicesInEither; ///< The device names that occur in either run.
 
     RunRows(std::span<const Result* const> all, std::set<std::string> devices)
         : devicesInEither(std::move(devices)) {
-        std::unordered_map<std::string, std::size_t> places;
+        std::unordered_map<std::string, std::size_t> positionByJob;
         for (const Result* row : all) {
             if (row->status == Status::Cancelled) {
                 continue;
             }
-            numbersByDevice[deviceOf(*row)][row->host].insert(row->deviceIndex.value_or(0));
+            indicesByDevice[deviceOf(*row)][row->host].insert(row->deviceIndex.value_or(0));
             hosts.insert(row->host);
             const std::string job = fmt::format("{}\n{}\n{}\n{}\n{}", givenSettingsKey(*row), row->source,
                                                 row->device, row->host, row->deviceIndex.value_or(0));
-            const auto [place, isNew] = places.try_emplace(job, rows.size());
+            const auto [place, isNew] = positionByJob.try_emplace(job, rows.size());
             if (isNew) {
                 rows.push_back(row);
             } else {
@@ -71,8 +71,8 @@ struct RunRows {
         }
     }
 
-    /// The name to match the row's device by. If some row has only the driver's name for a card, all use
-    /// that.
+    /// The name by which the row's device is matched. Older files name an AMD card only as its driver does,
+    /// such as "gfx1030". If either run has that short name, all rows of the card are matched by it.
     [[nodiscard]] std::string deviceOf(const Result& row) const {
         std::string driversName = driversNameOf(row.device);
         if (devicesInEither.contains(driversName)) {
@@ -81,14 +81,15 @@ struct RunRows {
         return row.device;
     }
 
-    /// Device indices depend on the installed drivers, so devices with the same name are matched by order.
-    /// Empty if the other run lacks the device.
+    /// The device's name, and its position among the devices of that name on its host. The index itself is
+    /// not used, since it depends on the installed drivers. Empty if the other run lacks the device, so that
+    /// the row is matched by its job alone.
     [[nodiscard]] std::string deviceKey(const Result& row, const RunRows& other) const {
         const std::string device = deviceOf(row);
-        if (!other.numbersByDevice.contains(device)) {
+        if (!other.indicesByDevice.contains(device)) {
             return "";
         }
-        const std::set<std::uint64_t>& numbers = numbersByDevice.at(device).at(row.host);
+        const std::set<std::uint64_t>& numbers = indicesByDevice.at(device).at(row.host);
         return fmt::format("{}\n{}", device,
                            std::distance(numbers.begin(), numbers.find(row.deviceIndex.value_or(0))));
     }
@@ -99,7 +100,8 @@ using JobKey = std::function<std::string(const Result&)>;
 /// Gives each change that has only a new row the first unmatched old row with the same key and device.
 void matchByKey(const JobKey& jobKey, RunRows& old, const RunRows& fresh, double thresholdPercent,
                 std::vector<Change>& changes) {
-    // The positions of the unmatched old rows. The first is last, where it is cheap to remove.
+    // The positions of the unmatched old rows, by key. Each list is in reverse order, so that pop_back()
+    // takes the earliest row.
     std::unordered_map<std::string, std::vector<std::size_t>> unmatched;
     for (std::size_t end = old.rows.size(); end > 0; --end) {
         if (const Result* row = old.rows[end - 1]) {
@@ -216,6 +218,7 @@ Change changeBetween(const Result& before, const Result& after, double threshold
         change.percent = percent(before.medianUs.value_or(1), after.medianUs.value_or(1));
         change.kind = ChangeKind::TooNoisy;
         if (const auto from = intervalOf(before), to = intervalOf(after); from && to) {
+            // The change lies between its best case (old at its slowest, new at its fastest) and its worst.
             judgeByInterval(change, {percent(from->high, to->low), percent(from->low, to->high)},
                             thresholdPercent);
         }
@@ -243,6 +246,7 @@ std::vector<Change> compareRuns(std::span<const Result* const> before, std::span
     const JobKey keyWithSource = [](const Result& row) { return givenSettingsKey(row) + row.source; };
     const std::array<JobKey, 3> jobKeys{keyWithSource, givenSettingsKey, launchKey};
     const bool hasSeveralHosts = old.hosts.size() > 1 || fresh.hosts.size() > 1;
+    // With several hosts, first match the rows that come from the same host.
     if (hasSeveralHosts) {
         for (const JobKey& jobKey : jobKeys) {
             const auto keyWithHost = [&](const Result& row) { return row.host + '\n' + jobKey(row); };

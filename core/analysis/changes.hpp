@@ -31,8 +31,8 @@ struct EnumNames<ChangeKind> {
 
 /// The comparison of one job across two runs. The caller owns the rows.
 struct Change {
-    const Result* before = nullptr;
-    const Result* after = nullptr;
+    const Result* before = nullptr; ///< Null if the job is only in the new run.
+    const Result* after = nullptr;  ///< Null if the job is only in the old run.
     ChangeKind kind = ChangeKind::NotTimed;
     bool namesHost = false;        ///< Whether cells() adds the host to the device's name.
     std::optional<double> percent; ///< The change in time. Positive means slower.
@@ -51,7 +51,8 @@ struct Change {
     [[nodiscard]] bool isLarge() const { return factor() >= 1.5; }
     /// Returns one table cell for each of changeTitles.
     [[nodiscard]] std::vector<std::string> cells() const;
-    /// "4.2% faster (3.8 to 4.6)", in time. Empty if there is no percentage.
+    /// The change in time and its interval, as in "4.2% faster (3.8 to 4.6)". Empty if there is no
+    /// percentage.
     [[nodiscard]] std::string phrase() const;
 };
 
@@ -65,7 +66,8 @@ inline constexpr std::size_t firstNumericChangeCell = 3;
 /// and Same only if it lies wholly within. Anything in between is TooNoisy.
 Change changeBetween(const Result& before, const Result& after, double thresholdPercent);
 
-/// The same verdicts, from the time after over the time before as a PairedComparison has estimated it.
+/// Like changeBetween(), for two jobs that were timed alternately. `ratio` is the new time divided by the old
+/// one, as a PairedComparison has estimated it.
 Change pairedChange(const Result& before, const Result& after, const Estimate& ratio,
                     double thresholdPercent);
 

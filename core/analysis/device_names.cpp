@@ -35,6 +35,7 @@ std::string withoutPoclPrefix(const std::string& name) {
 
 std::string shortDeviceName(const std::string& name) {
     std::string text = withoutPoclPrefix(name);
+    // Cut the name off at the first of these, if it has any.
     text.resize(std::min({text.size(), text.find(" @ "), text.find(" ("), text.find(" with ")}));
     for (const std::string_view mark : {"(R)", "(TM)"}) {
         for (std::size_t at = text.find(mark); at != std::string::npos; at = text.find(mark)) {

@@ -35,13 +35,14 @@ private:
         std::vector<bool> varies; ///< For each facet, whether any list differs from the earliest.
     };
 
+    /// Records in which facets a new list differs from the earliest list of its family.
     void noteInFamily(const std::string& firstFacet, const Ids& list);
 
-    std::vector<std::string> texts_;
+    std::vector<std::string> texts_; ///< By id.
     std::unordered_map<std::string, char32_t> ids_;
-    std::vector<Ids> lists_;
+    std::vector<Ids> lists_; ///< By number.
     std::unordered_map<Ids, std::size_t> numbers_;
-    std::map<std::string, Family> families_;
+    std::map<std::string, Family> families_; ///< By first facet.
 };
 
 } // namespace kernelscope

@@ -5,19 +5,22 @@
 namespace kernelscope {
 namespace {
 
+/// From this percentage of the copy rate, a kernel counts as bound by memory.
 constexpr double nearCeilingPercent = 90;
 /// The copy rate itself varies by about this much on a GPU.
 constexpr double aboveCeilingPercent = 101;
 /// A read-only kernel can beat the copy rate by a few percent even without help from the cache.
 constexpr double beyondMemoryPercent = 110;
+/// A confidence interval that is wider than this share of the median gets a warning.
 constexpr double wideIntervalShare = 0.1;
 
-// Each of the rules below returns its finding if that applies to the row.
+// A function below that takes a row and its median is a rule: it returns its finding if that applies to the
+// row, and otherwise nothing. findingsOf() sets their order.
 
 std::optional<Note> launchLatency(const Result& row, double medianUs) {
     const std::uint64_t launches = row.launches.value_or(1);
-    const double floorUs = row.emptyLaunchUs.value_or(0) * static_cast<double>(launches);
-    if (floorUs < medianUs / 3) {
+    const double emptyLaunchesUs = row.emptyLaunchUs.value_or(0) * static_cast<double>(launches);
+    if (emptyLaunchesUs < medianUs / 3) {
         return std::nullopt;
     }
     std::string emptyLaunches = "An empty launch takes";
@@ -26,10 +29,10 @@ std::optional<Note> launchLatency(const Result& row, double medianUs) {
     }
     return Note{"Bound by launch latency",
                 fmt::format("{} {}, and this job takes {}. It is too small to show the kernel's speed.",
-                            emptyLaunches, formatTime(floorUs), formatTime(medianUs))};
+                            emptyLaunches, formatTime(emptyLaunchesUs), formatTime(medianUs))};
 }
 
-std::optional<Note> cache(const Result& row, double /*medianUs*/) {
+std::optional<Note> fitsInCache(const Result& row, double /*medianUs*/) {
     const double percent = row.percentOfCopy.value_or(0);
     if (row.cache != CacheState::Warm || !row.bytes) {
         return std::nullopt;
@@ -45,11 +48,13 @@ std::optional<Note> cache(const Result& row, double /*medianUs*/) {
                             formatBytes(*row.bytes), percent)};
 }
 
+/// Whether the row is of a built-in case whose bytes are just its input, as for reduce and histogram.
 bool onlyReads(const Result& row) {
     return !row.isFromJobFile && row.bytes == row.size * byteSize(row.type);
 }
 
-Note beyondMemory(const Result& row) {
+/// Names the likeliest cause of a rate that is well above the copy rate.
+Note noteOnBeatingCopy(const Result& row) {
     std::string cause = "The machine was probably busy while the copy rate was measured; run it again.";
     if (row.unsteady.percentOfCopy) {
         cause = "The machine was unsteady while the two were measured; run it again.";
@@ -79,13 +84,13 @@ std::optional<Note> wideInterval(const Result& row, double medianUs) {
         Tone::Caution};
 }
 
-std::optional<Note> ceiling(const Result& row, double medianUs) {
+std::optional<Note> atMemoryCeiling(const Result& row, double medianUs) {
     const double percent = row.percentOfCopy.value_or(0);
-    if (percent < nearCeilingPercent || cache(row, medianUs)) {
+    if (percent < nearCeilingPercent || fitsInCache(row, medianUs)) {
         return std::nullopt;
     }
     if (percent > beyondMemoryPercent) {
-        return beyondMemory(row);
+        return noteOnBeatingCopy(row);
     }
     if (percent <= aboveCeilingPercent) {
         return Note{"At the memory ceiling",
@@ -137,7 +142,7 @@ std::optional<Note> partialWave(const Result& row, double /*medianUs*/) {
                             lanes, wave, lanes - group)};
 }
 
-std::optional<Note> gaps(const Result& row, double medianUs) {
+std::optional<Note> gapsBetweenLaunches(const Result& row, double medianUs) {
     const double gapsUs = Timeline::of(row).totalUs(Timeline::Kind::Gap);
     if (gapsUs < medianUs / 5) {
         return std::nullopt;
@@ -146,7 +151,7 @@ std::optional<Note> gaps(const Result& row, double medianUs) {
                                                      formatTime(gapsUs), formatTime(medianUs))};
 }
 
-std::optional<Note> transfers(const Result& row, double medianUs) {
+std::optional<Note> slowTransfers(const Result& row, double medianUs) {
     const double transfersUs = row.uploadUs.value_or(0) + row.downloadUs.value_or(0);
     if (transfersUs <= medianUs) {
         return std::nullopt;
@@ -158,7 +163,8 @@ std::optional<Note> transfers(const Result& row, double medianUs) {
                             transfersUs < 10 * medianUs ? 1 : 0)};
 }
 
-Note unexplained(const Result& row) {
+/// The verdict for a row that no rule explains.
+Note fallbackVerdict(const Result& row) {
     if (!row.percentOfCopy) {
         return {"No verdict",
                 "Without a rate and the device's copy rate, there is nothing to set the time against."};
@@ -187,15 +193,17 @@ std::vector<Note> findingsOf(const Result& row) {
         return {};
     }
     std::vector<Note> findings;
-    for (const auto rule : {ceiling, launchLatency, cache, fewGroups, partialWave, gaps}) {
+    for (const auto rule :
+         {atMemoryCeiling, launchLatency, fitsInCache, fewGroups, partialWave, gapsBetweenLaunches}) {
         if (auto finding = rule(row, medianUs)) {
             findings.push_back(std::move(*finding));
         }
     }
     if (findings.empty()) {
-        findings.push_back(unexplained(row));
+        findings.push_back(fallbackVerdict(row));
     }
-    for (const auto rule : {transfers, wideInterval}) {
+    // These two do not explain the kernel's speed, so they follow the verdict and never take its place.
+    for (const auto rule : {slowTransfers, wideInterval}) {
         if (auto finding = rule(row, medianUs)) {
             findings.push_back(std::move(*finding));
         }

@@ -3,9 +3,11 @@
 namespace kernelscope {
 namespace {
 
-/// Separate runs can lie this far apart while each one's samples agree closely.
+/// The finest threshold that one round supports. Two separate runs of a job can differ by this much, even
+/// though each run's own samples agree closely.
 constexpr double finestPercentOfOneRound = defaultThresholdPercent;
 
+/// Whether either row's interval covers only the noise within one run. The change must have both rows.
 bool isOfOneRound(const Change& change) {
     return !change.isPaired && (change.before->intervalKind != IntervalKind::Rounds ||
                                 change.after->intervalKind != IntervalKind::Rounds);
@@ -48,12 +50,12 @@ std::string strictObjectionTo(const Change& change) {
     if (!change.isMatched() || change.isRegression()) {
         return "";
     }
-    const Status was = change.before->status;
-    const Status is = change.after->status;
-    const bool noLongerRuns = isMeasured(was) && is == Status::Unsupported;
-    const bool isNoLongerValidated = was == Status::Passed && is == Status::Unchecked;
+    const Status oldStatus = change.before->status;
+    const Status newStatus = change.after->status;
+    const bool noLongerRuns = isMeasured(oldStatus) && newStatus == Status::Unsupported;
+    const bool isNoLongerValidated = oldStatus == Status::Passed && newStatus == Status::Unchecked;
     if (noLongerRuns || isNoLongerValidated) {
-        return "now " + nameOf(is);
+        return "now " + nameOf(newStatus);
     }
     return "";
 }

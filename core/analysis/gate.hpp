@@ -4,14 +4,15 @@
 
 namespace kernelscope {
 
-/// Why a strict gate would not let this row through although it is no regression: "failing", "now missing",
-/// "now unsupported", "now unchecked" or "too noisy". Empty if it would.
+/// The reason why --strict fails this change although it is not a regression: "failing", "now missing", "now
+/// unsupported", "now unchecked" or "too noisy". Empty if --strict has no objection of its own.
 std::string strictObjectionTo(const Change& change);
 
 /// Whether this row makes `compare` or `versus` exit with 1.
 bool failsGate(const Change& change, bool isStrict);
 
-/// Says where these changes cannot support the threshold, or were measured on a disturbed GPU.
+/// Returns warnings about the comparison itself: that the threshold is finer than the measurements can
+/// resolve, or that the GPU was throttled or shared.
 std::vector<std::string> doubtsAbout(std::span<const Change> changes, double thresholdPercent);
 
 } // namespace kernelscope

@@ -25,7 +25,9 @@ std::string launchKey(const Result& row) {
 
 namespace {
 
-/// The rows of an earlier run. Each can stand for one job of this run.
+/// The rows of an earlier run that no job of this run has been matched with yet. A job claims a row, which
+/// removes the row, so each row stands for at most one job. Cancelled rows, and rows with fewer rounds than
+/// this run asks for, are left out, so that their jobs run again.
 class UnclaimedRows {
 public:
     UnclaimedRows(std::span<const Batch> batches, std::span<const Result> rows) {
@@ -47,28 +49,32 @@ public:
         }
     }
 
-    /// Returns null if no row is left for the job whose empty row is `wanted`.
+    /// `wanted` is a job's row before it has run, from Result::of(). Removes and returns the matching row, or
+    /// null if there is none.
     const Result* claim(Result wanted) {
         if (const Result* row = claimWithAnyIdentity(wanted)) {
             return row;
         }
-        // The row may have only the driver's name for the device.
+        // An older row may name an AMD card only as its driver does, such as "gfx1030".
         wanted.device = driversNameOf(wanted.device);
         return claimWithAnyIdentity(wanted);
     }
 
 private:
+    /// Tries the job's identity first, and then the rows that were written without one.
     const Result* claimWithAnyIdentity(Result wanted) {
         const Result* row = claimOnAnyHost(wanted);
         if (row != nullptr || wanted.identity.empty()) {
             return row;
         }
-        // Older rows have no identity, and give a job without n a size that it never had.
+        // Rows of earlier releases have no identity.
         wanted.identity.clear();
         row = claimOnAnyHost(wanted);
         if (row != nullptr || !wanted.sizes.empty()) {
             return row;
         }
+        // Those releases also wrote a size for a job file that has none, so try every size that such rows
+        // hold.
         for (const std::uint64_t size : sizesOfOldRows_) {
             wanted.size = size;
             row = claimOnAnyHost(wanted);
@@ -90,6 +96,7 @@ private:
                            row.device, row.deviceIndex.value_or(0), host);
     }
 
+    /// Tries a row from the job's own host first, and then one from any host that this run does not use.
     const Result* claimOnAnyHost(Result wanted) {
         auto entry = rows_.find(keyOnDevice(wanted));
         if (entry == rows_.end()) {
@@ -104,9 +111,9 @@ private:
         return row;
     }
 
-    std::set<std::string> hosts_;
-    std::unordered_multimap<std::string, const Result*> rows_;
-    std::set<std::uint64_t> sizesOfOldRows_;
+    std::set<std::string> hosts_;                              ///< The hosts of this run.
+    std::unordered_multimap<std::string, const Result*> rows_; ///< By keyOnDevice().
+    std::set<std::uint64_t> sizesOfOldRows_;                   ///< Of job files' rows without identity.
 };
 
 } // namespace

@@ -13,7 +13,7 @@ std::string givenSettingsKey(const Result& row);
 /// Identifies a job by the variant and dispatch that ran, whether the user or `auto` chose them.
 std::string launchKey(const Result& row);
 
-/// Removes from `batches` the jobs that already have a row in `rows`, and returns those rows.
+/// For --resume: removes from `batches` the jobs that already have a row in `rows`, and returns those rows.
 std::vector<Result> removeFinishedJobs(std::span<Batch> batches, std::span<const Result> rows);
 
 } // namespace kernelscope

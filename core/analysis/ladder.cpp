@@ -5,7 +5,7 @@
 namespace kernelscope {
 namespace {
 
-auto circumstancesOf(const Result& row) {
+auto settingsExceptVariant(const Result& row) {
     return std::pair(std::tie(row.host, row.device, row.driver, row.deviceIndex, row.caseName, row.type,
                               row.size, row.input, row.seed, row.parameters, row.sizes, row.source, row.cache,
                               row.copyBack),
@@ -15,7 +15,7 @@ auto circumstancesOf(const Result& row) {
 } // namespace
 
 bool areStepsOfOneLadder(const Result& one, const Result& other) {
-    return circumstancesOf(one) == circumstancesOf(other);
+    return settingsExceptVariant(one) == settingsExceptVariant(other);
 }
 
 std::string Gain::text(int decimals) const {
@@ -30,7 +30,7 @@ std::optional<Gain> gainOver(const Result& below, const Result& row) {
     if (row.gain && row.gainOver == below.variant) {
         return Gain{*row.gain, row.unsteady.gain};
     }
-    return Gain{below.medianUs.value_or(0) / row.medianUs.value_or(1), true};
+    return Gain{below.medianUs.value_or(0) / row.medianUs.value_or(1), /*isUnsteady=*/true};
 }
 
 } // namespace kernelscope

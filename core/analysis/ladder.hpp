@@ -18,8 +18,8 @@ struct Gain {
     [[nodiscard]] std::string text(int decimals = 2) const;
 };
 
-/// Returns the speed-up of `row` over `below`, if both have a time. Unless it comes from a paired run of the
-/// two, it is marked as unsteady.
+/// Returns the speed-up of `row` over `below`, the ladder step before it, if both have a time. A speed-up
+/// that does not come from a paired run of the two is always marked as unsteady.
 std::optional<Gain> gainOver(const Result& below, const Result& row);
 
 } // namespace kernelscope

@@ -11,7 +11,7 @@ namespace kernelscope {
 struct Metric {
     const char* title;
     const char* unit;
-    Result::Real Result::* member;
+    Result::Real Result::* member; ///< The field of a row that holds the value.
 
     [[nodiscard]] bool isTime() const { return member == &Result::medianUs; }
 

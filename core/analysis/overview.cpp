@@ -10,7 +10,8 @@ namespace {
 using Curve = std::map<std::uint64_t, const Result*>; ///< By size.
 using Curves = std::map<std::string, Curve>;          ///< By case.
 
-Note onLargeInputs(const Curves& curves) {
+/// Compares each case, at its largest size, with the copy rate. `curves` must not be empty.
+Note noteOnLargeInputs(const Curves& curves) {
     std::vector<const Result*> largest;
     for (const Curve& curve : curves | std::views::values) {
         largest.push_back(curve.rbegin()->second);
@@ -22,19 +23,22 @@ Note onLargeInputs(const Curves& curves) {
         "Memory is not the only limit",
         fmt::format("The kernels reach from {:.0f}% ({}) to {:.0f}% ({}) of the rate of a plain copy.",
                     lowestPercent, slowest->caseName, highestPercent, fastest->caseName)};
-    if (lowestPercent >= 80) {
+    constexpr double memoryBoundPercent = 80;
+    if (lowestPercent >= memoryBoundPercent) {
         finding.headline = "Large inputs run at the speed of memory";
     }
+    const bool beatsCopy = highestPercent > 101; // The copy rate itself varies by about 1%.
     const bool fastestOnlyReads = fastest->bytes == fastest->size * byteSize(fastest->type);
-    if (highestPercent > 101 && fastestOnlyReads) {
+    if (beatsCopy && fastestOnlyReads) {
         finding.text += " A kernel that only reads can beat a copy.";
-    } else if (highestPercent > 101) {
+    } else if (beatsCopy) {
         finding.text += " More than 100% comes from the cache, or from a machine whose speed varies.";
     }
     return finding;
 }
 
-/// The size from which on every case has at least half of the rate that it has at its largest size.
+/// The smallest size from which every case has at least half of the rate that it has at its largest size. It
+/// is 0 if no case is ever slower than that.
 std::uint64_t halfRateSize(const Curves& curves) {
     std::uint64_t needed = 0;
     for (const Curve& curve : curves | std::views::values) {
@@ -61,7 +65,7 @@ std::vector<Note> overviewOf(const std::deque<Result>& rows, std::span<const std
     }
     std::vector<Note> findings;
     if (!curves.empty()) {
-        findings.push_back(onLargeInputs(curves));
+        findings.push_back(noteOnLargeInputs(curves));
     }
     if (const std::uint64_t size = halfRateSize(curves); size > 0) {
         Note finding{

@@ -40,6 +40,7 @@ std::optional<std::size_t> representativeRow(const std::deque<Result>& rows,
 
 std::optional<std::size_t> counterpartOf(const Result& row, const std::deque<Result>& rows,
                                          std::span<const std::size_t> baseline, bool areEdits) {
+    // A sort key that is lowest for the best counterpart. False is lower than true.
     const auto distanceOf = [&](const Result& each) {
         const bool isSameJob = !row.isOfSearch() && each.variant == row.variant &&
                                each.parameters == row.parameters &&

@@ -8,13 +8,14 @@
 namespace kernelscope {
 
 /// Picks the row that best stands for a run: a search's winner, or else a failure, or else the fastest row.
-/// Each is taken at the largest size, and the host baseline comes last.
+/// Within each kind, a device is preferred to the host baseline, and then the largest size. `run` holds
+/// indices in `rows`, and so does the result.
 std::optional<std::size_t> representativeRow(const std::deque<Result>& rows,
                                              std::span<const std::size_t> run);
 
-/// Finds the measured row of `baseline` that solved the same problem as `row`. It prefers the same device,
-/// then the same variant and settings, and then the fastest. Edits of one kernel may differ in their names,
-/// but not in their device.
+/// Finds the measured row that solved the same problem as `row`, among the indices in `baseline`. It prefers
+/// the same device, then the same variant and settings, and then the fastest. `areEdits` says that the two
+/// runs are edits of one kernel: their rows may then differ in their case's name, but not in their device.
 std::optional<std::size_t> counterpartOf(const Result& row, const std::deque<Result>& rows,
                                          std::span<const std::size_t> baseline, bool areEdits);
 

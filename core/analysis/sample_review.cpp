@@ -15,6 +15,7 @@ namespace {
 constexpr double smallestShare = 0.02;
 constexpr std::size_t fewestSamples = 9;
 
+/// Fills in only the fields about drift.
 SampleReview reviewDrift(std::span<const double> samples) {
     const auto summaryOf = [](std::span<const double> part) {
         Summary summary = summarise({part.begin(), part.end()});

@@ -21,6 +21,7 @@ struct SampleReview {
     [[nodiscard]] std::vector<std::string> remarks() const;
 };
 
+/// `samples` must be in the order in which they were taken. With fewer than nine, the review is empty.
 SampleReview reviewSamples(std::span<const double> samples);
 
 } // namespace kernelscope

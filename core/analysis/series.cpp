@@ -7,6 +7,7 @@
 namespace kernelscope {
 namespace {
 
+// Positions in the list that configurationOf() returns.
 constexpr std::size_t variantFacet = 1;
 constexpr std::size_t sourceFacet = 2;
 
@@ -33,6 +34,7 @@ const char* tuningFacetOf(const Result& row) {
     return "";
 }
 
+/// The texts that tell the row's series from the others on its device.
 FacetNumbering::Facets configurationOf(const Result& row) {
     // `auto` picks different variants on different devices, but users compare it as one curve.
     const std::string variant = row.automatic.variant ? automaticVariant : row.variant;
@@ -97,7 +99,7 @@ std::vector<std::string> SeriesSet::deviceLabels() const {
     std::vector<std::string> labels;
     labels.reserve(devices_.size());
     for (std::size_t device = 0; device < devices_.size(); ++device) {
-        labels.push_back(devices_.label(devices_.facetsOf(device), 1));
+        labels.push_back(devices_.label(devices_.facetsOf(device), /*alwaysShown=*/1));
     }
     return labels;
 }
@@ -109,7 +111,7 @@ std::vector<std::string> SeriesSet::shortDeviceLabels() const {
         if (facets.front() != devices_.facetsOf(0).front()) {
             return deviceLabels();
         }
-        const std::string difference = devices_.label(facets, 0);
+        const std::string difference = devices_.label(facets, /*alwaysShown=*/0);
         if (difference.empty()) {
             labels.push_back(facets.front());
         } else {
@@ -121,14 +123,16 @@ std::vector<std::string> SeriesSet::shortDeviceLabels() const {
 
 std::string SeriesSet::configurationLabel(std::size_t configuration) const {
     const FacetNumbering::Facets facets = configurations_.facetsOf(configuration);
-    // If only one variant of the case has run, show its name rather than "auto".
+    constexpr std::size_t caseAndVariant = variantFacet + 1; // The facets that every label shows.
+    // If only one variant of the case has run, show its name rather than "auto", unless another configuration
+    // has that label already.
     const std::set<std::string>& variants = variantsByCase_.at(facets.front());
-    FacetNumbering::Facets chosen = facets;
-    chosen[variantFacet] = *variants.begin();
-    if (variants.size() == 1 && !configurations_.contains(chosen)) {
-        return configurations_.label(chosen, variantFacet + 1);
+    FacetNumbering::Facets withVariantName = facets;
+    withVariantName[variantFacet] = *variants.begin();
+    if (variants.size() == 1 && !configurations_.contains(withVariantName)) {
+        return configurations_.label(withVariantName, caseAndVariant);
     }
-    return configurations_.label(facets, variantFacet + 1);
+    return configurations_.label(facets, caseAndVariant);
 }
 
 } // namespace kernelscope

@@ -10,7 +10,8 @@
 
 namespace kernelscope {
 
-/// The results of one configuration on one device, at each problem size.
+/// The results of one configuration on one device, at each problem size. A configuration is all of a job's
+/// settings except its size: the case, variant, type, dispatch and so on.
 struct Series {
     std::size_t device = 0;        ///< Position in SeriesSet::deviceLabels().
     std::size_t configuration = 0; ///< For SeriesSet::configurationLabel().
@@ -21,7 +22,8 @@ struct Series {
 /// The run or file that a row came from. Rows from different origins never replace each other.
 struct RowOrigin {
     std::string name;
-    /// Edits of one kernel are labelled by `name` alone. Other origins are shown like different devices.
+    /// Whether the origins are successive edits of one kernel. An edit is a configuration that is labelled by
+    /// `name`. Any other origin is shown as if it were a device of its own.
     bool isEdit = false;
 };
 
@@ -48,10 +50,13 @@ private:
     FacetNumbering devices_;
     FacetNumbering configurations_;
     std::vector<std::string> caseNames_;
+    /// The variants that have run, by the first facet of their configuration: the case, or the name of an
+    /// edit.
     std::map<std::string, std::set<std::string>> variantsByCase_;
     std::set<std::string> hosts_;
     std::vector<std::size_t> deviceByRow_;
     std::vector<Series> series_;
+    /// The position in series_, by device and configuration.
     std::map<std::pair<std::size_t, std::size_t>, std::size_t> seriesNumbers_;
 };
 

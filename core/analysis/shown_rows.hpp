@@ -9,11 +9,13 @@ namespace kernelscope {
 /// The part of a list of results that is on show, sorted into series. This is all that a plot knows.
 class ShownRows {
 public:
+    /// Measurements of the devices' own limits, as the command `summary` makes them.
     using Summaries = std::vector<std::shared_ptr<const RunRecord>>;
 
     /// `rows` must outlive this object. It may grow.
     explicit ShownRows(const std::deque<Result>& rows) : rows_(&rows) {}
 
+    /// Shows the row at this index of rows().
     void add(std::size_t index, const RowOrigin& origin = {}) {
         indices_.push_back(index);
         series_.add(rows_->at(index), index, origin);
@@ -35,10 +37,11 @@ public:
 
     /// The whole list, with the rows that are not shown. Every row index refers to it.
     [[nodiscard]] const std::deque<Result>& rows() const { return *rows_; }
+    /// The rows that are shown, in the order in which they were added.
     [[nodiscard]] const std::vector<std::size_t>& indices() const { return indices_; }
     [[nodiscard]] const SeriesSet& series() const { return series_; }
     [[nodiscard]] const Summaries& summaries() const { return summaries_; }
-    /// Changes whenever what is shown does.
+    /// A counter that goes up whenever the shown rows or the summaries change.
     [[nodiscard]] std::uint64_t revision() const { return revision_; }
 
 private:

@@ -7,6 +7,8 @@
 namespace kernelscope {
 namespace {
 
+/// A status on its own ("Does not compile"), after the count 1 ("1 does not compile"), and after other
+/// counts.
 struct StatusWording {
     const char* alone;
     const char* afterOne;
@@ -14,6 +16,7 @@ struct StatusWording {
 };
 
 const StatusWording& wordingOf(Status status) {
+    // In the order of the enum Status.
     static constexpr auto wordings = std::to_array<StatusWording>({
         {"Passed", "passed", "passed"},
         {"Wrong result", "wrong", "wrong"},

@@ -10,7 +10,8 @@ namespace kernelscope {
 
 /// "Passed", "Wrong result", "Does not compile".
 std::string statusWords(Status status);
-/// Like the above, but it tells a mistake in a job from a compiler's error.
+/// Like statusWords(row.status), but says "Mistake in the job" if the job file or its Python is at fault and
+/// not the kernel's source.
 std::string statusWords(const Result& row);
 /// "2 do not compile".
 std::string countWords(std::size_t count, Status status);

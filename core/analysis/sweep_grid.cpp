@@ -9,7 +9,7 @@ namespace {
 
 /// A value on an axis. Numbers sort as numbers, and come after "auto".
 struct Level {
-    std::array<double, 3> numbers{};
+    std::array<double, 3> numbers{}; ///< The sort key: an extent's z, y and x, or a parameter's value.
     std::string text;
 
     bool operator<(const Level& other) const {
@@ -36,6 +36,7 @@ Level levelOf(const Result::Count& count) {
     return levelOf(extent);
 }
 
+/// The level of a job file's parameter. Values that are not finite numbers sort as 0, and then by their text.
 Level parameterLevel(const std::string& name, const Result& row) {
     for (const auto& [each, text] : row.parameters) {
         if (each == name) {
@@ -79,6 +80,7 @@ bool areOfOneSweep(const Result& one, const Result& other) {
     if (problemOf(one) != problemOf(other) || one.otherSizes() != other.otherSizes()) {
         return false;
     }
+    // Both rows must leave the same settings to `auto`, unless both are candidates of a tuning search.
     const bool areOfSearch = one.isOfSearch() && other.isOfSearch();
     if (one.automatic != other.automatic && !areOfSearch) {
         return false;
@@ -96,15 +98,17 @@ struct Placement {
     std::vector<std::size_t> positions;
 };
 
-Placement place(const std::string& name, const Coordinate& coordinate, const std::deque<Result>& rows,
-                std::span<const std::size_t> members) {
+/// Builds one axis. `members` holds the indices in `rows` of the sweep's rows, and the positions that are
+/// returned are in the same order.
+Placement placeOnAxis(const std::string& name, const Coordinate& coordinate, const std::deque<Result>& rows,
+                      std::span<const std::size_t> members) {
     std::map<Level, std::vector<std::size_t>> membersByLevel;
     for (std::size_t member = 0; member < members.size(); ++member) {
         membersByLevel[coordinate(rows[members[member]])].push_back(member);
     }
     Placement placement{{name, {}}, std::vector<std::size_t>(members.size())};
-    for (const auto& [level, onIt] : membersByLevel) {
-        for (const std::size_t member : onIt) {
+    for (const auto& [level, membersOnLevel] : membersByLevel) {
+        for (const std::size_t member : membersOnLevel) {
             placement.positions[member] = placement.axis.levels.size();
         }
         placement.axis.levels.push_back(level.text);
@@ -118,12 +122,14 @@ auto rankOf(const Result& row) {
     return std::tuple(row.tuning != TuningRole::Winner, !isTimed, !isFailure(row.status), row.medianUs);
 }
 
+/// Lays out the rows whose indices are in `members`. The grid is empty if they differ in no setting.
 SweepGrid gridOf(const std::deque<Result>& rows, std::span<const std::size_t> members,
                  std::span<const std::string> wantedAxes) {
     SweepGrid grid;
     std::vector<Placement> swept;
     for (const auto& [name, coordinate] : coordinatesOf(rows[members.front()])) {
-        if (Placement placement = place(name, coordinate, rows, members); placement.axis.levels.size() > 1) {
+        if (Placement placement = placeOnAxis(name, coordinate, rows, members);
+            placement.axis.levels.size() > 1) {
             grid.sweptNames.push_back(name);
             swept.push_back(std::move(placement));
         }
@@ -132,11 +138,11 @@ SweepGrid gridOf(const std::deque<Result>& rows, std::span<const std::size_t> me
         return {};
     }
     // Move the wanted axes to the front, and drop all but the first two.
-    for (std::size_t slot = 0; slot < std::min(wantedAxes.size(), swept.size()); ++slot) {
+    for (std::size_t axisIndex = 0; axisIndex < std::min(wantedAxes.size(), swept.size()); ++axisIndex) {
         const auto wanted = std::ranges::find_if(
-            swept, [&](const Placement& each) { return each.axis.name == wantedAxes[slot]; });
+            swept, [&](const Placement& each) { return each.axis.name == wantedAxes[axisIndex]; });
         if (wanted != swept.end()) {
-            std::swap(swept[slot], *wanted);
+            std::swap(swept[axisIndex], *wanted);
         }
     }
     swept.resize(std::min<std::size_t>(swept.size(), 2));
@@ -169,15 +175,17 @@ SweepGrid gridOf(const std::deque<Result>& rows, std::span<const std::size_t> me
 
 SweepGrid findSweep(const std::deque<Result>& rows, std::span<const std::size_t> newestFirst,
                     std::span<const std::string> wantedAxes) {
+    // A built-in case's row counts only if some of its dispatch was given.
     std::vector<std::size_t> rest;
     for (const std::size_t row : newestFirst) {
         if (rows[row].isFromJobFile || rows[row].givenDispatch() != DispatchSettings()) {
             rest.push_back(row);
         }
     }
-    // Take the rows that belong with the newest. If they have no axis, go on with the others.
-    constexpr int mostTried = 20;
-    for (int tried = 0; tried < mostTried && !rest.empty(); ++tried) {
+    // Take the rows that are of one sweep with the newest remaining row. If nothing varies among them, drop
+    // them and try again with the rest.
+    constexpr int mostAttempts = 20;
+    for (int attempt = 0; attempt < mostAttempts && !rest.empty(); ++attempt) {
         std::vector<std::size_t> members;
         std::vector<std::size_t> others;
         for (const std::size_t row : rest) {

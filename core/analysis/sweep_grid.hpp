@@ -13,20 +13,21 @@ namespace kernelscope {
 struct SweepGrid {
     struct Axis {
         std::string name;
-        std::vector<std::string> levels;
+        std::vector<std::string> levels; ///< The values along the axis, in order.
     };
 
     struct Cell {
-        std::size_t x;
-        std::size_t y; ///< 0 if there is one axis.
-        std::size_t row;
+        std::size_t x;   ///< Position in the first axis's levels.
+        std::size_t y;   ///< Position in the second axis's levels, or 0 if there is one axis.
+        std::size_t row; ///< Index in the list of all rows.
     };
 
-    /// Everything that was swept. Where rows share a cell, the cell holds the fastest.
+    /// The names of all settings that were swept. Only two become axes, so several rows may fall into one
+    /// cell, which then holds the fastest of them.
     std::vector<std::string> sweptNames;
     std::vector<Axis> axes; ///< Empty if nothing was swept.
     std::vector<Cell> cells;
-    std::optional<Cell> best;
+    std::optional<Cell> best; ///< The tuning winner, or else the fastest. Empty if no row was measured.
 };
 
 /// Finds the latest sweep among the rows whose indices are in `newestFirst`. The names in `wantedAxes` become

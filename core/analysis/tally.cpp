@@ -11,19 +11,19 @@ Status Tally::overallStatus() const {
     if (counts_.empty()) {
         return Status::Cancelled;
     }
-    return counts_.begin()->first; // Passed is the first status.
+    return counts_.begin()->first; // The map is in the order of Status, which starts with Passed.
 }
 
 bool Tally::isSuccess() const {
     return isMeasured(overallStatus()) && countOf(Status::Cancelled) == 0;
 }
 
-std::string Tally::summary(Phrase phrase) const {
+std::string Tally::summary(CountFormatter formatStatusCount) const {
     std::vector<std::string> parts;
     parts.reserve(counts_.size());
     for (const auto& [status, count] : counts_) {
-        if (phrase != nullptr) {
-            parts.push_back(phrase(count, status));
+        if (formatStatusCount != nullptr) {
+            parts.push_back(formatStatusCount(count, status));
         } else {
             parts.push_back(fmt::format("{} {}", count, nameOf(status)));
         }

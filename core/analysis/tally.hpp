@@ -29,14 +29,15 @@ public:
     /// At least one job ran, and none failed or was cancelled.
     [[nodiscard]] bool isSuccess() const;
 
-    /// Words the count of one status.
-    using Phrase = std::string (*)(std::size_t count, Status status);
-    /// Returns text such as "16 passed, 1 mismatch", followed by any machines that were lost.
-    [[nodiscard]] std::string summary(Phrase phrase = nullptr) const;
+    /// Turns a count and its status into text, such as "2 do not compile".
+    using CountFormatter = std::string (*)(std::size_t count, Status status);
+    /// Returns text such as "16 passed, 1 mismatch", followed by any machines that were lost. Without a
+    /// formatter, each status has the name that files use.
+    [[nodiscard]] std::string summary(CountFormatter formatStatusCount = nullptr) const;
 
 private:
     std::map<Status, std::size_t> counts_;
-    std::multimap<std::string, std::size_t> losses_;
+    std::multimap<std::string, std::size_t> losses_; ///< The number of jobs not run, by lost host.
 };
 
 } // namespace kernelscope

@@ -11,14 +11,16 @@ Timeline Timeline::of(const Result& row) {
     if (row.uploadUs) {
         timeline.entries.push_back({Kind::Transfer, {"upload", 0, uploadUs}});
     }
+    // A row without the times of its single launches gets one entry for all of them.
     std::vector<Span> launches{{"all launches", 0, *row.medianUs}};
     if (row.timing && !row.timing->launches.empty()) {
         launches = row.timing->launches;
     }
-    double endUs = 0;
+    double endUs = 0; // The end of the launches so far, counted from the end of the upload.
     for (const Span& launch : launches) {
+        constexpr double halfNanosecondUs = 0.0005;
         // Timestamps are whole nanoseconds, so a smaller gap is only rounding error.
-        if (launch.startUs - endUs > 0.0005) {
+        if (launch.startUs - endUs > halfNanosecondUs) {
             timeline.entries.push_back({Kind::Gap, {"gap", uploadUs + endUs, launch.startUs - endUs}});
         }
         timeline.entries.push_back(

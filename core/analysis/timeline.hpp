@@ -18,6 +18,7 @@ struct Timeline {
     std::vector<Entry> entries; ///< In order. Empty for a row without a time.
 
     static Timeline of(const Result& row);
+    /// The summed duration of the entries of this kind.
     [[nodiscard]] double totalUs(Kind kind) const;
 };
 
