@@ -13,7 +13,8 @@ bool isWorthShowing(const LocalWrite& write) {
            std::ranges::none_of(write.sources, isOffThePicture);
 }
 
-/// Whether the write at `index` sets a fresh value that another write changes before the next barrier.
+/// Whether the write at `index` stores a value that does not come from local memory, and another write
+/// replaces that value before the next barrier.
 bool isOverwrittenInItsRound(const std::vector<LocalWrite>& writes, std::size_t index) {
     const LocalWrite& write = writes[index];
     if (!write.sources.empty()) {

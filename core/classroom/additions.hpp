@@ -6,13 +6,15 @@ namespace kernelscope {
 
 /// A group's local memory after one round of a reduction or a scan.
 struct AdditionRound {
-    std::vector<std::optional<double>> values;
-    std::vector<LocalWrite> writes; ///< Without those that leave an element as it was.
+    std::vector<std::optional<double>> values; ///< By element. Empty for one that has not been written yet.
+    std::vector<LocalWrite> writes;            ///< This round's writes, except those that change nothing.
 
+    /// The number of writes that combine two or more elements.
     [[nodiscard]] std::size_t additions() const;
 };
 
-/// The rounds in which something was written. The first is usually the loading.
+/// The rounds in which something was written to local memory. The first is usually the one that loads the
+/// input.
 std::vector<AdditionRound> additionRoundsOf(const LineCosts& costs);
 
 } // namespace kernelscope

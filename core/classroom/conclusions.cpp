@@ -1,3 +1,7 @@
+// Turns the outcome of a lesson step into named variables, such as `narrow_us`, and evaluates the step's
+// conclusions with them. The table of variables under "Lesson files" in docs/files.md defines each one, and
+// must change with the add...Variables() functions here.
+
 #include "classroom/conclusions.hpp"
 
 #include "classroom/additions.hpp"
@@ -46,7 +50,8 @@ double winsFrom(const std::vector<Result>& rows, const std::vector<Result>& host
     return from;
 }
 
-/// `rows` are those of the run called `name`. The variables describe the last one.
+/// Adds the variables of the run called `name`, from the last of its `rows`. Every name is defined even if
+/// there is no row, so that requireKnownNames() can tell a misspelt name from one that was not measured.
 void addRunVariables(const std::string& name, const std::vector<Result>& rows, Variables& variables) {
     const auto set = [&](const char* suffix, double value) { variables[name + suffix] = value; };
     for (const char* suffix :
@@ -75,7 +80,8 @@ void addRunVariables(const std::string& name, const std::vector<Result>& rows, V
     }
 }
 
-/// These describe the memory access that the run focuses on. `costs` is null unless the run was simulated.
+/// Adds the variables of the memory access that the run focuses on. `costs` is null unless the run was
+/// simulated.
 void addRequestVariables(const LessonRun& run, const LineCosts* costs, Variables& variables) {
     const auto set = [&](const char* suffix, double value) { variables[run.name + suffix] = value; };
     for (const char* suffix : {"_line", "_transactions", "_ideal", "_meeting", "_lanes", "_findings"}) {
@@ -97,6 +103,7 @@ void addRequestVariables(const LessonRun& run, const LineCosts* costs, Variables
     set("_findings", real(findingsOf(*costs).size()));
 }
 
+/// Adds the variables of a timeline. NAME_us is here the mean time from one launch to the next.
 void addProgramVariables(const std::string& name, const Recording& program, Variables& variables) {
     const TimeUse use = timeUseOf(program, steadySpanOf(program));
     const std::uint64_t launches = launchCountOf(program);
@@ -108,6 +115,7 @@ void addProgramVariables(const std::string& name, const Recording& program, Vari
     variables[name + "_busy"] = std::round(use.percentOf(use.partsUs[TimeUse::Kernels]));
 }
 
+/// Adds `levels`, the rounds that have an addition, and `work`, the additions in all rounds.
 void addAdditionVariables(const LineCosts& costs, Variables& variables) {
     std::size_t levels = 0;
     std::size_t work = 0;
@@ -121,6 +129,8 @@ void addAdditionVariables(const LineCosts& costs, Variables& variables) {
     variables["work"] = real(work);
 }
 
+/// Adds `passes`, the kernel launches; `levels`, the barriers before which a work-item was active; and
+/// `work`, the sum of those active work-items.
 void addFrameVariables(const std::vector<Frame>& frames, Variables& variables) {
     std::size_t passes = 0;
     std::size_t levels = 0;
@@ -156,6 +166,7 @@ Variables variablesOf(const LessonStep& step, const StepOutcome& outcome) {
         }
         return outcome.rows[run];
     };
+    // If no run uses the host baseline, this index is past the end, and rowsOf() gives no rows for it.
     const auto hostRun =
         static_cast<std::size_t>(std::ranges::find_if(step.runs, &LessonRun::isHost) - step.runs.begin());
     Variables variables{{"levels", unknown}, {"work", unknown},   {"passes", unknown}, {"fullest", unknown},
@@ -185,10 +196,13 @@ Variables variablesOf(const LessonStep& step, const StepOutcome& outcome) {
     return variables;
 }
 
-/// Fractions get about three digits, since more would not be repeatable.
+/// Whole numbers are printed exactly, and large powers of two as in "2^20". Fractions get about three digits,
+/// since more would not be repeatable.
 std::string formatForConclusion(double value) {
-    const bool isCount = value == std::floor(value) && value >= 0 && value < 0x1p63;
-    if (isCount && value > 8192) {
+    constexpr double countLimit = 0x1p63; // Values below this convert safely to a 64-bit integer.
+    constexpr double largestPlainCount = 8192;
+    const bool isCount = value == std::floor(value) && value >= 0 && value < countLimit;
+    if (isCount && value > largestPlainCount) {
         return formatCount(static_cast<std::uint64_t>(value));
     }
     if (isCount) {
@@ -203,7 +217,8 @@ std::string formatForConclusion(double value) {
     return fmt::format("{:.2f}", value);
 }
 
-/// Returns `unknown` if the expression uses an unknown variable. It throws for a malformed one even then.
+/// Returns `unknown` if the expression uses a variable that was not measured. It is evaluated first in any
+/// case, so that a malformed expression always throws.
 double valueOf(const LocatedText& expression, const Variables& variables) {
     const auto value = static_cast<double>(
         onLine(expression.line, [&] { return Expression(expression.text).evaluate(variables); }));
@@ -233,6 +248,8 @@ std::optional<std::string> filledIn(const LocatedText& pattern, const Variables&
     return text;
 }
 
+/// Empty if the condition is false or a value is unknown. All three parts are evaluated even then, which
+/// requireKnownNames() relies on.
 std::optional<StepConclusion> filledIn(const Conclusion& conclusion, const Variables& variables) {
     const bool holds = !conclusion.when.isGiven() || valueOf(conclusion.when, variables) > 0;
     const auto text = filledIn(conclusion.text, variables);
@@ -251,7 +268,9 @@ std::string whatWentWrong(const LessonStep& step, const StepOutcome& outcome) {
     for (const std::vector<Result>& rows : outcome.rows) {
         for (const Result& row : rows) {
             if (!isMeasured(row.status)) {
-                return fmt::format("{}: {}: {}", row.label(), nameOf(row.status), row.message.substr(0, 300));
+                constexpr std::size_t longestMessage = 300;
+                return fmt::format("{}: {}: {}", row.label(), nameOf(row.status),
+                                   row.message.substr(0, longestMessage));
             }
         }
     }
@@ -284,6 +303,7 @@ void StepOutcome::add(const LessonStep& step, std::size_t stepIndex, Result row)
         return;
     }
     if (const double kernelUs = row.medianUs.value_or(0); run->countsTransfers && kernelUs > 0) {
+        // These figures are of the kernel alone, so they do not hold for the time with transfers.
         row.ciLowUs = row.ciHighUs = row.percentOfCopy = std::nullopt;
         row.setTiming({{kernelUs + row.uploadUs.value_or(0) + row.downloadUs.value_or(0)}}, row.bytes);
     }

@@ -31,6 +31,7 @@ struct StepConclusion {
     std::string text;
     std::string why; ///< The small print. It may be empty.
 
+    /// The text, followed by the small print.
     [[nodiscard]] std::string whole() const;
 };
 

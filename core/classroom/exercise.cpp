@@ -8,7 +8,8 @@ namespace kernelscope {
 
 std::string Exercise::task() const {
     // The task begins after the comment's first empty line, and ends with the comment.
-    const std::size_t first = starter.find("//\n") + 3;
+    constexpr std::string_view emptyCommentLine = "//\n";
+    const std::size_t first = starter.find(emptyCommentLine) + emptyCommentLine.size();
     const std::size_t end = starter.find("\n\n");
     std::string text;
     for (const std::string& line : split(starter.substr(first, end - first), '\n')) {

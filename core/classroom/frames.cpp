@@ -10,8 +10,9 @@ namespace {
 
 /// Limits on the trace, since a user's edited kernel can print anything.
 constexpr std::size_t mostBarriers = 200;
-constexpr std::size_t mostSlots = 2 * mostTracedElements;
+constexpr std::size_t mostLocalElements = 2 * mostTracedElements;
 
+/// Returns `now`, with a mark on each element that is new or differs from `before`.
 Frame::Array withChanges(const TracedArray& now, const TracedArray& before) {
     Frame::Array array{now};
     for (std::size_t index = 0; index < now.values.size(); ++index) {
@@ -31,7 +32,7 @@ Frame::Array withoutChanges(const TracedArray& array) {
 /// One line that a traced kernel has printed:
 ///
 ///     @a GROUP ITEM              the work-item does some work
-///     @v GROUP ITEM SLOT VALUE   an element of local memory has this value
+///     @v GROUP ITEM SLOT VALUE   local memory has this value at the index SLOT
 ///     @b GROUP ITEM NAME         the work-item has passed a barrier, and the local array has this name
 struct TraceLine {
     std::vector<std::string> words;
@@ -53,24 +54,25 @@ struct TraceLine {
     }
 };
 
-/// Parses the trace into the state of each work-group at each barrier, and at the end of the pass.
+/// Parses the trace into the state of each work-group at each barrier, as result[barrier][group]. The last
+/// entry is the state at the end of the pass.
 std::vector<std::vector<Frame::Group>> groupsByBarrier(std::string_view printed, const Pass& pass) {
     const std::size_t groups = std::min(pass.groups, mostTracedElements);
     const std::vector<Frame::Group> empty(groups, {std::vector<bool>(pass.groupSize), {}});
     std::vector<std::vector<Frame::Group>> stages{empty};
-    std::vector<std::size_t> barriersPassed(groups * pass.groupSize);
+    std::vector<std::size_t> barriersPassed(groups * pass.groupSize); // For each work-item.
     for (const std::string& text : split(printed, '\n')) {
         const TraceLine line{split(text, ' ')};
         const auto group = line.indexAt(1, groups);
         const auto item = line.indexAt(2, pass.groupSize);
         if (!group || !item) {
-            continue;
+            continue; // Not a trace line, or one of a group that is not shown.
         }
         std::size_t& passed = barriersPassed[(*group * pass.groupSize) + *item];
         Frame::Group& state = stages[passed][*group];
         TracedArray& localArray = state.local.now;
         const std::string& kind = line.words.front();
-        const auto slot = line.indexAt(3, mostSlots);
+        const auto slot = line.indexAt(3, mostLocalElements);
         if (kind == "@a") {
             state.active[*item] = true;
         } else if (kind == "@v" && slot) {

@@ -6,7 +6,8 @@
 
 namespace kernelscope {
 
-/// Memory at one moment of a traced job: after a barrier, or after a pass.
+/// Memory at one moment of a traced job: after a barrier, or after a pass. A pass is one command of the job,
+/// such as a kernel launch.
 struct Frame {
     struct Array {
         TracedArray now;
@@ -33,6 +34,8 @@ struct Frame {
 class FrameRecorder {
 public:
     void addPrinted(std::string_view text) { printed_ += text; }
+    /// Turns the text printed since the previous pass into one frame for each barrier, and adds a frame for
+    /// the end of the pass.
     void addPass(const Pass& pass);
     [[nodiscard]] const std::vector<Frame>& frames() const { return frames_; }
 

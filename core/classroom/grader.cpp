@@ -18,6 +18,7 @@ std::string causeOfFailure(const Result& row) {
     if (row.status == Status::Cancelled) {
         return row.message;
     }
+    // A row without a source ran a built-in variant, and not the student's kernel.
     if (row.source.empty()) {
         return fmt::format("in the comparison with the built-in variant {}, {}", row.variant, row.message);
     }
@@ -117,7 +118,7 @@ void Grader::startCheck() {
         small.grids = {Extent{512}, Extent{2048}};
         grade_.stage = GradeStage::Check;
         emit advanced();
-        checker_.start(checkJobsOf(small, true));
+        checker_.start(checkJobsOf(small, /*sizeIsGiven=*/true));
     } catch (const Unsupported& error) {
         end(nameOf(Status::Unsupported), error.what());
     }
@@ -137,6 +138,7 @@ void Grader::checkEnded() {
 
 void Grader::startTiming() {
     const std::uint64_t usualSize = device_.isGpu ? 1U << 26U : 1U << 22U;
+    // Time the student's kernel, the built-in variant that it replaces, and the variant that `auto` picks.
     Sweep own = sweep_;
     own.sizes = {std::min(usualSize, defaultSizes(device_).back())};
     Sweep plain = own;
@@ -155,8 +157,8 @@ void Grader::noteSpeeds() {
     const Result& plain = rows[rows.size() - 2];
     const Result& best = rows.back();
     // The built-in variants' times are derived from the paired runs, so that all figures of a grade agree.
-    const Gain ofPlain = gainOver(own, plain).value_or(Gain{1, true});
-    const Gain ofBest = gainOver(plain, best).value_or(Gain{1, true});
+    const Gain ofPlain = gainOver(own, plain).value_or(Gain{.factor = 1, .isUnsteady = true});
+    const Gain ofBest = gainOver(plain, best).value_or(Gain{.factor = 1, .isUnsteady = true});
     const double plainUs = own.medianUs.value_or(0) / ofPlain.factor;
     grade_.stage = GradeStage::Done;
     grade_.medianUs = own.medianUs;

@@ -6,7 +6,7 @@
 
 namespace kernelscope {
 
-/// In the order in which an answer goes through them.
+/// The stages of grading, in order. An answer is the kernel that a student wrote for an exercise.
 enum class GradeStage : std::uint8_t { Sizes, Check, Speed, Done };
 
 struct Grade {
@@ -25,7 +25,7 @@ struct Grade {
     std::optional<double> medianUs;
     std::optional<double> plainUs; ///< The time of the built-in variant that the answer replaces.
     std::string plainVariant;
-    std::optional<double> bestUs;
+    std::optional<double> bestUs; ///< The time of the variant that `auto` picks.
     std::string bestVariant;
     bool isUnsteady = false;
 
@@ -33,7 +33,7 @@ struct Grade {
     [[nodiscard]] bool wasCancelled() const { return verdict == nameOf(Status::Cancelled); }
     /// The answer's speed as a percentage of the best built-in variant's.
     [[nodiscard]] std::optional<double> sharePercent() const;
-    /// The same for the built-in variant that uses the exercise's algorithm.
+    /// The answer's speed as a percentage of that of the built-in variant that it replaces.
     [[nodiscard]] std::optional<double> plainSharePercent() const;
     [[nodiscard]] std::string describe() const;
 };
@@ -58,18 +58,22 @@ signals:
     void finished();
 
 private:
+    /// The jobs of all the sweeps, as one batch for the device.
     [[nodiscard]] std::vector<Batch> batchOf(const std::vector<Sweep>& sweeps) const;
+    /// Follows both the stage Sizes and the stage Speed.
     void jobsEnded();
     void startCheck();
     void checkEnded();
     void startTiming();
+    /// Fills in the grade's times from the three rows of startTiming(), and sets the stage to Done.
     void noteSpeeds();
+    /// Completes the grade, and emits `finished`.
     void end(std::string verdict, std::string message);
 
     JobQueue queue_;
     Checker checker_;
     bool isRunning_ = false;
-    Sweep sweep_;
+    Sweep sweep_; ///< What all stages share: the case, the variant, the seed and the answer's source.
     DeviceInfo device_;
     Grade grade_;
 };

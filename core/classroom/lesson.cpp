@@ -45,6 +45,8 @@ std::vector<std::string> listKeysOfRun() {
     return keys;
 }
 
+/// Copies the table's keys that start with `prefix` into `options`. A key that is not one of textOptions() is
+/// a case's parameter, such as `bins`.
 void setOptions(const Keys& keys, const std::string& prefix, RunOptions& options) {
     for (const std::string& key : optionKeys()) {
         const std::string value = joined(keys.list(prefix + key), ",");
@@ -76,10 +78,11 @@ std::shared_ptr<const Recording> recordingFromBytes(const std::string& text) {
     return std::make_shared<Recording>(readRecording(file));
 }
 
-/// The job and its source are read at once, since a built-in lesson's files are not on disk.
-void takeJobFile(const std::string& name, const Neighbours& neighbours, RunOptions& options) {
+/// Puts the texts of the job file and of its source into `options`. They cannot be left as paths to read
+/// later, since a built-in lesson's files are not on disk.
+void loadJobFileInto(const std::string& name, const LessonFileReader& readFile, RunOptions& options) {
     options.jobFile = name;
-    options.jobText = neighbours(name);
+    options.jobText = readFile(name);
     const JobFile job = readJobFile({name, options.jobText}, {});
     const bool readsData = std::ranges::any_of(
         job.buffers, [](const JobBuffer& each) { return each.file.isGiven() || each.expect.isGiven(); });
@@ -88,12 +91,13 @@ void takeJobFile(const std::string& name, const Neighbours& neighbours, RunOptio
     }
     if (!options.sourceText) {
         options.source = job.sources.front().text;
-        options.sourceText = neighbours(pathBeside(name, options.source));
+        options.sourceText = readFile(pathBeside(name, options.source));
     }
 }
 
-/// Overwrites only the fields of `run` that the TOML table sets.
-void readRun(const toml::node& node, const Neighbours& neighbours, LessonRun& run) {
+/// Reads a run's table on top of `run`, which may hold the step's `all` already. Apart from the name and the
+/// label, fields that the table does not set keep their values.
+void readRun(const toml::node& node, const LessonFileReader& readFile, LessonRun& run) {
     static const std::vector<std::string> knownKeys = listKeysOfRun();
     const std::vector<std::string_view> known(knownKeys.begin(), knownKeys.end());
     const Keys keys(node, "a run", known);
@@ -111,7 +115,7 @@ void readRun(const toml::node& node, const Neighbours& neighbours, LessonRun& ru
     if (const LocatedText source = keys.one("source"); source.isGiven()) {
         run.onGpu.source = run.onCpu.source = source.text;
         run.onGpu.sourceText = run.onCpu.sourceText =
-            onLine(source.line, [&] { return neighbours(source.text); });
+            onLine(source.line, [&] { return readFile(source.text); });
     }
     run.focus = textOr(keys, "focus", run.focus);
     run.drawsLanes = run.drawsLanes || keys.flag("lanes");
@@ -120,11 +124,11 @@ void readRun(const toml::node& node, const Neighbours& neighbours, LessonRun& ru
             options->assignments.push_back(assignment.text);
         }
         if (const LocatedText job = keys.one("job"); job.isGiven()) {
-            onLine(job.line, [&] { takeJobFile(job.text, neighbours, *options); });
+            onLine(job.line, [&] { loadJobFileInto(job.text, readFile, *options); });
         }
     }
     if (const LocatedText program = keys.one("program"); program.isGiven()) {
-        run.program = onLine(program.line, [&] { return recordingFromBytes(neighbours(program.text)); });
+        run.program = onLine(program.line, [&] { return recordingFromBytes(readFile(program.text)); });
     }
 }
 
@@ -150,13 +154,14 @@ void validateRun(const LessonRun& run, const LessonStep& step) {
     }
     for (RunOptions options : {run.onGpu, run.onCpu}) {
         if (step.display == Display::Requests) {
-            options.waves.clear(); // It sets the simulator's wave, which lineJobsOf() validates.
+            // Here `wave` sets the simulator's wave and not the dispatch's, and lineJobsOf() validates it.
+            options.waves.clear();
         }
         validateSweep(parseTypedOptions(options));
     }
 }
 
-LessonStep stepOf(const toml::node& node, const Neighbours& neighbours) {
+LessonStep stepOf(const toml::node& node, const LessonFileReader& readFile) {
     const Keys keys(
         node, "a step",
         {"title", "text", "question", "show", "time", "memory", "findings", "all", "runs", "conclusions"});
@@ -171,11 +176,11 @@ LessonStep stepOf(const toml::node& node, const Neighbours& neighbours) {
     }
     LessonRun shared; // What [steps.all] gives to every run.
     if (const toml::node* all = keys.find("all")) {
-        readRun(*all, neighbours, shared);
+        readRun(*all, readFile, shared);
     }
     for (const toml::node* each : keys.tables("runs")) {
         LessonRun run = shared;
-        readRun(*each, neighbours, run);
+        readRun(*each, readFile, run);
         onLine(lineOf(*each), [&] { validateRun(run, step); });
         step.runs.push_back(std::move(run));
     }
@@ -198,7 +203,7 @@ std::string readBytesOf(const std::string& path) {
 
 /// A built-in lesson's texts are in classroomFiles(). Its recorded programs and examples are in Qt's
 /// resources, which can also hold bytes that are not text.
-std::string readBuiltInNeighbour(const std::string& name) {
+std::string readBuiltInLessonFile(const std::string& name) {
     const auto text = classroomFiles().find("lessons/" + name);
     if (text != classroomFiles().end()) {
         return std::string(text->second);
@@ -216,7 +221,7 @@ std::vector<Lesson> parseBuiltInLessons() {
         // The path is "lessons/NUMBER-NAME.toml". The number only sets the order.
         std::string_view name = path.substr(path.find('-') + 1);
         name.remove_suffix(ending.size());
-        lessons.push_back(parseLesson(text, std::string(name), readBuiltInNeighbour));
+        lessons.push_back(parseLesson(text, std::string(name), readBuiltInLessonFile));
         lessons.back().isBuiltIn = true;
     }
     return lessons;
@@ -224,20 +229,21 @@ std::vector<Lesson> parseBuiltInLessons() {
 
 } // namespace
 
-Lesson parseLesson(std::string_view text, const std::string& name, const Neighbours& neighbours,
+Lesson parseLesson(std::string_view text, const std::string& name, const LessonFileReader& readFile,
                    bool readsRecording) {
     return readToml(text, lessonSchema, [&](const toml::table& root) {
         const Keys keys(root, "a lesson", {"schema", "title", "recording", "steps"});
         Lesson lesson{name, textOr(keys, "title", name)};
         for (const toml::node* step : keys.tables("steps")) {
-            lesson.steps.push_back(stepOf(*step, neighbours));
+            lesson.steps.push_back(stepOf(*step, readFile));
         }
         if (lesson.steps.empty()) {
-            refuse(1, "the lesson has no [[steps]]");
+            constexpr std::size_t firstLine = 1;
+            refuse(firstLine, "the lesson has no [[steps]]");
         }
         if (const LocatedText recording = keys.one("recording"); recording.isGiven() && readsRecording) {
             lesson.recording =
-                onLine(recording.line, [&] { return parseResultsCsv(neighbours(recording.text)); });
+                onLine(recording.line, [&] { return parseResultsCsv(readFile(recording.text)); });
         }
         return lesson;
     });
@@ -266,7 +272,7 @@ Lesson openLesson(const std::string& nameOrPath, bool readsRecording) {
                          fmt::join(names, ", "));
     }
     const std::string text = readTextFile(nameOrPath, maxLessonBytes);
-    const Neighbours readNeighbour = [&](const std::string& name) {
+    const LessonFileReader readBesideLesson = [&](const std::string& name) {
         const std::string path = pathBeside(nameOrPath, name);
         if (lowerCase(name).ends_with(".ksr")) {
             return readBytesOf(path);
@@ -274,7 +280,7 @@ Lesson openLesson(const std::string& nameOrPath, bool readsRecording) {
         return readTextFile(path, maxLessonBytes);
     };
     return inFile(nameOrPath, [&] {
-        return parseLesson(text, file.completeBaseName().toStdString(), readNeighbour, readsRecording);
+        return parseLesson(text, file.completeBaseName().toStdString(), readBesideLesson, readsRecording);
     });
 }
 

@@ -28,16 +28,16 @@ struct EnumNames<Display> {
                                       "check", "requests", "additions", "timeline"};
 };
 
-/// One of the things that a step runs and compares. It has options for GPUs, and others for all other
-/// devices.
+/// One of the things that a step runs and compares. "Lesson files" in docs/files.md describes the keys behind
+/// the fields of this and the following structs.
 struct LessonRun {
     std::string name; ///< The name by which conclusions refer to this run.
     std::string label;
     RunOptions onGpu;
-    RunOptions onCpu;
-    bool isHost = false;
-    bool usesPicture = false;
-    bool countsTransfers = false;
+    RunOptions onCpu;                 ///< For every device that is not a GPU.
+    bool isHost = false;              ///< Run the host baseline instead of a kernel.
+    bool usesPicture = false;         ///< The input is the picture's pixels.
+    bool countsTransfers = false;     ///< The time includes upload and download.
     std::vector<std::int32_t> values; ///< The input, if it is given as a list of numbers.
     /// What to show: an access such as "reads tile", or for a timeline a piece of the program's code.
     std::string focus;
@@ -56,9 +56,9 @@ struct LessonStep {
     std::string text;
     std::string question;
     Display display = Display::Bars;
-    bool showsTime = false; ///< Show time instead of throughput.
-    bool showsMemorySpeed = false;
-    bool showsFindings = false;
+    bool showsTime = false;        ///< Show time instead of throughput.
+    bool showsMemorySpeed = false; ///< Mark the copy rate with a line.
+    bool showsFindings = false;    ///< Show each memory request with its finding.
     std::vector<LessonRun> runs;
     std::vector<Conclusion> conclusions; ///< The first that holds is shown.
 };
@@ -75,10 +75,11 @@ struct Lesson {
 std::string runTag(std::size_t step, const LessonRun& run);
 
 /// Reads a file from the lesson's folder: a .ksr file as it is, and any other as text.
-using Neighbours = std::function<std::string(const std::string& name)>;
+using LessonFileReader = std::function<std::string(const std::string& name)>;
 
-/// Throws InputError.
-Lesson parseLesson(std::string_view text, const std::string& name, const Neighbours& neighbours,
+/// `readFile` supplies the files that the lesson names. Without `readsRecording`, the file of recorded
+/// results is not read, and need not exist. Throws InputError.
+Lesson parseLesson(std::string_view text, const std::string& name, const LessonFileReader& readFile,
                    bool readsRecording = true);
 
 /// In the order in which they are taught.

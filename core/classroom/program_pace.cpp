@@ -12,6 +12,7 @@ TimeSpan steadySpanOf(const Recording& program) {
             continue;
         }
         ++count;
+        // The second launch's start replaces the first one's.
         if (count <= 2) {
             span.start = activity.call.start;
         }

@@ -4,8 +4,8 @@
 
 namespace kernelscope {
 
-/// From the call for a program's second launch to the end of its last. The first launch is left out, unless
-/// it is the only one, because it is often slow.
+/// The time from the host's call for a program's second launch to the end of its last launch. The first
+/// launch is often slow, so it is left out unless it is the only one.
 TimeSpan steadySpanOf(const Recording& program);
 std::uint64_t launchCountOf(const Recording& program);
 

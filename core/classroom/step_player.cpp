@@ -38,6 +38,7 @@ StepPlayer::StepPlayer() {
     connect(&queue_, &JobQueue::printed, this,
             [this](const std::string& text) { recorder_.addPrinted(text); });
     connect(&queue_, &JobQueue::passEnded, this, [this](const Pass& pass) { recorder_.addPass(pass); });
+    // Only a step that shows a picture asks for an output, which is the histogram of that picture.
     connect(&queue_, &JobQueue::outputReceived, this, [this](const ArrayPiece& piece) {
         piece.view().visit([this](auto counts) {
             outcome_.histogram.insert(outcome_.histogram.end(), counts.begin(), counts.end());
@@ -84,6 +85,7 @@ void StepPlayer::play(const LessonStep& step, std::size_t stepIndex, const Devic
     outcome_ = {};
     recorder_ = {};
     isPlaying_ = true;
+    // A timeline shows a recording that comes with the lesson, so there is nothing to run.
     if (step.display == Display::Timeline) {
         end();
     } else if (isSimulated(step)) {
@@ -107,7 +109,7 @@ void StepPlayer::measure(const DeviceInfo& device, const DeviceInfo& host) {
             }
         }
         if (step_.display == Display::Check) {
-            checkJobs_ = checkJobsOf(sweepOf(step_.runs.front(), device), false);
+            checkJobs_ = checkJobsOf(sweepOf(step_.runs.front(), device), /*sizeIsGiven=*/false);
         }
     } catch (const InputError& error) {
         outcome_.problem = error.what();
@@ -128,7 +130,7 @@ void StepPlayer::simulate() {
     try {
         std::vector<Job> jobs;
         for (const LessonRun& run : step_.runs) {
-            jobs.push_back(lineJobsOf(sweepOf(run, {}), {}).front());
+            jobs.push_back(lineJobsOf(sweepOf(run, /*device=*/{}), {}).front());
             jobs.back().lineOptions.followsValues = step_.display == Display::Additions;
         }
         simulator_.simulate(std::move(jobs));

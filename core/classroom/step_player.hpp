@@ -27,6 +27,7 @@ public:
     [[nodiscard]] const StepOutcome& outcome() const { return outcome_; }
 
     void setPicture(GreyPicture picture) { picture_ = std::move(picture); }
+    /// The picture that runs take as input. If none was set, the first call generates the built-in one.
     const GreyPicture& picture();
 
 signals:
@@ -35,10 +36,15 @@ signals:
     void finished();
 
 private:
+    /// The run's options for this kind of device, with its picture or typed values as the input.
     Sweep sweepOf(const LessonRun& run, const DeviceInfo& device);
+    /// Starts the step's jobs on the device and on the host baseline.
     void measure(const DeviceInfo& device, const DeviceInfo& host);
+    /// Starts the step's jobs in the simulator.
     void simulate();
+    /// Follows measure(). It starts the check if the step shows one, and otherwise ends the step.
     void jobsEnded();
+    /// Emits `finished`, unless the step has been cancelled.
     void end();
 
     JobQueue queue_;

@@ -16,15 +16,15 @@ public:
         }
         auto assignment = Base::next(machine);
         if (assignment) {
-            // A grade shows no share of the copy rate, so no copy need run beside each job.
+            // A grade does not show the percentage of the copy rate, so skip the copy that would measure it.
             assignment->job.method.readsCopyRate = false;
         }
         return assignment;
     }
 
     std::vector<Result> digest(const Route& machine, Result row) override {
-        // A RunCampaign would turn a failed paired run into a mere note. But an answer that hangs only now
-        // and then must not pass, so every failure is published.
+        // A RunCampaign would turn a failed paired run into a mere note. But a student's kernel that hangs
+        // only now and then must not pass, so a failed row bypasses the base class and is returned as it is.
         if (isFailure(row.status)) {
             hasFailed_ = true;
             return {row};
