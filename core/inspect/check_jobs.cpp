@@ -7,7 +7,8 @@
 namespace kernelscope {
 namespace {
 
-/// Large enough for several full tiles and a partial one in every GPU variant.
+/// The size at which built-in cases are checked. It is large enough for several full tiles and a partial one
+/// in every GPU variant.
 constexpr std::uint64_t builtInSize = 8501;
 /// A job file's sizes are halved until costOf() is at most this.
 constexpr std::uint64_t mostElements = 4096;
@@ -35,8 +36,8 @@ std::uint64_t largestBuffer(const UserWorkload& workload, bool countsWholeFiles)
 /// buffer that is a whole file may be unable to shrink, so it does not count.
 std::uint64_t costOf(const UserWorkload& workload) {
     constexpr std::uint64_t flopsForAnElement = 128;
-    std::uint64_t cost =
-        std::max(workload.flops.value_or(0) / flopsForAnElement, largestBuffer(workload, false));
+    std::uint64_t cost = std::max(workload.flops.value_or(0) / flopsForAnElement,
+                                  largestBuffer(workload, /*countsWholeFiles=*/false));
     for (const UserLaunch& launch : workload.launches) {
         cost = std::max(cost, launch.grid.volume());
     }
@@ -53,15 +54,16 @@ class Shrinker {
 public:
     explicit Shrinker(const Sweep& sweep) : resolver_(resolverOf(sweep)) {}
 
-    /// Keeps the jobs that can be shrunk enough. If none can, keeps the cheapest.
-    void keepSmallOnes(std::vector<Job>& jobs) {
+    /// Shrinks every job, and drops those that stay too large. If all do, it keeps the cheapest, and lets
+    /// that one shrink to a single work-group.
+    void shrinkAndDropLarge(std::vector<Job>& jobs) {
         for (Job& job : jobs) {
-            shrink(job, 2); // A data race between groups needs two of them.
+            shrink(job, /*fewestGroups=*/2); // A data race between groups needs two of them.
         }
         Job cheapest = std::ranges::min(jobs, {}, [](const Job& job) { return costOf(job.user()); });
         std::erase_if(jobs, [](const Job& job) { return costOf(job.user()) > 4 * mostElements; });
         if (jobs.empty()) {
-            shrink(cheapest, 1);
+            shrink(cheapest, /*fewestGroups=*/1);
             jobs = {cheapest};
         }
     }
@@ -82,16 +84,17 @@ private:
             return hasEnoughGroups && !gainsPartialGroup;
         };
         const auto sizeOf = [](const UserWorkload& each) {
-            return std::tuple(costOf(each), largestBuffer(each, true), each.launches.front().grid.volume());
+            return std::tuple(costOf(each), largestBuffer(each, /*countsWholeFiles=*/true),
+                              each.launches.front().grid.volume());
         };
         try {
             JobPoint point = workload.point;
             point.sizes[size] = fmt::to_string(parseCount(point.sizes[size]) / 2);
             UserWorkload half = resolver_.resolve(point);
-            const bool isBetter = point.sizes[size] != "0" && !half.refusal &&
+            const bool isUsable = point.sizes[size] != "0" && !half.refusal &&
                                   sizeOf(half) < sizeOf(workload) &&
                                   std::ranges::equal(workload.launches, half.launches, staysValid);
-            if (!isBetter) {
+            if (!isUsable) {
                 return std::nullopt;
             }
             return half;
@@ -114,6 +117,8 @@ private:
         return std::nullopt;
     }
 
+    /// Halves the job's sizes until it is cheap enough or none can be halved. No grid shrinks to fewer than
+    /// `fewestGroups` work-groups. The original job is saved in Job::unshrunk.
     void shrink(Job& job, std::uint64_t fewestGroups) {
         while (costOf(job.user()) > mostElements) {
             const std::optional<UserWorkload> half = withAnySizeHalved(job.user(), fewestGroups);
@@ -130,7 +135,8 @@ private:
     JobResolver resolver_;
 };
 
-/// Leaves the sweep one size: the first of a job file, or else a small one.
+/// Reduces the sweep to one size: the first value of each of a job file's sizes, or else builtInSize, or the
+/// length of the data file if that is shorter.
 void chooseOneSize(Sweep& sweep) {
     if (sweep.jobFile) {
         JobFile file = *sweep.jobFile;
@@ -161,7 +167,7 @@ std::uint64_t elementCountOf(const Job& job) {
     if (job.isBuiltIn()) {
         return std::max<std::uint64_t>(job.builtIn().problem.size, 1);
     }
-    return std::max<std::uint64_t>(largestBuffer(job.user(), true), 1);
+    return std::max<std::uint64_t>(largestBuffer(job.user(), /*countsWholeFiles=*/true), 1);
 }
 
 bool isQuickToSimulate(const UserWorkload& workload) {
@@ -175,7 +181,7 @@ DeviceInfo checkingDevice() {
 std::vector<Job> checkJobsOf(Sweep sweep, bool sizeIsGiven) {
     sweep.purpose = Purpose::Check;
     sweep.method.timeoutSeconds *= 4; // A simulator is thousands of times slower than a device.
-    // --set may give a size as well as --size.
+    // A job file's size can also be given with --set, and not only with --size.
     if (sweep.jobFile && std::ranges::any_of(sweep.jobFile->sizes, &JobAxis::isAssigned)) {
         sizeIsGiven = true;
     }
@@ -191,7 +197,7 @@ std::vector<Job> checkJobsOf(Sweep sweep, bool sizeIsGiven) {
     if (!std::ranges::all_of(all, isRefused)) {
         std::erase_if(all, isRefused);
         if (!sizeIsGiven) {
-            Shrinker(sweep).keepSmallOnes(all);
+            Shrinker(sweep).shrinkAndDropLarge(all);
         }
     }
     return evenlySpacedJobs(all, mostJobsOfJobFile);

@@ -13,7 +13,7 @@ DeviceInfo checkingDevice();
 /// many jobs, it returns an evenly spaced subset. Throws InputError.
 std::vector<Job> checkJobsOf(Sweep sweep, bool sizeIsGiven);
 
-/// Whether a simulator can run it in well under a minute.
+/// Whether a simulator can run the workload in well under a minute.
 bool isQuickToSimulate(const UserWorkload& workload);
 
 /// The divisor for the per-element operation counts. For a job file it is the length of the largest buffer,

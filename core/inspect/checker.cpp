@@ -9,7 +9,8 @@
 namespace kernelscope {
 namespace {
 
-/// Each report takes about 500 bytes of the log.
+/// The most reports that Oclgrind may write for one job. This bounds the log, in which each takes about 500
+/// bytes.
 constexpr int mostReports = 100'000;
 
 bool usesImages(const Job& job) {
@@ -214,7 +215,7 @@ void Checker::digest(const Result& row) {
     if (log.find("suppressing further errors") != std::string::npos) {
         report_.isCutShort = true;
     }
-    // All jobs of a user's kernel have one source, which would fail to build again.
+    // All jobs of a user's kernel have one source, so after a failed build the rest would fail too.
     const bool hasOneSource = !waiting_.empty() && waiting_.front().customSource() != nullptr;
     if (row.status == Status::Cancelled || (row.status == Status::BuildFailed && hasOneSource)) {
         waiting_.clear();

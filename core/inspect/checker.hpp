@@ -19,10 +19,11 @@ struct CheckReport {
     };
 
     std::vector<Run> runs;
-    std::vector<Fault> faults; ///< Merged from all runs, and sorted by file and line.
-    bool isCutShort = false;   ///< Oclgrind stopped reporting, so there may be more.
-    bool looksForUninitialised = true;
-    /// Names the sizes if a fault was found at a lowered size, and the job's own size was too large to try.
+    std::vector<Fault> faults;         ///< Merged from all runs, and sorted by file and line.
+    bool isCutShort = false;           ///< Oclgrind stopped reporting, so there may be more.
+    bool looksForUninitialised = true; ///< False if a job uses images.
+    /// Set if a fault was found at a lowered size, and the job's own size was too large to confirm it at. It
+    /// names both, in the form "SIZES, lowered from SIZES".
     std::string loweredSizes;
 
     /// The faults and build errors, each at its line.
@@ -52,6 +53,7 @@ public:
     void cancel();
     [[nodiscard]] bool isRunning() const { return !waiting_.empty(); }
     [[nodiscard]] const CheckReport& report() const { return report_; }
+    /// The mistake in the job file that ended the check, if any.
     [[nodiscard]] const std::optional<Diagnostic>& rejection() const { return queue_.rejection(); }
 
 signals:
@@ -59,13 +61,16 @@ signals:
     void finished();
 
 private:
+    /// Starts the first waiting job, or emits `finished` if none is left.
     void startNext();
+    /// Adds the finished job and its log to the report. It may instead queue the job again at its own size,
+    /// and it drops the waiting jobs after a cancellation or a failed build of the user's source.
     void digest(const Result& row);
 
     JobQueue queue_;
-    QTemporaryDir folder_;
+    QTemporaryDir folder_;    ///< Holds Oclgrind's log.
     std::deque<Job> waiting_; ///< The first one is running.
-    std::string printed_;
+    std::string printed_;     ///< The running job's output, with the instruction counts.
     CheckReport report_;
 };
 

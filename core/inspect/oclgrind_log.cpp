@@ -25,7 +25,7 @@ std::string faultKindOf(const std::string& headline) {
     if (has("divergence")) {
         return "divergent barrier: not every work-item of the group reaches it";
     }
-    if (has("ninitialized")) {
+    if (has("ninitialized")) { // The first letter may be a capital or not.
         if (has("Controlflow")) {
             return "a branch depends on an uninitialised value";
         }
@@ -34,6 +34,7 @@ std::string faultKindOf(const std::string& headline) {
         }
         return "uninitialised value stored" + memory;
     }
+    // Any other report keeps its own words, without its numbers, so that repeats of it are merged.
     static const QRegularExpression numbers(R"(\s*\(?\b(0x\w+|\d+)\b\)?)");
     return QString::fromStdString(lowerCase(headline)).remove(numbers).toStdString();
 }
@@ -45,7 +46,8 @@ SourceLine placeIn(const std::string& line) {
     return {match.captured(2).toStdString(), match.captured(1).toULongLong()};
 }
 
-/// Takes what is of use from one of the indented lines of a report.
+/// Reads the place in the source, or the work-item, from one of the indented lines of a report. A report's
+/// second place is the other access of a data race.
 void readDetail(const std::string& line, Fault& fault) {
     if (line.starts_with("At line ")) {
         if (fault.place.file.empty()) {
@@ -65,6 +67,7 @@ void readDetail(const std::string& line, Fault& fault) {
 
 /// Counts one report, under the fault of the same kind and places if there is one already.
 void merge(Fault fault, std::vector<Fault>& faults) {
+    // Put the earlier line first, so that a data race is one fault whichever access came first.
     if (fault.otherPlace && fault.otherPlace->line < fault.place.line) {
         std::swap(fault.place, *fault.otherPlace);
     }
@@ -80,6 +83,7 @@ void merge(Fault fault, std::vector<Fault>& faults) {
 
 /// The positions in OperationCounts that an instruction adds to.
 std::vector<std::size_t> operationsOf(const QString& instruction) {
+    // There is one pattern for each of countedOperations, in that order.
     // Address spaces are 1 (global), 2 (constant) and 3 (local). Struct copies appear as memcpy, whose name
     // gives the destination's address space and then the source's, as in p0.p1 or, from older compilers,
     // p0i8.p1i8.
@@ -143,19 +147,21 @@ void addFaults(std::string_view log, std::vector<Fault>& faults) {
 }
 
 OperationCounts countOperations(std::string_view output) {
+    // Under a heading for each kernel, a line has the form "COUNT - INSTRUCTION". The count may have
+    // separators between its thousands.
     static const QRegularExpression counted(R"(^(\d[\d,. ']*) - (.*)$)");
     static const QRegularExpression notDigit(R"(\D)");
     OperationCounts counts{};
-    bool isCounted = false;
+    bool isCountedKernel = false;
     for (const std::string& line : split(output, '\n')) {
         if (line.starts_with("Instructions executed")) {
             // Skip KernelScope's own helper kernels.
-            isCounted = !line.ends_with("'parallel_for':") && !line.ends_with("'check_waves':") &&
-                        !line.ends_with("'kernelscope_types':");
+            isCountedKernel = !line.ends_with("'parallel_for':") && !line.ends_with("'check_waves':") &&
+                              !line.ends_with("'kernelscope_types':");
             continue;
         }
         const auto match = counted.match(QString::fromStdString(line));
-        if (isCounted && match.hasMatch()) {
+        if (isCountedKernel && match.hasMatch()) {
             for (const std::size_t position : operationsOf(match.captured(2))) {
                 counts.at(position) += match.captured(1).remove(notDigit).toULongLong();
             }

@@ -13,14 +13,15 @@ struct Fault {
     std::string kind; ///< For example, "data race in local memory".
     SourceLine place;
     std::optional<SourceLine> otherPlace; ///< The other access of a data race.
-    std::uint64_t reports = 0;
-    std::string example; ///< The first work-item that it happened to.
+    std::uint64_t reports = 0;            ///< How often Oclgrind reported it.
+    std::string example;                  ///< The first work-item that it happened to.
 
     /// For example, "data race in local memory, with line 7 (256 reports; first in work-item 6,0,0)".
     [[nodiscard]] std::string describe() const;
 };
 
-/// Adds the log's reports to `faults`.
+/// Parses Oclgrind's log, and adds its reports to `faults`. A report of a fault that is there already only
+/// raises that fault's count.
 void addFaults(std::string_view log, std::vector<Fault>& faults);
 
 /// How often the kernels did each of `countedOperations`.
