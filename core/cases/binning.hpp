@@ -15,11 +15,11 @@ template <typename T>
 class Binning {
 public:
     Binning(std::uint64_t bins, ValueRange range)
-        : bins_(bins), range_{rounded(range.low), rounded(range.high)} {
+        : bins_(bins), range_{roundedLikeData(range.low), roundedLikeData(range.high)} {
         const Number first = ceiling(range_.low);
         const Number end = ceiling(range_.high);
         if (first >= end) {
-            return;
+            return; // The range holds no value of T, so first_ stays above last_.
         }
         first_ = static_cast<T>(first);
         if constexpr (std::is_integral_v<T>) {
@@ -27,7 +27,8 @@ public:
         } else {
             last_ = std::nextafter(static_cast<T>(end), Limits::lowest());
         }
-        // Find the last bin that can hold a value of T, since the range may extend past T's maximum.
+        // The range may extend past T's maximum, so a binary search finds the last bin that can hold a value
+        // of T.
         for (std::uint64_t step = std::bit_floor(bins_); step > 0; step /= 2) {
             if (lastBin_ + step < bins_ && edge(lastBin_ + step) <= last_) {
                 lastBin_ += step;
@@ -48,7 +49,7 @@ public:
 
     /// The size of edges(). If a shift finds the bin, the table is never read, and has only its first entry.
     [[nodiscard]] std::uint64_t edgeCount() const {
-        if (shift()) {
+        if (binShift()) {
             return 1;
         }
         return lastBin_ + 1;
@@ -64,7 +65,7 @@ public:
     template <typename Action>
     void withBinner(std::span<const T> table, const Action& action) const {
         if constexpr (std::is_integral_v<T>) {
-            if (const auto bits = shift()) {
+            if (const auto bits = binShift()) {
                 const auto byShift = [bits = *bits](T, Offset offset) { return offset >> bits; };
                 action(withRangeTest(byShift));
                 return;
@@ -90,7 +91,7 @@ public:
         plan.define("FIRST", openclLiteral(first_));
         plan.define("LAST", openclLiteral(last_));
         plan.define("Offset", openclName(elementTypeOf<Offset>()));
-        if (const auto bits = shift()) {
+        if (const auto bits = binShift()) {
             plan.define("BIN_SHIFT", *bits);
             return;
         }
@@ -136,7 +137,7 @@ private:
     }
 
     /// Rounds a float bound as the data was rounded, so that 0.3 in a file is inside the range 0.3:1.
-    static Number rounded(Number bound) {
+    static Number roundedLikeData(Number bound) {
         if (std::is_floating_point_v<T> && std::abs(bound) <= Limits::max()) {
             return static_cast<T>(bound);
         }
@@ -159,8 +160,9 @@ private:
 
     /// Whether T and both bounds are integers, so that the edges can be computed exactly in 128 bits.
     [[nodiscard]] bool isWholeRange() const {
+        constexpr Number boundLimit = 0x1p100L; // It leaves room to multiply by a bin's number.
         return std::is_integral_v<T> && std::floor(range_.low) == range_.low &&
-               std::floor(range_.high) == range_.high && std::max(-range_.low, range_.high) < 0x1p100L;
+               std::floor(range_.high) == range_.high && std::max(-range_.low, range_.high) < boundLimit;
     }
 
     /// The smallest value of T in `bin` or above, as ceiling() gives it.
@@ -185,6 +187,7 @@ private:
             return 0;
         }
         const Number largest = std::max(std::abs(range_.low), std::abs(range_.high));
+        // 2^-52 is the relative spacing of doubles.
         return static_cast<Real>(largest * 0x1p-52L * binsPerUnit());
     }
 
@@ -197,7 +200,7 @@ private:
     }
 
     /// Returns log2 of the bin width if a shift can find an integer's bin. Otherwise empty.
-    [[nodiscard]] std::optional<unsigned> shift() const {
+    [[nodiscard]] std::optional<unsigned> binShift() const {
         const auto span = wholeSpan();
         if (!span) {
             return std::nullopt;
@@ -210,7 +213,9 @@ private:
         return std::nullopt;
     }
 
-    /// Defines the bins per value as a reduced fraction, if the kernel can use it within 32 bits.
+    /// Defines PERIOD_BINS and PERIOD_VALUES: every PERIOD_VALUES integers fill exactly PERIOD_BINS bins, so
+    /// the kernel finds a bin with one multiplication and one division. It defines nothing if that could
+    /// overflow 32 bits.
     void definePeriodIn(PlanBuilder& plan) const {
         const auto span = wholeSpan();
         if (!span || *span > UINT32_MAX) {
@@ -235,7 +240,7 @@ private:
     /// The lowest and the highest value of T in the range. If it holds none, first_ stays above last_.
     T first_ = 1;
     T last_ = 0;
-    std::uint64_t lastBin_ = 0;
+    std::uint64_t lastBin_ = 0; ///< The bin of last_.
 };
 
 } // namespace kernelscope

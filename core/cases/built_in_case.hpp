@@ -32,9 +32,9 @@ inline constexpr std::uint64_t pieceSize = 1U << 20U;
 
 /// A setting of a case. It becomes a command-line option and a field in the GUI.
 struct ParameterSpec {
-    std::string name;
-    std::string label;
-    std::string valueName;
+    std::string name;      ///< The option is --NAME.
+    std::string label;     ///< For the field in the window.
+    std::string valueName; ///< The placeholder in --help, such as "N".
     std::string help;
     std::string automatic; ///< What an empty value means, in a few words.
 };
@@ -47,7 +47,7 @@ public:
         std::string description;
         ElementType defaultType = ElementType::F32;
         std::vector<ParameterSpec> parameters;
-        std::vector<Variant> variants; ///< A ladder: each builds on the one before.
+        std::vector<Variant> variants; ///< In teaching order: each builds on the one before.
         /// What `auto` tries, fastest first.
         std::map<DeviceFamily, std::vector<std::string>> preferred;
     };

@@ -11,7 +11,7 @@ const std::vector<const BuiltInCase*>& allCases() {
 }
 
 std::vector<std::string> defaultCaseNames() {
-    constexpr std::size_t defaultCount = 5;
+    constexpr std::size_t defaultCount = 5; // All but halve and copy, which come last in allCases().
     std::vector<std::string> names;
     for (const BuiltInCase* builtInCase : std::span(allCases()).first(defaultCount)) {
         names.push_back(builtInCase->name());

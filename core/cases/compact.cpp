@@ -53,9 +53,10 @@ std::string halvingLimit(std::span<const T> values) {
 }
 
 /// Launches the kernel `compact` with the arguments that all ordered variants share, then `ownArguments`.
+/// Here and below, output 0 holds the kept elements, and output 1 their count.
 void launchCompact(PlanBuilder& plan, const std::vector<Argument>& ownArguments) {
     if (plan.size() == 0) {
-        plan.clear(PlanBuilder::output(1)); // there is no last tile to write the count
+        plan.clear(PlanBuilder::output(1)); // No tile exists to write the count, which must be 0.
     }
     std::vector<Argument> arguments{plan.input(), PlanBuilder::output(0), PlanBuilder::output(1),
                                     plan.size()};
@@ -75,6 +76,8 @@ void planAtomicAppend(PlanBuilder& plan) {
 void planFlagScanScatter(PlanBuilder& plan) {
     plan.requireItems(2);
     plan.requirePowerOfTwoGroup();
+    // This buffer first holds a flag for each kept element. The scan turns the flags into positions in the
+    // output.
     const BufferId places = plan.addScratch("flags", plan.sumType(), plan.size());
     plan.launch("flag", {plan.input(), plan.size(), places});
     planScanLevels(plan, places,
@@ -140,6 +143,7 @@ BuiltInCase::Facts compactFacts() {
         .preferred = {{Generic, {"fused"}}, {Nvidia, {"single-pass", "fused"}}, {Cpu, {"chained", "fused"}}}};
 }
 
+/// The reference: passes the kept elements to `expect`, piece by piece, and then their count.
 template <typename T>
 void expectKept(const Problem& problem, std::span<const T> values, const Expect& expect) {
     const Threshold<T> threshold(problem);

@@ -5,19 +5,19 @@ namespace {
 
 using enum DeviceFamily;
 
-void planCoalesced(PlanBuilder& plan) {
+void planTransform(PlanBuilder& plan) {
     plan.launch("transform", {plan.input(), PlanBuilder::output(), plan.size()});
 }
 
 void planVector(PlanBuilder& plan) {
     plan.usePacks(plan.problem().type);
-    planCoalesced(plan);
+    planTransform(plan);
 }
 
 void planStreaming(PlanBuilder& plan) {
     plan.requireCpu();
     plan.defineFlag("IN_PLACE", plan.input().index == PlanBuilder::output().index);
-    planCoalesced(plan);
+    planTransform(plan);
 }
 
 } // namespace
@@ -30,12 +30,12 @@ BuiltInCase::Facts elementwiseFacts(std::string name, std::string description, E
                           "Each work-item walks its own run, far from its neighbours.",
                           "elementwise/strided.cl",
                           {{Generic, {.group = 256, .items = 32}}},
-                          planCoalesced},
+                          planTransform},
                          {"coalesced",
                           "Neighbouring work-items take neighbouring elements. Portable.",
                           "elementwise/coalesced.cl",
                           {{Generic, {.group = 256, .items = 1}}},
-                          planCoalesced},
+                          planTransform},
                          {"vector",
                           "16-byte loads keep more bytes in flight. Tuned for GPUs.",
                           "elementwise/vector.cl",

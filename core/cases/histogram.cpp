@@ -8,6 +8,8 @@ using enum DeviceFamily;
 
 constexpr std::uint64_t defaultBins = 256;
 constexpr std::uint64_t maxBins = 1U << 24U;
+/// The least local memory that the variants with local bins need: the driver's part, and as much for bins.
+constexpr std::uint64_t leastLocalBytes = 2 * driverReserve;
 
 std::uint64_t parseBins(std::string_view text) {
     const std::uint64_t bins = inContext(Option{"--bins"}, [&] { return parseCount(text); });
@@ -46,7 +48,8 @@ Binning<T> binningOf(const Problem& problem) {
     return {binsOf(problem), parseRange(problem.parameters.at("range"))};
 }
 
-/// The narrowest range that holds every finite value.
+/// The narrowest range "LO:HI" that holds every finite value, or "0:1" if there is none. HI is not part of
+/// the range, so it lies just above the largest value.
 template <typename T>
 std::string coveringRange(std::span<const T> values) {
     T low = std::numeric_limits<T>::max();
@@ -63,12 +66,14 @@ std::string coveringRange(std::span<const T> values) {
     if constexpr (std::is_integral_v<T>) {
         return fmt::format("{}:{}", low, static_cast<__int128_t>(high) + 1);
     } else if (high == std::numeric_limits<T>::max()) {
+        // T has no finite value above `high`, so the bound is computed in a long double.
         return fmt::format("{}:{:.6e}", low, high * 1.00001L);
     } else {
         return fmt::format("{}:{}", low, std::nextafter(high, std::numeric_limits<T>::max()));
     }
 }
 
+/// The type of the output's counts. It is wide enough for all elements to fall into one bin.
 ElementType countTypeOf(const Problem& problem) {
     return problem.size <= UINT32_MAX ? ElementType::U32 : ElementType::U64;
 }
@@ -94,7 +99,7 @@ void launchHistogram(PlanBuilder& plan, const std::vector<Argument>& furtherArgu
 
 /// Throws Unsupported if a work-group's own 32-bit bins could overflow. The tiles are divided into `parts`,
 /// and each work-group counts one part.
-void requireNarrowCounts(const PlanBuilder& plan, std::uint64_t parts) {
+void requireCountsFit32Bits(const PlanBuilder& plan, std::uint64_t parts) {
     const std::uint64_t elementsPerGroup = divideRoundingUp(plan.tileCount(), parts) * plan.tileSize();
     if (elementsPerGroup > UINT32_MAX) {
         throw Unsupported("one group would count 2^32 elements, which overflows its 32-bit bins");
@@ -103,7 +108,7 @@ void requireNarrowCounts(const PlanBuilder& plan, std::uint64_t parts) {
 
 /// The number of 32-bit counters that fit in local memory. It is never zero.
 std::uint64_t localCountersOn(const DeviceInfo& device) {
-    return (std::max(device.localMemoryBytes, 2 * driverReserve) - driverReserve) / sizeof(std::uint32_t);
+    return (std::max(device.localMemoryBytes, leastLocalBytes) - driverReserve) / sizeof(std::uint32_t);
 }
 
 /// The number of slices that the bins must be cut into for each slice to fit in local memory.
@@ -111,8 +116,9 @@ std::uint64_t slicesFor(const Problem& problem, const DeviceInfo& device) {
     return divideRoundingUp(binsOf(problem), localCountersOn(device));
 }
 
-/// Each slice costs a pass over the data, and more for floats, whose bins take longer to find. A small input
-/// does not repay clearing and merging the slices. The limits are from an H200.
+/// Whether the variant `sliced` is likely to be the fastest. Each slice takes one pass over the data, and a
+/// pass is slower for floats, whose bins take longer to find. A small input does not repay clearing and
+/// merging the slices. The limits are from an H200.
 bool gainsFromSlices(const Problem& problem, const DeviceInfo& device) {
     const std::uint64_t slices = slicesFor(problem, device);
     const std::uint64_t mostSlices = isFloat(problem.type) ? 6 : 16;
@@ -126,8 +132,8 @@ void planGlobal(PlanBuilder& plan) {
 
 /// For kernels that count in local memory, in as many copies of the bins as fit, up to `mostCopies`.
 void planLocalBins(PlanBuilder& plan, std::uint64_t mostCopies) {
-    requireNarrowCounts(plan, plan.groupCount());
-    plan.requireLocalMemory(2 * driverReserve);
+    requireCountsFit32Bits(plan, plan.groupCount());
+    plan.requireLocalMemory(leastLocalBytes);
     const std::uint64_t capacity = localCountersOn(plan.device());
     const std::uint64_t localBins = std::min(binsOf(plan.problem()), capacity);
     plan.define("LOCAL_BINS", localBins);
@@ -136,7 +142,7 @@ void planLocalBins(PlanBuilder& plan, std::uint64_t mostCopies) {
 }
 
 void planLocal(PlanBuilder& plan) {
-    planLocalBins(plan, 1);
+    planLocalBins(plan, /*mostCopies=*/1);
 }
 
 void planCoarsenedHistogram(PlanBuilder& plan) {
@@ -146,20 +152,20 @@ void planCoarsenedHistogram(PlanBuilder& plan) {
     if (byteSize(plan.problem().type) == 1) {
         planLocalBins(plan, plan.waveSize());
     } else {
-        planLocalBins(plan, 1);
+        planLocalBins(plan, /*mostCopies=*/1);
     }
 }
 
 void planBranchless(PlanBuilder& plan) {
     const Problem& problem = plan.problem();
     plan.usePacks(problem.type);
-    requireNarrowCounts(plan, plan.groupCount());
+    requireCountsFit32Bits(plan, plan.groupCount());
     const std::uint64_t bins = binsOf(problem);
     const std::uint64_t capacity = localCountersOn(plan.device()) - 1; // One word holds the flag `is_last`.
     if (bins >= capacity) {
         throw Unsupported("its bins do not fit in local memory; coarsened takes any number of bins");
     }
-    plan.requireLocalMemory(2 * driverReserve);
+    plan.requireLocalMemory(leastLocalBytes);
     // Without the branch, 2-byte elements are counted fast enough for bank conflicts to matter too.
     std::uint64_t mostCopies = 1;
     if (byteSize(problem.type) <= 2) {
@@ -168,6 +174,7 @@ void planBranchless(PlanBuilder& plan) {
     plan.define("LOCAL_BINS", bins);
     plan.define("COPIES", std::bit_floor(std::clamp<std::uint64_t>(mostCopies, 1, capacity / (bins + 1))));
     plan.useLastGroup();
+    // Only with NVIDIA's instructions does the last work-group write the output. Elsewhere, all add to it.
     if (!plan.wavesAreInPtx()) {
         plan.clear(PlanBuilder::output());
     }
@@ -178,7 +185,7 @@ void planBranchless(PlanBuilder& plan) {
 
 void planSliced(PlanBuilder& plan) {
     plan.usePacks(plan.problem().type);
-    plan.requireLocalMemory(2 * driverReserve);
+    plan.requireLocalMemory(leastLocalBytes);
     const std::uint64_t slices = slicesFor(plan.problem(), plan.device());
     constexpr std::uint64_t mostSlices = 64;
     if (slices > mostSlices) {
@@ -190,7 +197,7 @@ void planSliced(PlanBuilder& plan) {
         throw Unsupported("its loops can be longer than the {} rounds that this driver allows",
                           softwareGpuLoopCap);
     }
-    requireNarrowCounts(plan, std::max<std::uint64_t>(plan.groupCount() / slices, 1));
+    requireCountsFit32Bits(plan, std::max<std::uint64_t>(plan.groupCount() / slices, 1));
     plan.define("SLICES", slices);
     launchHistogram(plan);
 }
@@ -201,10 +208,10 @@ void planPrivate(PlanBuilder& plan) {
         throw Unsupported("its loops are longer than the {} rounds that this driver allows",
                           softwareGpuLoopCap);
     }
-    requireNarrowCounts(plan, plan.groupCount());
+    requireCountsFit32Bits(plan, plan.groupCount());
     const std::uint64_t bins = binsOf(plan.problem());
-    const std::uint64_t copies = bins <= 2048 ? 4 : 1; // several copies only if they fit in the L1 cache
-    const std::uint64_t stride = roundUp(bins + 1, 16);
+    const std::uint64_t copies = bins <= 2048 ? 4 : 1;  // several copies only if they fit in the L1 cache
+    const std::uint64_t stride = roundUp(bins + 1, 16); // The extra bin takes values that are out of range.
     const std::uint64_t counters = saturatingProduct(plan.busyWorkItems(), copies * stride);
     constexpr std::uint64_t limit = 256 * MiB;
     if (counters > limit / sizeof(std::uint32_t)) {
@@ -281,9 +288,10 @@ public:
         if (familyOf(device) == Hopper && gainsFromSlices(problem, device)) {
             names.insert(names.begin(), "sliced");
         }
+        constexpr std::uint64_t mostBinsForBranchless = 4096;
         // In `branchless`, the last work-group moves the totals to the output, which saves the command that
-        // clears it. With more bins than this, the move takes longer than that command.
-        if (familyOf(device) == Hopper && binsOf(problem) <= 4096) {
+        // clears it. With more bins than the limit, the move takes longer than that command.
+        if (familyOf(device) == Hopper && binsOf(problem) <= mostBinsForBranchless) {
             names.insert(names.begin(), "branchless");
         }
         return names;
@@ -310,9 +318,9 @@ public:
         return parseRange(problem.parameters.at("range"));
     }
 
-    /// Reaches one bin above the histogram's range, to find kernels that count values outside it. Such a
-    /// kernel then writes only to the start of a guard. A value below the range could wrap around to any
-    /// address.
+    /// The other inputs reach one bin above the histogram's range, to expose a kernel that counts values
+    /// outside it. Such a kernel then writes just past its output, into the guard. They never go below the
+    /// range, since the bin of such a value could wrap around to any address.
     [[nodiscard]] std::optional<ValueRange> rangeOfOtherInputs(const Problem& problem) const override {
         const auto [low, high] = inputRange(problem);
         const Number binWidth = (high - low) / static_cast<Number>(binsOf(problem));

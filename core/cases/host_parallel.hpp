@@ -52,14 +52,16 @@ template <typename Operation>
 HostSolver hostTransform(const Operation& operation) {
     return {[operation](ArrayView input, HostSolver::Outputs outputs) {
         input.visit([&]<typename T>(std::span<const T> values) {
-            forEachBlock(values.size(), 16384, [&](std::uint64_t, std::uint64_t first, std::uint64_t count) {
-                const T* in = values.data() + first;
-                T* out = elementsOf<T>(outputs[0]) + first;
+            constexpr std::uint64_t elementsPerBlock = 16384;
+            forEachBlock(values.size(), elementsPerBlock,
+                         [&](std::uint64_t, std::uint64_t first, std::uint64_t count) {
+                             const T* in = values.data() + first;
+                             T* out = elementsOf<T>(outputs[0]) + first;
 #pragma omp simd
-                for (std::uint64_t index = 0; index < count; ++index) {
-                    out[index] = operation(in[index]);
-                }
-            });
+                             for (std::uint64_t index = 0; index < count; ++index) {
+                                 out[index] = operation(in[index]);
+                             }
+                         });
         });
     }};
 }

@@ -13,6 +13,7 @@
 namespace kernelscope {
 namespace {
 
+/// The number of elements that a thread takes at a time.
 constexpr std::uint64_t blockSize = 4096;
 constexpr std::uint64_t partialSums = 32;
 
@@ -103,7 +104,8 @@ void countInBins(std::span<const T> values, const Binner& binner, std::uint64_t 
     // With one copy, the stride of 0 makes all four pointers equal, so the same loop serves.
     std::uint64_t copies = 1;
     std::uint64_t stride = 0;
-    if (bins <= 2048) {
+    constexpr std::uint64_t mostBinsForCopies = 2048;
+    if (bins <= mostBinsForCopies) {
         copies = mostCopies;
         stride = bins + 1; // The extra bin takes the values that are out of range.
     }
@@ -124,6 +126,7 @@ void countInBins(std::span<const T> values, const Binner& binner, std::uint64_t 
             ++own[binOf(in[index])];
         }
     });
+    // Add up every copy of every thread.
     std::fill_n(counts, bins, 0);
     for (const std::vector<Count>& own : ownCounts) {
         for (std::uint64_t copy = 0; copy < copies; ++copy) {
@@ -143,6 +146,7 @@ HostSolver hostReduce() {
             *elementsOf<SumOf<T>>(outputs[0]) = blockOffsets(values).back();
         });
     };
+    // The sum of the blocks is rounded once more.
     return {.solve = solve, .depth = {.fixed = blockDepth + 1}};
 }
 

@@ -8,6 +8,7 @@
 namespace kernelscope {
 namespace {
 
+/// For a device that does not report its wave size.
 constexpr std::uint64_t assumedWaveSize = 32;
 constexpr std::uint64_t maxAutomaticGroups = 1U << 30U;
 
@@ -19,7 +20,9 @@ DefaultShape shapeFor(const Variant& variant, const DeviceInfo& device, const Pr
     }
     if (shape.scalesWithType) {
         const ElementType type = findCase(problem.caseName).heldType(problem.type);
-        shape.items = std::clamp<std::uint64_t>(shape.items * 4 / byteSize(type), 1, shape.mostItems);
+        constexpr std::uint64_t bytesBeforeScaling = 4; // A shape states its items for 4-byte elements.
+        shape.items =
+            std::clamp<std::uint64_t>(shape.items * bytesBeforeScaling / byteSize(type), 1, shape.mostItems);
     }
     return shape;
 }
@@ -41,7 +44,7 @@ Extent chooseGroup(const DispatchSettings& settings, const DeviceInfo& device, s
     if (settings.grid) {
         width = std::min(width, settings.grid->x);
     }
-    width = std::max(width / wave * wave, wave);
+    width = std::max(width / wave * wave, wave); // Round down to whole waves, but keep at least one.
     if (settings.grid) {
         // Prefer a work-group size that divides the grid, so that the grid is not rounded down.
         width = largestDivisor(settings.grid->x, width, wave).value_or(width);
@@ -52,7 +55,7 @@ Extent chooseGroup(const DispatchSettings& settings, const DeviceInfo& device, s
 /// The largest wave, up to the device's own, that fits in a row of the work-group and divides the work-group.
 std::uint64_t chooseWave(const Extent& group, const DeviceInfo& device) {
     const std::uint64_t own = device.waveSize > 0 ? device.waveSize : assumedWaveSize;
-    return largestDivisor(group.volume(), std::min(own, group.x), 1).value_or(1);
+    return largestDivisor(group.volume(), std::min(own, group.x), /*step=*/1).value_or(1);
 }
 
 /// One work-group for each tile, unless the shape or the device allows fewer.
@@ -101,6 +104,7 @@ CustomSource sourceFor(const BuiltInWorkload& workload, const Variant& variant) 
     return {variant.sourceFile, std::string(embeddedKernels().at(variant.sourceFile))};
 }
 
+/// Plans the variant with exactly this shape. Throws Unsupported if it does not fit.
 LaunchPlan planWith(const BuiltInWorkload& workload, const DeviceInfo& device, const Variant& variant,
                     const DefaultShape& shape) {
     const BuiltInCase& builtInCase = findCase(workload.problem.caseName);
@@ -129,6 +133,7 @@ LaunchPlan planVariant(const BuiltInWorkload& workload, const DeviceInfo& device
     DefaultShape shape = shapeFor(variant, device, workload.problem);
     const auto groupSizes = valuesToTry(shape.group, settings.group.has_value());
     const auto itemCounts = valuesToTry(settings.items.value_or(shape.items), settings.items.has_value());
+    // If nothing fits, report why the first shape failed, since that is the one that the user would expect.
     std::string firstReason;
     for (const std::uint64_t groupSize : groupSizes) {
         for (const std::uint64_t items : itemCounts) {
@@ -171,8 +176,8 @@ std::optional<LaunchPlan> planTuned(BuiltInWorkload workload, const TunedChoice&
     }
 }
 
-/// Plans the first that can run of the kept tuning, and the named variant or the variants that `auto`
-/// prefers.
+/// Plans the kept tuning, if there is one and it can run. Otherwise plans the named variant or, for `auto`,
+/// the first of the preferred variants that can run.
 LaunchPlan planBestVariant(const BuiltInWorkload& workload, const DeviceInfo& device) {
     if (workload.tuned) {
         if (auto plan = planTuned(workload, *workload.tuned, device)) {

@@ -11,6 +11,7 @@ void planFinish(PlanBuilder& plan, BufferId partials, std::uint64_t count, doubl
     plan.requireLocalMemory(plan.groupSize() * byteSize(plan.sumType()));
     const double finishDepth = compensatedDepth(plan, count) + treeDepth(plan.groupSize());
     constexpr std::uint64_t mostForOneGroup = 8192;
+    // One work-group would take too long over so many partial sums, so a first launch reduces their number.
     if (count > mostForOneGroup) {
         constexpr std::uint64_t groups = 512;
         const BufferId fewer = plan.addScratch("partial sums", plan.sumType(), groups);
@@ -30,17 +31,19 @@ void planLaunches(PlanBuilder& plan, std::uint64_t count, double depth) {
     planFinish(plan, partials, count, depth);
 }
 
-/// The depth of one work-item's sum over all of its steps.
+/// The depth of the Kahan sum that one work-item keeps while it strides over the input.
 double stridingDepth(const PlanBuilder& plan) {
     return compensatedDepth(plan, plan.size() / (plan.groupCount() * plan.groupSize()));
 }
 
+/// For a kernel in which each work-item loads `Items` elements, and the work-group adds them in a tree.
 template <std::uint64_t Items>
 void planTree(PlanBuilder& plan) {
     plan.requireItems(Items);
     planLaunches(plan, plan.busyGroups(), Items + treeDepth(plan.groupSize()) + stridingDepth(plan));
 }
 
+/// For a tree that repeatedly adds its upper half to its lower half.
 template <std::uint64_t Items>
 void planFoldedTree(PlanBuilder& plan) {
     plan.requirePowerOfTwoGroup();

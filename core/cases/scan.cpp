@@ -6,6 +6,7 @@ namespace {
 
 using enum DeviceFamily;
 
+/// Scans each tile, and then joins the tiles by scanning their totals, level by level.
 void planLevels(PlanBuilder& plan) {
     const double depth = planScanLevels(plan, PlanBuilder::output(), [&](BufferId totals) {
         plan.launch("scan", {plan.input(), PlanBuilder::output(), plan.size(), totals});
@@ -35,7 +36,9 @@ void planReduceThenScan(PlanBuilder& plan) {
     plan.setDepth({(3 * perLaunch) + static_cast<double>(plan.items())});
 }
 
-/// A sum that is carried from tile to tile is rounded once per tile.
+/// Sets the depth (see SumDepth) of a scan that carries its sum from tile to tile, and so rounds it once per
+/// tile. `withinTile` is the depth inside one tile. Throws Unsupported if f32 is too coarse for so many
+/// tiles.
 void setChainedDepth(PlanBuilder& plan, double withinTile, std::uint64_t tileSize) {
     constexpr std::uint64_t longestChain = 1U << 18U;
     if (plan.sumType() == ElementType::F32 && plan.size() / tileSize > longestChain) {
@@ -52,8 +55,9 @@ void planSinglePassScan(PlanBuilder& plan) {
     setChainedDepth(plan, static_cast<double>(plan.items()) + waveSumDepth(plan) + 4, plan.tileSize());
 }
 
-/// Many items hide the look-back, but only in a large input. In a small one they just make each work-item's
-/// run longer. Sums of floats need more registers, so they take fewer items too.
+/// Lowers Hopper's default number of items per work-item in two situations. Many items hide the wait for
+/// earlier tiles, but only in a large input; in a small one they just make each work-item take longer. Sums
+/// of floats need more registers, so they get fewer items too.
 void adaptSinglePassScan(DefaultShape& shape, const Problem& problem, const DeviceInfo& device) {
     if (familyOf(device) != Hopper) {
         return;
@@ -120,6 +124,7 @@ BuiltInCase::Facts scanFacts() {
                           {Cpu, {"chained", "reduce-then-scan"}}}};
 }
 
+/// The reference: passes the exclusive prefix sums to `expect`, piece by piece.
 template <typename T>
 void expectPrefixSums(std::span<const T> values, const Expect& expect) {
     constexpr bool isRounded = std::is_floating_point_v<T>;

@@ -5,6 +5,7 @@
 namespace kernelscope {
 namespace {
 
+/// Integers are multiplied as unsigned, so that an overflow wraps, as it does in the kernels.
 constexpr auto squared = []<typename T>(T value) {
     using Wrapping = std::conditional_t<std::is_integral_v<T>, std::uint64_t, T>;
     return static_cast<T>(static_cast<Wrapping>(value) * static_cast<Wrapping>(value));

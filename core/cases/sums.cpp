@@ -14,6 +14,7 @@ Boards planBoards(PlanBuilder& plan, std::uint64_t tiles) {
     plan.define("SPIN_LIMIT", plan.device().isSimulator() ? 4 : 4096);
     const std::uint64_t wordsPerTile = byteSize(plan.sumType()) / sizeof(std::uint32_t);
     const auto addBoard = [&] {
+        // The first word is a ticket counter, and the tiles' words follow it.
         return plan.addState("board of tile totals", ElementType::U64, 1 + (tiles * wordsPerTile));
     };
     const BufferId first = addBoard();
@@ -28,7 +29,8 @@ double treeDepth(std::uint64_t terms) {
 }
 
 double compensatedDepth(const PlanBuilder& plan, std::uint64_t terms) {
-    // Kahan's bound is 2u + O(n u^2) of the terms' magnitudes; the last correction is never applied.
+    // With the unit roundoff u, Kahan's error bound is 2u + O(n u^2) of the terms' magnitudes, which is a
+    // depth of 2 + O(n u). The kernels never apply the last correction, which adds one rounding.
     const double roundoff = plan.sumType() == ElementType::F64 ? 0x1p-53 : 0x1p-24;
     return 3 + (4 * static_cast<double>(terms) * roundoff);
 }
@@ -42,8 +44,11 @@ double waveSumDepth(const PlanBuilder& plan) {
 }
 
 double blockSumDepth(const PlanBuilder& plan) {
-    constexpr double additionsPerLane = 32;
-    return additionsPerLane + treeDepth(32) + compensatedDepth(plan, plan.items());
+    // Each stretch of 1,024 elements is summed in two vectors of 16 partial sums, which a tree then joins.
+    // The stretches are added with Kahan summation.
+    constexpr std::uint64_t partialSumCount = 32;
+    constexpr double additionsPerPartialSum = 32;
+    return additionsPerPartialSum + treeDepth(partialSumCount) + compensatedDepth(plan, plan.items());
 }
 
 BufferId planChunkOffsets(PlanBuilder& plan) {
@@ -60,6 +65,7 @@ double planScanLevels(PlanBuilder& plan, BufferId sums,
     if (plan.tileSize() < 2) {
         throw Unsupported("tiles of one element never shrink to one total");
     }
+    // There must be room for a padded tile, which has a gap after every 32 elements.
     plan.requireLocalMemory((plan.tileSize() + (plan.tileSize() / 32)) * byteSize(plan.sumType()));
     struct Level {
         BufferId sums;
@@ -87,6 +93,7 @@ double planScanLevels(PlanBuilder& plan, BufferId sums,
         plan.launchGroups("add_offsets", groupsFor(levels[above]),
                           {level.sums, level.size, levels[above].sums});
     }
+    // On each level, a term goes up a tree and down again, and then has an offset added.
     return static_cast<double>(levels.size() - 1) * ((2 * treeDepth(plan.tileSize())) + 1);
 }
 

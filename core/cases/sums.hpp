@@ -6,7 +6,8 @@
 
 namespace kernelscope {
 
-/// Sums of 8- and 16-bit integers are 32 bits wide.
+/// The type of a sum of values of T. It is T itself, except that sums of 8- and 16-bit integers are 32 bits
+/// wide.
 template <typename T>
 using SumOf = std::conditional_t<sizeof(T) >= 4, T,
                                  std::conditional_t<std::is_signed_v<T>, std::int32_t, std::uint32_t>>;
@@ -59,7 +60,8 @@ private:
     double magnitude_ = 0;
 };
 
-/// The depth (see SumDepth) of a balanced tree of additions over `terms` values.
+/// The depth of a balanced tree of additions over `terms` values. A sum's depth is the most roundings that
+/// any of its terms goes through, and sets the error that validation allows (see SumDepth).
 double treeDepth(std::uint64_t terms);
 
 /// The equivalent depth of a Kahan sum of `terms` values (kernels/common/running_sum.cl).
@@ -79,7 +81,8 @@ BufferId planChunkOffsets(PlanBuilder& plan);
 double planScanLevels(PlanBuilder& plan, BufferId sums,
                       const std::function<void(BufferId totals)>& scanTiles);
 
-/// The two buffers of tile status for decoupled look-back. See kernels/common/tile_status.cl.
+/// The two boards of a decoupled look-back. A board is the buffer in which tiles publish their totals. A
+/// launch uses `current` and clears `next` for the following run. See kernels/common/tile_status.cl.
 struct Boards {
     Alternating current;
     Alternating next;

@@ -65,7 +65,8 @@ std::vector<CaseVariants> variantsByCase(const std::vector<std::string>& cases,
         if (auto variants = variantsOf(findCase(name), wanted); !variants.empty()) {
             chosen.push_back({name, std::move(variants)});
         } else if (!cases.empty()) {
-            // A case that was asked for by name is never dropped.
+            // The case has none of the wanted variants. A default case is then left out, but one that the
+            // user named runs with `auto`.
             chosen.push_back({name, {automaticVariant}});
         }
     }
