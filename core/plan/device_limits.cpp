@@ -19,7 +19,7 @@ void requireUsable(const DeviceInfo& device, ElementType type, const DispatchSet
 
 std::uint64_t evictionBytes(const DeviceInfo& device) {
     if (device.isSimulator()) {
-        return KiB; // it has no cache to speak of
+        return KiB; // A simulator has no cache to empty.
     }
     // GPU drivers report far less than their last-level cache: 4 MiB for an H100's 50 MB.
     std::uint64_t wanted = 256 * MiB;

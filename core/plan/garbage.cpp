@@ -7,7 +7,8 @@
 namespace kernelscope {
 namespace {
 
-/// The byte for each kind of Garbage, in the order of that enum.
+/// The byte for each kind of Garbage, in the order of that enum: NaN, highest, lowest and zero. Integers have
+/// no NaN, and get the arbitrary 0xA5 for it.
 std::array<std::uint8_t, 4> garbageBytesOf(ElementType type) {
     if (type == ElementType::F16) {
         return {0xFF, 0x7B, 0xFB, 0};
@@ -15,7 +16,8 @@ std::array<std::uint8_t, 4> garbageBytesOf(ElementType type) {
     if (isFloat(type)) {
         return {0xFF, 0x7F, 0xFE, 0};
     }
-    if (withoutSign(type) == type) {
+    const bool isUnsigned = withoutSign(type) == type;
+    if (isUnsigned) {
         return {0xA5, 0xFF, 0, 0};
     }
     return {0xA5, 0x7F, 0x80, 0};
@@ -28,7 +30,7 @@ std::byte garbageByte(Garbage garbage, ElementType type) {
 }
 
 std::vector<std::byte> guardPatternOf(std::size_t buffer, ElementType type, Garbage first) {
-    constexpr std::size_t period = 1024;
+    constexpr std::size_t period = 1024; // The pattern repeats after this many bytes.
     const std::size_t width = byteSize(type);
     const std::size_t lowestByte = std::endian::native == std::endian::little ? 0 : width - 1;
     const std::array kinds = garbageBytesOf(type);

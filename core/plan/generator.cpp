@@ -16,9 +16,11 @@ constexpr double uniformFraction(std::uint64_t bits) {
 /// The mean of five uniform values is close to normal, and unlike a true normal it stays in the range.
 constexpr double bellFraction(std::uint64_t bits) {
     std::uint64_t sum = 0;
+    // Each of the five values is 12 of the bits, and so below 4096.
     for (unsigned part = 0; part < 5; ++part) {
         sum += (bits >> (12 * part)) & 0xFFFU;
     }
+    // The sum is a whole number. Adding from 2 to 3 fills the gaps between whole numbers, and centres it.
     return (static_cast<double>(sum) + 2 + uniformFraction(scramble(bits))) / (5 * 4096);
 }
 
@@ -76,7 +78,8 @@ template <typename T>
 void fill(std::span<T> values, const DataSource& data, const Scale<T>& scale) {
     // The random bits depend only on the seed and the index, so elements can be generated in parallel.
     const auto bitsAt = [stream = scramble(data.seed)](std::uint64_t index) {
-        return scramble(stream + ((index + 1) * 0x9E3779B97F4A7C15U));
+        constexpr std::uint64_t goldenRatio = 0x9E3779B97F4A7C15U; // 2^64 divided by the golden ratio.
+        return scramble(stream + ((index + 1) * goldenRatio));
     };
     const auto size = static_cast<double>(values.size());
     switch (data.kind) {

@@ -1,3 +1,6 @@
+// Generates the values of each InputSet. valuesAs() picks the method: MixedValues for the sets that leave a
+// buffer's usual range, sparseValues() for a reduction's set Sparse, and otherwise generator.cpp.
+
 #include "plan/input_values.hpp"
 
 #include "base/half.hpp"
@@ -14,11 +17,14 @@ namespace {
 
 using Indices = tbb::blocked_range<std::uint64_t>;
 
+/// The indices below `count`, for tbb::parallel_for to split among the cores.
 Indices indicesUpTo(std::uint64_t count) {
-    return {0, count, 1U << 16U};
+    constexpr std::size_t grainSize = 1U << 16U;
+    return {0, count, grainSize};
 }
 
-/// Large enough to overflow the next narrower type, and to lose digits in a float if it is an integer.
+/// The largest magnitude in the set Wide. It is large enough to overflow the next narrower type and, for
+/// integers of 32 and 64 bits, to lose digits if a kernel passes it through a float.
 double largestWideValue(ElementType type) {
     switch (type) {
     case ElementType::F16:
@@ -91,11 +97,12 @@ public:
     }
 
     [[nodiscard]] double at(std::uint64_t index) const {
-        const std::uint64_t bits = scramble(stream_ + ((index + 1) * 0x9E3779B97F4A7C15U));
+        constexpr std::uint64_t goldenRatio = 0x9E3779B97F4A7C15U; // 2^64 divided by the golden ratio.
+        const std::uint64_t bits = scramble(stream_ + ((index + 1) * goldenRatio));
         const bool drewMinus = isSigned_ && (bits & 1U) != 0;
         const double sign = drewMinus ? -1 : 1;
         if (isBalanced_) {
-            return sign * real(1 + ((bits >> 1U) % 2));
+            return sign * real(1 + ((bits >> 1U) % 2)); // -2, -1, 1 or 2
         }
         // A faulty kernel is likeliest to drop the first or the last element, so these hold the extremes.
         if (index + 1 == count_ && count_ > 1) {
@@ -107,29 +114,31 @@ public:
         if (index == outlierAt_ && outlier_ > largest_) {
             return std::trunc(outlier_);
         }
-        return drawn(bits, sign, 8 * index);
+        return ordinaryValue(bits, sign, 8 * index);
     }
 
 private:
-    /// Draws an ordinary element from its random `bits`. `position` is 8 times its index, so that it lies in
-    /// the eighth of the buffer that has the number position / count_, from 0.
+    /// Draws an ordinary element from its random `bits`, of which each choice below uses different ones. The
+    /// buffer is divided into eighths, numbered from 0. `position` is 8 times the element's index, so that
+    /// position / count_ is its eighth.
     ///
     /// Eighths 4 and 5 are negative if the type has a sign, and eighth 6 is tiny unless the values are whole.
     /// Whole rows and work-groups then have only such values. Elsewhere, one value in 64 is zero.
-    [[nodiscard]] double drawn(std::uint64_t bits, double sign, std::uint64_t position) const {
+    [[nodiscard]] double ordinaryValue(std::uint64_t bits, double sign, std::uint64_t position) const {
         const bool isNegativePart = position >= 4 * count_ && position < 6 * count_;
         const bool isTinyPart = position >= 6 * count_ && position < 7 * count_ && !isWhole_;
         const double share = 0.98 - (static_cast<double>(bits >> 32U) * 0x1p-33); // from 0.48 to 0.98
         // That share of `limit`, halved a random number of times that is below `fewerThan`, a power of two.
         const auto halved = [&](double limit, std::uint64_t fewerThan) {
-            return share * limit * halves_.at((bits >> 1U) & (fewerThan - 1));
+            return share * limit * powersOfHalf_.at((bits >> 1U) & (fewerThan - 1));
         };
         const bool isLarge = ((bits >> 8U) & (largeOneIn_ - 1)) == 0;
         double magnitude = 0;
         if (isTinyPart) {
-            magnitude = halved(0x1p-8, 4);
+            constexpr double tinyLimit = 0x1p-8;
+            magnitude = halved(tinyLimit, /*fewerThan=*/4);
         } else if (isLarge) {
-            magnitude = std::max(halved(largest_, largeHalvings_), halved(usualLimit_, 1));
+            magnitude = std::max(halved(largest_, largeHalvings_), halved(usualLimit_, /*fewerThan=*/1));
         } else if (isNegativePart) {
             magnitude = halved(usualLimit_, position < 5 * count_ ? 1 : 4);
         } else if ((bits >> 16U) % 64 != 0) {
@@ -153,7 +162,7 @@ private:
     std::uint64_t largeHalvings_ = 1; ///< A large value is largest_, halved fewer times than this.
     double last_;                     ///< The value of the last element.
     double outlier_;                  ///< The value at outlierAt_, if it is above largest_.
-    std::array<double, 64> halves_ = powersOfOneHalf();
+    std::array<double, 64> powersOfHalf_ = powersOfOneHalf();
     std::uint64_t outlierAt_ = 1 + (stream_ % std::max<std::uint64_t>(count_ / 2, 1));
 };
 
@@ -171,17 +180,19 @@ HostArray mixedValues(const InputRecipe& recipe, ElementType type) {
     return array;
 }
 
-/// Makes most values light, that is, very close to `rest`. About heavyTerms in every `fanIn` stay heavy, as
-/// do those at both ends. The heavy positions are the same in all buffers, as a dot product needs.
+/// Makes most values light, that is, very close to `nearestToZero`. About heavyTerms in every `fanIn` stay
+/// heavy, as do those at both ends. The heavy positions are the same in all buffers, as a dot product needs.
 template <typename T>
-void lightenMostTerms(std::span<T> values, std::uint64_t fanIn, double rest) {
+void lightenMostTerms(std::span<T> values, std::uint64_t fanIn, double nearestToZero) {
     constexpr std::uint64_t heavyAtEachEnd = 64;
+    constexpr double lightFactor = 0x1p-40;
     const std::uint64_t oneIn = std::bit_floor(std::max<std::uint64_t>(fanIn / heavyTerms, 1));
     tbb::parallel_for(indicesUpTo(values.size()), [&](const Indices& part) {
         for (std::uint64_t index = part.begin(); index < part.end(); ++index) {
             const bool isAtAnEnd = index < heavyAtEachEnd || index + heavyAtEachEnd >= values.size();
             if (!isAtAnEnd && (scramble(index) & (oneIn - 1)) != 0) {
-                values[index] = static_cast<T>(rest + ((values[index] - rest) * 0x1p-40));
+                values[index] =
+                    static_cast<T>(nearestToZero + ((values[index] - nearestToZero) * lightFactor));
             }
         }
     });
@@ -201,11 +212,12 @@ void setElement(HostArray& array, std::uint64_t index, ValueRange range) {
     std::ranges::copy(value.view().bytes, array.bytes().subspan(index * byteSize(array.type())).begin());
 }
 
-/// A range of a few integers has no room for values between its extremes.
+/// Whether the range has values between its extremes, which a range of a few integers does not.
 bool hasMiddle(ElementType type, ValueRange range) {
     return isFloat(type) || range.high - range.low >= 8;
 }
 
+/// Generates values in the middle half of `range`, which leaves room for a sole minimum and maximum.
 HostArray middleHalfOf(ValueRange range, ElementType type, std::uint64_t count, const DataSource& data) {
     const Number quarter = (range.high - range.low) / 4;
     return generateValues(type, count, data, {range.low + quarter, range.high - quarter});
@@ -228,13 +240,15 @@ HostArray sparseValues(const InputRecipe& recipe, ElementType type, const DataSo
         range = {-range.high, -range.low};
     }
     HostArray array = middleHalfOf(range, type, recipe.count, data);
-    const auto rest = static_cast<double>(std::clamp<Number>(0, range.low, range.high));
-    // A light value might be rounded to `rest`, and a range does not include its upper end.
-    const bool mayLighten = recipe.type != ElementType::F16 && (rest < range.high || rest == 0);
+    const auto nearestToZero = static_cast<double>(std::clamp<Number>(0, range.low, range.high));
+    // A light value might be rounded to nearestToZero, which must not happen if that is the upper end of the
+    // range, since a range excludes its upper end. An upper end of 0 is safe: tiny floats do not round to it.
+    const bool mayLighten =
+        recipe.type != ElementType::F16 && (nearestToZero < range.high || nearestToZero == 0);
     if (mayLighten && type == ElementType::F32) {
-        lightenMostTerms(array.as<float>(), recipe.fanIn, rest);
+        lightenMostTerms(array.as<float>(), recipe.fanIn, nearestToZero);
     } else if (mayLighten && type == ElementType::F64) {
-        lightenMostTerms(array.as<double>(), recipe.fanIn, rest);
+        lightenMostTerms(array.as<double>(), recipe.fanIn, nearestToZero);
     }
     if (recipe.count > 0) {
         // Among negative floats, the maximum must be lighter than all light terms.

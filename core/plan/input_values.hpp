@@ -4,7 +4,8 @@
 
 namespace kernelscope {
 
-/// In a sparse set, about this many of an output's terms have their full weight.
+/// In the set Sparse, most terms of a sum are light: they are made so small that they hardly add to it. About
+/// this many terms for each output stay heavy, which means that they keep their value.
 inline constexpr std::uint64_t heavyTerms = 1024;
 
 /// All that the generated values of one buffer depend on.

@@ -37,7 +37,8 @@ void inlineEmbedded(const std::string& fileName, std::string_view text, std::set
     }
 }
 
-/// Adds the embedded files that `text` names, in a folder that is searched last.
+/// Adds to `includes` the embedded files that `text` includes, directly or not. They go into the last of its
+/// folders, so that a file of the user's with the same name is found first.
 void addEmbedded(std::string_view text, IncludeFiles& includes) {
     while (!text.empty()) {
         const std::string_view line = takeLine(text);
@@ -46,7 +47,7 @@ void addEmbedded(std::string_view text, IncludeFiles& includes) {
             continue;
         }
         const std::string path = fmt::format("{}/{}", includes.folders.back(), file->first);
-        // The pragma goes last, which keeps the line numbers.
+        // `#pragma once` goes at the end of the file, so that the line numbers stay as they are.
         if (!includes.texts.contains(path)) {
             includes.texts[path] = fmt::format("{}#pragma once\n", file->second);
             addEmbedded(file->second, includes);
@@ -105,6 +106,7 @@ std::string withNarrowComments(std::string_view text) {
 
 CompilerInput compilerInputOf(const CustomSource& source) {
     CompilerInput input;
+    // A source without include folders is not a file on disk.
     if (source.includes.folders.empty()) {
         std::set<std::string_view> seen;
         inlineEmbedded(source.fileName, source.text, seen, input.text);
@@ -116,6 +118,7 @@ CompilerInput compilerInputOf(const CustomSource& source) {
     input.text += lineMark({source.fileName, 1}) + source.text + '\n';
     if (input.text.find("include") != std::string::npos) {
         input.includes = source.includes;
+        // One more folder, which is searched last, holds the embedded files.
         input.includes.folders.push_back(
             pathBeside(source.includes.folders.front() + '/', "kernelscope-own"));
         addEmbedded(input.text, input.includes);

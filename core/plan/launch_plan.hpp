@@ -44,7 +44,7 @@ struct PlannedBuffer {
     std::string name;
     Role role = Role::Scratch;
     ElementType type = ElementType::U8;
-    std::uint64_t size = 0;
+    std::uint64_t size = 0;               ///< In elements.
     std::function<HostArray()> makeTable; ///< Gives the contents of a Table.
     std::optional<BufferId> original;     ///< The Input from which this buffer is restored before every run.
     Tolerance tolerance;                  ///< The error that is allowed on top of the bound from `depth`.
@@ -55,7 +55,8 @@ struct PlannedBuffer {
     /// The fields, or for a buffer of plain numbers one column that holds them all.
     [[nodiscard]] std::vector<BufferColumn> columns() const {
         if (fields.empty()) {
-            return {{"", type, 0, byteSize(type), tolerance}};
+            return {
+                {.field = "", .type = type, .offset = 0, .stride = byteSize(type), .tolerance = tolerance}};
         }
         return fields;
     }
@@ -83,7 +84,7 @@ struct Launch {
     std::string kernel;
     Extent grid;
     std::vector<Argument> arguments;
-    std::optional<Extent> group; ///< The plan's if not given.
+    std::optional<Extent> group; ///< If empty, the group of the plan's dispatch is used.
     Extent offset{0, 0, 0};
 };
 
@@ -94,7 +95,8 @@ struct Clear {
 
 using Step = std::variant<Launch, Clear>;
 
-/// The steps from `first` to `last` run again as long as `flag` is not zero after them.
+/// The steps from position `first` to `last` run again as long as the buffer `flag` is not zero after them,
+/// up to `mostRounds` times in all.
 struct StepLoop {
     std::size_t first = 0;
     std::size_t last = 0;

@@ -51,7 +51,8 @@ std::uint64_t countOutputElements(const UserWorkload& workload) {
 std::uint64_t fanInOf(const UserWorkload& workload, std::size_t index) {
     const UserBuffer& buffer = workload.buffers[index];
     const std::uint64_t outputs = countOutputElements(workload);
-    const std::uint64_t fewestTerms = outputs < 16 ? 2 : 4 * heavyTerms;
+    const bool hasFewOutputs = outputs < 16;
+    const std::uint64_t fewestTerms = hasFewOutputs ? 2 : 4 * heavyTerms;
     const bool isReduced = buffer.influence != Influence::Steers && buffer.count() / outputs >= fewestTerms;
     if (!isReduced) {
         return 1;
@@ -109,10 +110,10 @@ std::optional<InputRecipe> recipeOf(const UserWorkload& workload, std::size_t bu
         return recipeForSet(recipe, set, fanInOf(workload, buffer));
     }
     if (workload.arrays[buffer].values) {
-        return std::nullopt;
+        return std::nullopt; // The buffer keeps the values of its file.
     }
     if (set == InputSet::Timed || !recipe.kind) {
-        return recipe;
+        return recipe; // A buffer without a kind of data holds zeros in every set.
     }
     if (filled.influence == Influence::Steers || set == InputSet::Unrelated) {
         // These values may decide an address or a loop, so only their seed changes. Sorted or constant ones
@@ -141,42 +142,43 @@ bool replacesAllData(const UserWorkload& workload, InputSet set) {
 
 std::vector<InputSet> otherInputsOf(const UserWorkload& workload) {
     const UserProgram& program = *workload.program;
-    if (!workload.reference && !workload.answerSource && !program.pythonReference &&
-        !program.verifyFunction) {
+    const bool canJudgeOtherInputs =
+        workload.reference || workload.answerSource || program.pythonReference || program.verifyFunction;
+    if (!canJudgeOtherInputs) {
         return {};
     }
-    bool generates = false;
-    bool widens = false;
-    bool reduces = false;
+    bool hasGeneratedInput = false;
+    bool mayWidenRange = false;
+    bool hasReduction = false;
     bool hasLongSum = false;
     for (std::size_t index = 0; index < workload.buffers.size(); ++index) {
         if (!isReplaced(workload, index, InputSet::Reseeded)) {
             continue;
         }
         const std::uint64_t fanIn = fanInOf(workload, index);
-        generates = true;
+        hasGeneratedInput = true;
         if (fanIn > 1) {
-            reduces = true;
+            hasReduction = true;
         }
         if (mayLeaveItsRange(workload, index)) {
-            widens = true;
+            mayWidenRange = true;
             if (fanIn >= 16 * heavyTerms && isFloat(workload.buffers[index].type)) {
                 hasLongSum = true;
             }
         }
     }
-    if (!generates) {
+    if (!hasGeneratedInput) {
         return {};
     }
     std::vector sets{InputSet::Reseeded};
-    if (widens && program.verifyFunction) {
+    if (mayWidenRange && program.verifyFunction) {
         // A Python verify function makes its own comparison, whose tolerance cannot be widened for terms that
         // cancel inexactly. Sums of whole numbers are exact.
         sets = {InputSet::Whole, InputSet::Reseeded};
-    } else if (widens) {
+    } else if (mayWidenRange) {
         sets = {InputSet::Wide};
     }
-    if (reduces) {
+    if (hasReduction) {
         sets = {sets.front(), InputSet::Sparse};
     }
     if (hasLongSum && !program.verifyFunction) {
@@ -210,13 +212,14 @@ std::uint64_t countNotFinite(ArrayView values) {
 }
 
 bool isUsableAnswer(ArrayView other, ArrayView timed) {
+    constexpr std::uint64_t oneIn = 8; // The answer is usable if one value in so many is finite.
     const std::uint64_t finite = other.size() - countNotFinite(other);
-    if (8 * finite >= other.size()) {
+    if (oneIn * finite >= other.size()) {
         return true;
     }
     // An answer may be mostly NaN or infinite by design, so compare with the answer for the timed inputs too.
     const std::uint64_t finiteWhenTimed = timed.size() - countNotFinite(timed);
-    return 8 * finite >= finiteWhenTimed;
+    return oneIn * finite >= finiteWhenTimed;
 }
 
 std::string describeSparedInputs(const UserWorkload& workload) {

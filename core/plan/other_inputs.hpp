@@ -17,15 +17,16 @@ bool isReplaced(const UserWorkload& workload, std::size_t buffer, InputSet set);
 /// still depend on the buffers that were left.
 bool replacesAllData(const UserWorkload& workload, InputSet set);
 
-/// The sets to try after the timing, at most one for each of garbageAfterTiming. Empty if the job generates
-/// no data, or if nothing can tell the right answer for other data.
+/// The sets of inputs to validate with after the timing. There are at most as many as garbageAfterTiming has
+/// entries. Empty if the job generates no data, or if nothing can tell the right answer for other data.
 std::vector<InputSet> otherInputsOf(const UserWorkload& workload);
 
 /// The set with smaller values to try if a reference has no answer for `set`. Empty if there is none.
 std::optional<InputSet> milderThan(InputSet set);
 
-/// False if nearly all of a reference's answer for other inputs is NaN or infinite, which is how it says that
-/// they are outside its domain.
+/// `other` and `timed` are a reference's answers for other inputs and for the timed ones. Returns false if
+/// nearly all of `other` is NaN or infinite, which means that the other inputs are outside the reference's
+/// domain.
 bool isUsableAnswer(ArrayView other, ArrayView timed);
 
 /// The number of NaNs and infinities. It is 0 for integers.
@@ -35,7 +36,7 @@ std::uint64_t countNotFinite(ArrayView values);
 /// because these might decide an address or a loop. Empty if there are none, which is usual.
 std::string describeSparedInputs(const UserWorkload& workload);
 
-/// What a mismatch says of the inputs that showed it.
+/// The parts of a mismatch's message that describe the inputs with which it occurred.
 struct OtherInputsInWords {
     std::string circumstance; ///< "with negative and large values in x".
     std::string cure;         ///< How to rule such values out. Empty if they are in the job's range.

@@ -4,7 +4,7 @@
 
 namespace kernelscope {
 
-/// Compares on all cores, since a single core is slower than a GPU's bus.
+/// Compares on all cores, since one core would take longer than the download from a GPU does.
 bool haveSameBytes(ArrayView one, ArrayView other);
 
 /// Copies on all cores, since most of the time goes into the first touch of the pages that it writes.

@@ -3,6 +3,7 @@
 namespace kernelscope {
 namespace {
 
+/// The most bytes in a pack, which is a run of elements that a work-item loads or stores as one vector.
 constexpr std::uint64_t packBytes = 16;
 constexpr std::uint64_t nvidiaWaveSize = 32;
 
@@ -59,7 +60,7 @@ BufferId PlanBuilder::addTable(std::string name, ElementType type, std::uint64_t
 }
 
 void PlanBuilder::useSums(ElementType type) {
-    sumType_ = withoutSign(type);
+    sumType_ = withoutSign(type); // Only unsigned overflow is defined to wrap.
     define("Sum", openclName(sumType_));
     define("SUM_BYTES", byteSize(type));
     defineFlag("SUM_IS_FLOAT", isFloat(type));
@@ -94,6 +95,7 @@ void PlanBuilder::useWaves() {
         defineFlag("REQUIRES_WAVE_SIZE", device_.canRequireWaveSize);
         plan_.buildOptions = device_.subGroupOption;
     }
+    // Reserve local memory for the scratch space through which a work-group's waves combine their sums.
     const std::uint64_t perWave = byteSize(sumType_) + (2 * sizeof(std::uint32_t));
     std::uint64_t bytes = (groupSize() / waveSize() * perWave) + driverReserve;
     if (!plan_.usesNativeWaves) {
@@ -109,12 +111,13 @@ void PlanBuilder::useLastGroup() {
 
 void PlanBuilder::useRows(ElementType widest) {
     usePacks(widest);
-    std::uint64_t distance = 0;
+    std::uint64_t prefetchBytes = 0;
     if (wavesAreInPtx()) {
-        distance = shape_.prefetchBytesPerUnit * device_.computeUnits;
+        prefetchBytes = shape_.prefetchBytesPerUnit * device_.computeUnits;
     }
-    // What a tile writes pushes prefetched input out of the cache too, so the wider of the two types counts.
-    define("PREFETCH_TILES", distance / (tileSize() * byteSize(widest)));
+    // A tile's output also pushes prefetched input out of the cache, so the wider of the input and output
+    // types counts.
+    define("PREFETCH_TILES", prefetchBytes / (tileSize() * byteSize(widest)));
 }
 
 void PlanBuilder::useLocalMemory(std::uint64_t bytes) {

@@ -13,7 +13,10 @@ namespace kernelscope {
 /// Local memory that drivers add to a kernel's own.
 inline constexpr std::uint64_t driverReserve = 64;
 
-/// A variant uses this to build its LaunchPlan. The require functions throw Unsupported.
+/// A variant uses this to build its LaunchPlan. Work is divided into blocks and tiles: a block is the items()
+/// elements that one work-item takes at a time, and a tile is one block for each work-item of a work-group.
+/// The use...() functions add the defines that a shared kernel file needs. They and the require...()
+/// functions throw Unsupported if the device or the dispatch does not suit.
 class PlanBuilder {
 public:
     PlanBuilder(const Problem& problem, const DeviceInfo& device, const Dispatch& dispatch,
@@ -30,8 +33,7 @@ public:
     [[nodiscard]] std::uint64_t tileCount() const { return divideRoundingUp(size(), tileSize()); }
     [[nodiscard]] std::uint64_t blockCount() const { return divideRoundingUp(size(), items()); }
 
-    /// The number of work-groups that get a tile, and of work-items that get a block; the rest are idle. A
-    /// block is items() elements, and a tile is that many for each work-item of a work-group.
+    /// The number of work-groups that get a tile, and of work-items that get a block. The rest are idle.
     [[nodiscard]] std::uint64_t busyGroups() const { return std::min(groupCount(), tileCount()); }
     [[nodiscard]] std::uint64_t busyWorkItems() const {
         return std::min(groupCount() * groupSize(), blockCount());
@@ -64,7 +66,8 @@ public:
     void useWaves();
     /// Whether wave operations use NVIDIA's own instructions.
     [[nodiscard]] bool wavesAreInPtx() const;
-    /// Whether they use OpenCL's sub-groups. If they use neither, they go through local memory.
+    /// Whether wave operations use OpenCL's sub-groups. With neither these nor PTX, they go through local
+    /// memory.
     [[nodiscard]] bool wavesAreSubGroups() const;
 
     /// For kernels/common/last_group.cl, in a kernel that has no other use for waves.
@@ -95,9 +98,10 @@ public:
     /// Adds a launch of `groups` work-groups of the plan's size, and at least one.
     void launchGroups(std::string kernel, std::uint64_t groups, std::vector<Argument> arguments);
 
+    /// States how often a float sum is rounded, from which validation derives the error that it allows.
     void setDepth(SumDepth depth) { plan_.depth = depth; }
 
-    /// Puts the defines in front of `source`.
+    /// Returns the finished plan, whose source is `source` with the defines in front.
     LaunchPlan finish(std::string variant, CompilerInput source) &&;
 
 private:

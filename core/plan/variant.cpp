@@ -6,7 +6,8 @@ DeviceFamily familyOf(const DeviceInfo& device) {
     if (device.isSimulator() || device.isSoftwareGpu()) {
         return DeviceFamily::Generic;
     }
-    if (device.nvidiaMajor >= 9) {
+    constexpr unsigned hopperMajor = 9; // The compute capability of the H100 is 9.0.
+    if (device.nvidiaMajor >= hopperMajor) {
         return DeviceFamily::Hopper;
     }
     if (device.nvidiaMajor > 0) {

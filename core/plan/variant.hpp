@@ -30,15 +30,15 @@ const Value& entryFor(const std::map<DeviceFamily, Value>& entries, const Device
     return entries.at(family);
 }
 
-/// A variant's launch settings, for those that the user does not give.
+/// The launch settings that a variant uses where the user gives none.
 struct DefaultShape {
-    std::uint64_t group = 256;
-    std::uint64_t items = 1;
+    std::uint64_t group = 256; ///< Work-items per work-group.
+    std::uint64_t items = 1;   ///< Elements that a work-item takes at a time.
     /// Work-groups per compute unit, in a grid-stride loop. 0 launches one work-group per tile.
     std::uint64_t groupsPerUnit = 0;
     /// If set, `items` is for 4-byte elements, and is scaled for other types to cover as many bytes.
     bool scalesWithType = false;
-    /// The most that scaling may give.
+    /// The upper limit of `items` after that scaling.
     std::uint64_t mostItems = UINT64_MAX;
     /// How far ahead of its tile a work-group prefetches input into the L2 cache, in bytes per compute unit.
     std::uint64_t prefetchBytesPerUnit = 0;
