@@ -5,7 +5,9 @@
 
 namespace kernelscope {
 
-/// Makes `command` take a program after "--", and explain itself if the dashes are left out.
+/// Shows the argument PROGRAM in the help of `command`. main.cpp removes the words after "--" before parsing,
+/// so the argument gets a value only if the user left out the dashes, and then throws an InputError that says
+/// so.
 void addApplicationArgument(CLI::App& command);
 
 /// Throws InputError if there is no program.
@@ -17,7 +19,7 @@ void addOutcomeOption(CLI::App& command, std::string& path);
 /// Writes the error as the ChildOutcome, if the window has asked for one.
 void passErrorToWindow(const std::string& outcomePath, const std::exception& error);
 
-/// Prints a line of KernelScope's own between those of the program.
+/// Prints a line to standard error, with a prefix that tells it from the output of the user's program.
 template <typename... Args>
 void say(fmt::format_string<Args...> format, Args&&... args) {
     fmt::print(stderr, "kernelscope: {}\n", printable(fmt::format(format, std::forward<Args>(args)...)));

@@ -8,8 +8,9 @@
 namespace kernelscope {
 namespace {
 
+/// Prints to standard output at once, since the steps of a tuning are far apart.
 template <typename... Args>
-void tell(fmt::format_string<Args...> format, Args&&... args) {
+void printLine(fmt::format_string<Args...> format, Args&&... args) {
     fmt::print("{}\n", printable(fmt::format(format, std::forward<Args>(args)...)));
     std::fflush(stdout);
 }
@@ -28,44 +29,46 @@ std::string verdictOn(const ProgramComparison::WallGain& gain) {
     return "there is no measurable gain for the program as a whole";
 }
 
+/// Prints each step of a program's tuning as it happens.
 class TuningStepPrinter : public ProgramTuningListener {
 public:
     explicit TuningStepPrinter(std::string program) : program_(std::move(program)) {}
 
-    void started() override { tell("Running {} several times, with its output hidden.", program_); }
+    void started() override { printLine("Running {} several times, with its output hidden.", program_); }
 
     void foundGroup(const BusyLaunches& busy, const Extent& group) override {
         std::string present = "the driver chooses now";
         if (busy.group) {
             present = "the program has " + formatExtent(busy.group);
         }
-        tell("  {}: the best group is {}, where {}.", subjectOf(busy), formatExtent(group), present);
+        printLine("  {}: the best group is {}, where {}.", subjectOf(busy), formatExtent(group), present);
     }
 
     void leftAlone(const BusyLaunches& busy, const std::string& reason) override {
-        tell("  {} stays as it is: {}.", subjectOf(busy), reason);
+        printLine("  {} stays as it is: {}.", subjectOf(busy), reason);
     }
 
-    void startedTimingInProgram() override { tell("Trying these in the program."); }
+    void startedTimingInProgram() override { printLine("Trying these in the program."); }
 
     void timedKernel(const Override& entry, const ProgramComparison::KernelGain& gain) override {
         std::string verdict = "no clear gain, so it stays as it is";
         if (gain.isClear) {
             verdict = fmt::format("{:.2f} times as fast", gain.withoutUs / gain.withUs);
         }
-        tell("  {} takes {} instead of {}, which is {}.", entry.launches.describe(), formatTime(gain.withUs),
-             formatTime(gain.withoutUs), verdict);
+        printLine("  {} takes {} instead of {}, which is {}.", entry.launches.describe(),
+                  formatTime(gain.withUs), formatTime(gain.withoutUs), verdict);
     }
 
     void timedWholeProgram(const ProgramComparison::WallGain& gain) override {
         if (gain.changesOutput) {
-            tell("The program's output or status changes with the overrides, so all are dropped.");
+            printLine("The program's output or status changes with the overrides, so all are dropped.");
             return;
         }
-        tell("In {} rounds, the program took {} with the overrides and {} without. The change in time lies "
-             "between {:+.1f}% and {:+.1f}%, so {}.",
-             gain.rounds, formatTime(gain.withUs), formatTime(gain.withoutUs), gain.percent.low,
-             gain.percent.high, verdictOn(gain));
+        printLine(
+            "In {} rounds, the program took {} with the overrides and {} without. The change in time lies "
+            "between {:+.1f}% and {:+.1f}%, so {}.",
+            gain.rounds, formatTime(gain.withUs), formatTime(gain.withoutUs), gain.percent.low,
+            gain.percent.high, verdictOn(gain));
     }
 
 private:
@@ -81,10 +84,10 @@ ExitStatus tuneApplication(const Application& application, const std::string& ov
     const std::vector<Override> overrides =
         tuneProgram({application, overridesPath, groups}, findLocalDevices, runQuietly, printer);
     if (overrides.empty()) {
-        tell("There is no gain from other groups, so {} changes nothing.", overridesPath);
+        printLine("There is no gain from other groups, so {} changes nothing.", overridesPath);
     } else {
-        tell("To use them: kernelscope-cli apply {} -- {}", shellWord(overridesPath),
-             Recording{application}.commandLine());
+        printLine("To use them: kernelscope-cli apply {} -- {}", shellWord(overridesPath),
+                  Recording{application}.commandLine());
     }
     return Success;
 }

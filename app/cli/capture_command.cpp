@@ -19,6 +19,7 @@ std::string noteOnFiles(const CapturedJob& job) {
         job.path(), formatBytes(job.dataBytes()));
 }
 
+/// The replay is a run of the captured job, which shows whether the job reproduces the program's outputs.
 std::string noteOnReplay(const Replay& replay) {
     const Result& row = replay.row;
     if (!replay.unsteadyOutputs.empty()) {
@@ -38,7 +39,9 @@ std::string noteOnReplay(const Replay& replay) {
     return fmt::format("its replay is {}: {}", nameOf(row.status), row.message);
 }
 
-void tellOf(const Replay& replay, const std::string& outcomePath) {
+/// Prints what was captured and how its replay went. If the window started this command, the same notes go to
+/// `outcomePath` for it.
+void reportCapture(const Replay& replay, const std::string& outcomePath) {
     ChildOutcome outcome{.jobPath = QString::fromStdString(replay.job.path())};
     for (const std::string& note : {noteOnFiles(replay.job), noteOnReplay(replay)}) {
         say("{}", note);
@@ -53,7 +56,7 @@ ExitStatus capture(const CaptureArguments& arguments, const Application& applica
     try {
         const Replay replay =
             captureLaunch({application, arguments.launch, arguments.folder}, findLocalDevices, runQuietly);
-        tellOf(replay, arguments.outcomePath);
+        reportCapture(replay, arguments.outcomePath);
         return exitStatusOf(isMeasured(replay.row.status));
     } catch (const std::exception& error) {
         passErrorToWindow(arguments.outcomePath, error);

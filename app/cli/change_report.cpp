@@ -46,11 +46,14 @@ void writeChange(JsonWriter& json, const std::string& job, const Change& change,
     json.endObject();
 }
 
+/// `table` has one row for each change, and supplies the job's name, since a change between recordings has no
+/// results to take it from.
 std::string changesAsJson(const Table& table, std::span<const Change> changes, bool isStrict) {
     JsonWriter json;
     json.beginList();
     for (std::size_t index = 0; index < changes.size(); ++index) {
-        writeChange(json, table.rows.at(index).cells.at(1), changes[index], isStrict);
+        constexpr std::size_t jobCell = 1;
+        writeChange(json, table.rows.at(index).cells.at(jobCell), changes[index], isStrict);
     }
     json.endList();
     return json.takeText();
@@ -71,6 +74,7 @@ void GateOptions::addTo(CLI::App& command) {
 
 double GateOptions::thresholdPercent() const {
     std::string text = threshold;
+    // A decimal comma and a percent sign are accepted, as in "2,5%".
     std::ranges::replace(text, ',', '.');
     std::string_view number = text;
     if (number.ends_with('%')) {

@@ -17,7 +17,7 @@ struct GateOptions {
     [[nodiscard]] double thresholdPercent() const;
 };
 
-// Both take the report of a comparison, with its one table.
+// printChanges() and printSummary() take the report of a comparison, which has exactly one table.
 
 /// Prints to standard output: the table as text or JSON, or the whole report as Markdown. Markdown includes
 /// the summary because it is meant for a comment on a pull request, which shows no standard error.

@@ -9,7 +9,7 @@ using Application = std::vector<std::string>;
 
 /// A subcommand's options, and the function that runs it. `run` may throw InputError or NoDeviceError.
 struct Command {
-    const CLI::App* flags;
+    const CLI::App* flags; ///< The subcommand, which knows whether it was given.
     std::function<ExitStatus()> run;
 };
 
@@ -20,7 +20,10 @@ CLI::App& addSubcommand(CLI::App& program, const char* name, const char* descrip
 /// Turns `command` into one that only prints, as text or, with --json, as JSON.
 Command addListing(CLI::App& command, const std::function<void(bool asJson)>& list);
 
-// Each adds its subcommand to `program`.
+// Each adds its subcommand to `program`. Most are defined in the file of their name. The others: devices,
+// cases and dispatch in listings.cpp; tunings in tune_command.cpp; check, source and job in
+// kernel_commands.cpp; lessons in lesson_commands.cpp; exercise in grade_commands.cpp; report and apply in
+// record_commands.cpp.
 Command addDevicesCommand(CLI::App& program);
 Command addCasesCommand(CLI::App& program);
 Command addDispatchCommand(CLI::App& program);

@@ -28,7 +28,7 @@ std::vector<DeviceInfo> findDevices(const RunOptions& options) {
     // A launcher may wait for a long time, as in a cluster's queue, so Ctrl-C must be able to end the wait.
     catchInterrupts(!options.launchers.empty());
     const DeviceList list = listDevices(routes, wasInterrupted);
-    catchInterrupts(false);
+    catchInterrupts(/*catches=*/false);
     if (wasInterrupted()) {
         throw Error("the wait was cancelled");
     }
@@ -48,6 +48,7 @@ std::vector<DeviceInfo> findLocalDevices() {
 std::vector<DeviceInfo> chooseDevices(const RunOptions& options) {
     std::vector<DeviceInfo> others = findDevices(options);
     std::vector<DeviceInfo> chosen = selectDevices(others, options.devices);
+    // What remains in `others` are the devices of machines on which none was chosen.
     std::erase_if(others, [&](const DeviceInfo& device) {
         return std::ranges::count(chosen, device.route, &DeviceInfo::route) > 0;
     });

@@ -7,7 +7,7 @@ namespace kernelscope {
 /// Lists the devices of the machines that the options name. Progress and warnings go to standard error.
 /// Throws NoDeviceError if no machine answers.
 std::vector<DeviceInfo> findDevices(const RunOptions& options);
-/// The same for this machine alone.
+/// Like findDevices(), for this machine alone.
 std::vector<DeviceInfo> findLocalDevices();
 
 /// Returns the devices that the options select, and releases the machines that have none of them.

@@ -20,8 +20,8 @@ void printExplanation(const Result& row, std::size_t number) {
     Report report = reportOf(row);
     report.headline =
         fmt::format("Row {}: {} on {}: {}", number, row.label(), row.device, nameOf(row.status));
-    report.subject.clear();
-    fmt::print("{}{}", formatText(report, "  "), formatText(detailsOf(row), "  "));
+    report.subject.clear(); // The headline now names the job and the device.
+    fmt::print("{}{}", formatText(report, /*indent=*/"  "), formatText(detailsOf(row), /*indent=*/"  "));
 }
 
 /// `part` is a value of --show: "source", "log", "ptx" or "samples".

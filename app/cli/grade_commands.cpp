@@ -66,10 +66,12 @@ std::string csvRowOf(const std::string& path, const std::string& exercise, const
         seed = fmt::to_string(grade.seed);
         source = guardedText(grade.rows.front().source);
     }
-    return formatCsvRow(Row{"1", guardedText(path), exercise, grade.verdict, figureCell(grade.sharePercent()),
-                            figureCell(grade.medianUs), figureCell(grade.bestUs), grade.bestVariant,
-                            guardedText(device.name), seed, source,
-                            guardedText(grade.message.substr(0, 2000))});
+    constexpr auto schemaVersion = "1";
+    constexpr std::size_t longestMessage = 2000;
+    return formatCsvRow(Row{schemaVersion, guardedText(path), exercise, grade.verdict,
+                            figureCell(grade.sharePercent()), figureCell(grade.medianUs),
+                            figureCell(grade.bestUs), grade.bestVariant, guardedText(device.name), seed,
+                            source, guardedText(grade.message.substr(0, longestMessage))});
 }
 
 ExitStatus gradeAll(const GradeArguments& arguments) {
@@ -122,13 +124,16 @@ ExitStatus gradeAll(const GradeArguments& arguments) {
         if (printsCsv) {
             fmt::print("{}", row);
         } else {
-            fmt::print("{}", printable(fmt::format("{}: {}\n", path, grade.describe().substr(0, 500))));
+            constexpr std::size_t longestDescription = 500;
+            fmt::print("{}", printable(fmt::format("{}: {}\n", path,
+                                                   grade.describe().substr(0, longestDescription))));
         }
         std::fflush(stdout);
         if (printsCsv && grade.isUnsteady) {
             fmt::print(stderr, "{}: {}\n", printable(path), Grade::unsteadyWarning);
         }
         if (writesFile) {
+            // The file is rewritten after each answer, so that an interruption loses no grade.
             csv += row;
             writeFileAtomically(arguments.csv, csv);
         }

@@ -19,7 +19,7 @@ namespace kernelscope {
 namespace {
 
 ExitStatus check(const RunOptions& options) {
-    const std::vector<Job> jobs = checkJobsOf(buildSweep(options), !options.sizes.empty());
+    const std::vector<Job> jobs = checkJobsOf(buildSweep(options), /*sizeIsGiven=*/!options.sizes.empty());
     if (!options.launchers.empty() || !options.devices.empty()) {
         fmt::print(
             stderr,
@@ -59,6 +59,7 @@ ExitStatus printSource(const std::string& caseName, const std::string& variantNa
     return Success;
 }
 
+/// The arguments of the command `job`, which drafts a job file for a kernel.
 struct DraftArguments {
     std::string path;
     std::string kernel;
@@ -98,6 +99,8 @@ const KernelSignature& chosenKernel(const std::vector<KernelSignature>& kernels,
 }
 
 ExitStatus printDraft(const DraftArguments& arguments) {
+    // Start with a job file that has only the sources, defines and options, which is enough to build the
+    // source and list its kernels.
     JobFile given{.options = {arguments.buildOptions}};
     for (const std::string& path : arguments.before) {
         given.sources.push_back({path});

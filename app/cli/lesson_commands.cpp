@@ -41,7 +41,7 @@ void listLessons(bool asJson) {
 /// Runs each step, and prints its conclusion. It fails if a step has conclusions, but reaches none of them.
 ExitStatus runLesson(const LessonArguments& arguments) {
     // With --csv this run writes the recording, which may not exist yet, so it is not read.
-    const Lesson lesson = openLesson(arguments.name, arguments.csv.empty());
+    const Lesson lesson = openLesson(arguments.name, /*readsRecording=*/arguments.csv.empty());
     const std::vector<DeviceInfo> devices = findDevices(arguments.options);
     const DeviceInfo device = selectDevices(devices, arguments.options.devices).front();
     std::unique_ptr<ResultsCsvStream> recording;

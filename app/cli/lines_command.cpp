@@ -38,11 +38,12 @@ DeviceInfo deviceForCounters(const RunOptions& options) {
     return devices.front();
 }
 
-/// Reads the hardware's counters on `device` or, if there is none, simulates the jobs.
-std::vector<Result> costLines(std::vector<Job> jobs, const std::optional<DeviceInfo>& device) {
+/// Runs the jobs, and returns their rows. With a `device`, the costs come from its hardware counters. Without
+/// one, the jobs are simulated.
+std::vector<Result> collectLineCosts(std::vector<Job> jobs, const std::optional<DeviceInfo>& device) {
     std::vector<Result> rows;
     QEventLoop loop;
-    LineSimulator queue;
+    LineSimulator queue; // It is a JobQueue, so it can also run jobs on a device.
     const ProgressBar progress;
     QObject::connect(&queue, &JobQueue::jobStarted, [&, total = jobs.size()](const Result& row) {
         progress.show(rows.size(), total, printable(row.label()));
@@ -91,7 +92,7 @@ ExitStatus printLines(const LinesArguments& arguments) {
 
     ExitStatus status = Success;
     bool hasPrinted = false;
-    for (const Result& row : costLines(std::move(jobs), device)) {
+    for (const Result& row : collectLineCosts(std::move(jobs), device)) {
         if (!row.costs) {
             status = JobFailed;
             printWhyUncosted(row, device ? CostSource::Hardware : CostSource::Simulator);

@@ -9,6 +9,7 @@
 namespace kernelscope {
 namespace {
 
+/// Rounds to four decimals.
 double roundedShare(double share) {
     return std::round(1e4 * share) / 1e4;
 }
@@ -22,6 +23,7 @@ void writeAccess(JsonWriter& json, const AccessCost& access) {
     json.member("transactions", std::round(access.transactions));
     json.member("ideal", std::round(access.ideal));
     if (access.meetings > 0) {
+        // The mean for one request, rounded to two decimals.
         json.member("lanes_meeting", std::round(100 * access.meetings / access.requests) / 100);
     }
     json.endObject();

@@ -4,7 +4,7 @@
 
 namespace kernelscope {
 
-/// The row must have costs.
+/// The output of `lines --json` for one job. `row.costs` must not be null.
 std::string linesAsJson(const Result& row);
 
 } // namespace kernelscope

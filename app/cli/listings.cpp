@@ -83,7 +83,7 @@ std::string casesAsJson() {
 }
 
 void printDevicesOfMachine(const std::vector<DeviceInfo>& devices) {
-    const std::uint64_t defaultIndex = selectDevices(devices, "").front().index;
+    const std::uint64_t defaultIndex = selectDevices(devices, "").front().index; // No selector: the default.
     for (const DeviceInfo& device : devices) {
         if (device.index > 0) {
             fmt::print("\n");
@@ -149,7 +149,8 @@ void printCases(bool asJson) {
 
 void printDispatch(const std::string& path, bool asJson) {
     const auto [dispatch, comment, items, variant] = readCheckedDispatchFile(path);
-    const std::vector<std::string> warnings = dispatchWarnings(DispatchSettings::of(dispatch), nullptr);
+    const std::vector<std::string> warnings =
+        dispatchWarnings(DispatchSettings::of(dispatch), /*device=*/nullptr);
     if (asJson) {
         JsonWriter json;
         json.beginObject();

@@ -15,7 +15,8 @@ constexpr auto exitStatuses =
     "Exit status: 0 passed; 1 a job failed, none could run, check found a fault or compare a regression;\n"
     "2 bad usage or file; 3 no device matches. record and apply exit as their program did.";
 
-/// Takes the words after "--" off the command line, since the parser would split and unquote some of them.
+/// Returns the words after "--", and lowers `argc` to hide them from the parser, which would split and
+/// unquote some of them. Returns nothing for a command that takes no program.
 Application takeApplication(int& argc, char** argv) {
     const std::vector<std::string> words(argv, argv + argc);
     const auto dashes = std::ranges::find(words, "--");
@@ -23,14 +24,15 @@ Application takeApplication(int& argc, char** argv) {
     const auto command = std::find_if(std::next(words.begin()), words.end(),
                                       [](const std::string& word) { return word != "--verbose"; });
     constexpr std::array commandsWithProgram{"record", "capture", "apply", "tune"};
-    if (command == words.end() || std::ranges::count(commandsWithProgram, *command) == 0 ||
-        dashes == words.end()) {
+    const bool takesProgram = command != words.end() && std::ranges::count(commandsWithProgram, *command) > 0;
+    if (!takesProgram || dashes == words.end()) {
         return {};
     }
     // `tune -- FILE` may also give a job file, as is needed for a name that starts with a dash.
     const QFileInfo last(QString::fromStdString(words.back()));
     const bool isJob = last.suffix().toLower() == "toml" || (last.isFile() && !last.isExecutable());
-    if (*command == "tune" && words.end() - dashes == 2 && isJob) {
+    const bool hasOneWordAfterDashes = words.end() - dashes == 2;
+    if (*command == "tune" && hasOneWordAfterDashes && isJob) {
         return {};
     }
     argc = static_cast<int>(dashes - words.begin());
@@ -40,7 +42,7 @@ Application takeApplication(int& argc, char** argv) {
 int runProgram(int argc, char** argv) {
     CLI::App program("Times OpenCL kernels, and validates them against the CPU.", programName);
     program.footer(exitStatuses);
-    program.require_subcommand(0, 1);
+    program.require_subcommand(0, 1); // A missing command gets its own message below.
     const Application application = takeApplication(argc, argv);
     const std::vector<Command> commands{addDevicesCommand(program),
                                         addCasesCommand(program),

@@ -14,6 +14,8 @@ namespace {
 /// What a shell exits with if it cannot start a program.
 constexpr int cannotStartStatus = 127;
 
+/// Says for each override how many launches it changed, and why any that it matched ran unchanged. The
+/// recording's `matches` and `notes` are indexed by the override's position.
 void sayWhatWasOverridden(const std::vector<Override>& overrides, const Recording& recording) {
     for (std::size_t index = 0; index < overrides.size(); ++index) {
         const std::string name = overrides[index].launches.describe();
@@ -36,7 +38,8 @@ void printSummaryOf(const Recording& recording) {
     fmt::print(stderr, "kernelscope: {}", formatText(summaryOf(recording, timeUseOf(recording)), "  "));
 }
 
-/// Throws nothing, since the program's own status matters more than a failure here.
+/// Prints what the overrides did and a summary of the recording. It throws nothing, since this process must
+/// still end with the recorded program's own status.
 void sayHowItWent(const FinishedProgram& finished) {
     const bool hasFile = !finished.recordingPath.empty();
     try {
@@ -61,10 +64,11 @@ void sayHowItWent(const FinishedProgram& finished) {
 struct RecordArguments {
     std::string output;
     std::string overrides;
-    std::string outcomePath;
+    std::string outcomePath; ///< Set only when the window starts this command.
 };
 
-// These two return how this process is to end, which is as the program did.
+// record() and runWithOverrides() return how the user's program ended. The caller passes that to endAs(),
+// which ends this process in the same way and never returns.
 
 ProgramEnd record(const RecordArguments& arguments, const Application& application) {
     requireProgram(application);

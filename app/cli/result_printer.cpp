@@ -28,8 +28,8 @@ bool climbsLadder(const Job& one, const Job& next) {
     return lower.problem == upper.problem && variantsDiffer;
 }
 
-/// The jobs from which the columns are chosen. The host baseline's have no variant or dispatch, so they are
-/// taken only if there is no other device.
+/// The jobs from which the columns are chosen. Jobs of the host baseline have no variant or dispatch, so they
+/// are taken only if there is no other device.
 const std::vector<Job>& typicalJobsOf(std::span<const Batch> batches) {
     for (const Batch& batch : batches) {
         if (!batch.device.isHost) {
@@ -47,8 +47,10 @@ std::vector<ResultPrinter::Field> ResultPrinter::fieldsFor(std::span<const Batch
     const auto isNvidia = [](const Batch& batch) { return batch.device.isNvidia(); };
     const std::vector<Job>& jobs = typicalJobsOf(batches);
     const Job& job = jobs.at(0);
+    // The first job's row, before it has run, shows which settings were given and which are automatic.
     const Result first = Result::of(job, {});
     std::vector<Field> fields;
+    // Adds one of resultColumns() by its name. `width` reserves room for values that are not known yet.
     const auto add = [&](const char* name, std::size_t width = 0) {
         const Column& source = column(name);
         fields.push_back({{source.title, source.isNumeric(), width},
@@ -72,9 +74,11 @@ std::vector<ResultPrinter::Field> ResultPrinter::fieldsFor(std::span<const Batch
         add("source");
     }
     if (!first.automatic.grid || !job.isBuiltIn() || layout == Layout::Tuning) {
-        fields.push_back({{"Grid", true, 9}, [](const Result& row) { return formatExtent(row.grid()); }});
+        fields.push_back({{.title = "Grid", .alignsRight = true, .width = 9},
+                          [](const Result& row) { return formatExtent(row.grid()); }});
     }
-    fields.push_back({{"Group", true, 5}, [](const Result& row) { return formatExtent(row.group()); }});
+    fields.push_back({{.title = "Group", .alignsRight = true, .width = 5},
+                      [](const Result& row) { return formatExtent(row.group()); }});
     if (!first.automatic.wave) {
         add("wave");
     }
@@ -85,28 +89,29 @@ std::vector<ResultPrinter::Field> ResultPrinter::fieldsFor(std::span<const Batch
         add("samples");
     }
     add("median_us");
-    fields.push_back({{"± %", true, 4}, spreadText});
+    fields.push_back({{.title = "± %", .alignsRight = true, .width = 4}, spreadText});
     if (layout == Layout::Run && job.isBuiltIn()) {
         add("reference_us");
     }
-    add("gb_per_s", 8);
+    add("gb_per_s", /*width=*/8);
     // A job file's n may not be an element count, so it gets no rate in elements per second.
     if (job.isBuiltIn()) {
-        add("gelem_per_s", 8);
+        add("gelem_per_s", /*width=*/8);
     } else if (job.user().program->statesFlops) {
-        add("gflop_per_s", 8);
+        add("gflop_per_s", /*width=*/8);
     }
     add("percent_of_copy");
     if (job.method.durationSeconds && layout == Layout::Run && std::ranges::any_of(batches, isNvidia)) {
         add("energy_mj");
     }
     if (batches.size() > 1 && std::ranges::any_of(batches, isHost)) {
-        add("host_speedup", 7);
+        add("host_speedup", /*width=*/7);
     }
     if (layout == Layout::Tuning) {
-        add("tuning", 9);
+        add("tuning", /*width=*/9);
     } else if (std::ranges::adjacent_find(jobs, climbsLadder) != jobs.end()) {
-        fields.push_back({{"Gain", true, 7}, [this](const Result& row) { return gainText(row); }});
+        fields.push_back({{.title = "Gain", .alignsRight = true, .width = 7},
+                          [this](const Result& row) { return gainText(row); }});
     }
     add("status");
     return fields;
@@ -136,6 +141,7 @@ TextTable ResultPrinter::tableFor(const std::vector<Field>& fields) {
 ResultPrinter::ResultPrinter(std::span<const Batch> batches, Layout layout)
     : mixesMachines_(machinesOf(batches).size() > 1), fields_(fieldsFor(batches, layout)),
       table_(tableFor(fields_)) {
+    // Rows are printed as they arrive, so widen the columns now for what the jobs already tell.
     for (const Batch& batch : batches) {
         for (const Job& job : batch.jobs) {
             table_.makeRoomFor(cellsOf(Result::of(job, batch.device)));

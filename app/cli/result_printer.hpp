@@ -16,14 +16,17 @@ public:
     /// Chooses the columns and their widths from the jobs in `batches`.
     explicit ResultPrinter(std::span<const Batch> batches, Layout layout = Layout::Run);
 
+    /// Also prints a heading if the device has changed, and the row's message unless it repeats the last one.
     void print(const Result& row);
 
 private:
+    /// One column of the table: its heading, and how to get its text from a row.
     struct Field {
         TextTable::Heading heading;
         std::function<std::string(const Result&)> text;
     };
 
+    /// Chooses the columns that say something for these jobs.
     std::vector<Field> fieldsFor(std::span<const Batch> batches, Layout layout) const;
     /// The row's speed-up over the ladder step before it, if that has been measured.
     [[nodiscard]] std::string gainText(const Result& row) const;
@@ -35,7 +38,7 @@ private:
     bool mixesMachines_;              ///< Rows of several machines interleave, so each names its device.
     std::vector<Field> fields_;
     TextTable table_;
-    std::optional<Result> previous_;
+    std::optional<Result> previous_; ///< The row that was printed last.
 };
 
 } // namespace kernelscope

@@ -43,10 +43,11 @@ void printJobCount(std::size_t jobsToRun, std::uint64_t rounds, const OutputOpti
 }
 
 void printFindings(FILE* stream, const Result& row) {
-    fmt::print(stream, "{}", formatText({.notes = findingsOf(row)}, "    "));
+    fmt::print(stream, "{}", formatText({.notes = findingsOf(row)}, /*indent=*/"    "));
 }
 
-/// The rows are ordered by host.
+/// Prints a line for each of the fastest rows. They are ordered by host, so the first and the last show
+/// whether there are several hosts.
 void printFastest(const std::vector<Result>& rows) {
     if (rows.empty()) {
         return;
@@ -95,7 +96,8 @@ ExitStatus run(const RunArguments& arguments) {
     bool wasUnsteady = false;
     runInTerminal(*active, [&](const Result& row) {
         fastest.add(row);
-        if (row.unsteady != UnsteadyRatios()) {
+        const bool hasUnsteadyRatio = row.unsteady != UnsteadyRatios();
+        if (hasUnsteadyRatio) {
             wasUnsteady = true;
         }
         if (printsTable) {

@@ -16,6 +16,7 @@ ProgressBar::ProgressBar() : isVisible_(isTerminal(standardError)) {}
 void ProgressBar::show(std::size_t done, std::size_t total, const std::string& label) const {
     if (isVisible_) {
         constexpr std::size_t width = 20;
+        // For example, "[#####               ] 1/4 scan", with at most 40 characters of the label.
         fmt::print(stderr, "{}[{:<{}}] {}/{} {:.40}", eraseLine, std::string(width * done / total, '#'),
                    width, done, total, label);
     }
@@ -28,7 +29,8 @@ void ProgressBar::clear() const {
 }
 
 InterruptWatch::InterruptWatch(const std::function<void()>& onInterrupt) {
-    catchInterrupts(true);
+    catchInterrupts(/*catches=*/true);
+    // The signal handler only sets a flag, so a timer polls it.
     timer_.callOnTimeout([onInterrupt] {
         if (wasInterrupted()) {
             onInterrupt();
@@ -38,7 +40,7 @@ InterruptWatch::InterruptWatch(const std::function<void()>& onInterrupt) {
 }
 
 InterruptWatch::~InterruptWatch() {
-    catchInterrupts(false);
+    catchInterrupts(/*catches=*/false);
 }
 
 } // namespace kernelscope

@@ -8,6 +8,7 @@
 namespace kernelscope {
 
 TerminalQueue::TerminalQueue() {
+    // clear() only erases the terminal's current line, so a temporary ProgressBar can erase another's bar.
     connect(this, &JobQueue::printed, [](const std::string& text) {
         ProgressBar().clear();
         fmt::print(stderr, "{}", printable(text));
@@ -37,6 +38,7 @@ void runInTerminal(ActiveRun& run, const std::function<void(const Result&)>& sho
         progress.clear();
         show(row);
     });
+    // The connection is queued so that it also works if the queue finishes before loop.exec() starts.
     QObject::connect(&queue, &JobQueue::finished, &loop, &QEventLoop::quit, Qt::QueuedConnection);
 
     const InterruptWatch interrupts([&] { queue.cancel(); });

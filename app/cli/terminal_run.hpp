@@ -10,13 +10,14 @@ public:
     TerminalQueue();
 };
 
-/// Runs a campaign to its end with a progress bar, and cancels it on Ctrl-C. The bar names the job, unless
-/// `progressText` has something to say. Throws InputError if an output file cannot be written, or if a job
-/// file has a mistake.
+/// Runs a campaign to its end with a progress bar, and cancels it on Ctrl-C. `show` gets each finished row.
+/// The bar names the running job, unless `progressText` returns other text. Throws InputError if an output
+/// file cannot be written, or if a job file has a mistake.
 void runInTerminal(ActiveRun& run, const std::function<void(const Result&)>& show,
                    const std::function<std::string()>& progressText = {});
 
-/// A CampaignRunner that shows only a progress bar.
+/// A CampaignRunner that shows only a progress bar. Returns the last row, and throws Error if the user
+/// cancels.
 Result runQuietly(const std::shared_ptr<Campaign>& campaign);
 
 /// Prints the row's message, if any, to standard error. Use it when the CSV goes to standard output.

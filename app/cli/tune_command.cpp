@@ -22,7 +22,8 @@ struct TuneArguments {
     std::string overrides; ///< Only for the tuning of a program.
 };
 
-/// `program` is null for the built-in cases.
+/// Prints the compiler options that build a job file's candidate. `program` is null for the built-in cases,
+/// which print nothing.
 void printDefines(FILE* stream, const CandidateKey& candidate, const UserProgram* program) {
     if (program != nullptr && !candidate.parameters.empty()) {
         fmt::print(stream, "To build it: {}\n", printable(defineOptionsOf(candidate, *program)));
@@ -41,7 +42,8 @@ void printOutcome(FILE* stream, const TuningOutcome& outcome, const RunOptions& 
     }
 }
 
-void printSizes(FILE* stream, const SizeComparison& comparison) {
+/// Prints how the winners compare across sizes, if more than one size was tuned.
+void printSizeComparison(FILE* stream, const SizeComparison& comparison) {
     if (comparison.sizes.size() > 1 && comparison.hasAnyBest()) {
         fmt::print(stream, "\n{}", formatText(sectionsOf(comparison)));
         if (comparison.overall) {
@@ -68,7 +70,7 @@ void printAndSave(const SearchSettings& settings, const SearchConclusion& conclu
         }
     }
     for (const SizeComparison& comparison : conclusion.comparisons) {
-        printSizes(stream, comparison);
+        printSizeComparison(stream, comparison);
     }
     if (const std::optional<std::string> reason = saveHeader(settings, conclusion)) {
         fmt::print(stderr, "{} was not written, since {}\n", printable(settings.header), *reason);
@@ -121,7 +123,7 @@ void requireOnlyProgramOptions(const CLI::App& command) {
     }
 }
 
-/// `which` is a number from the list, or "all".
+/// The tunings that --forget selects. `which` is a number from the list, counted from 1, or "all".
 std::vector<KeptTuning> tuningsNamed(const std::string& which, const std::vector<KeptTuning>& tunings) {
     if (lowerCase(which) == "all") {
         return tunings;
@@ -182,6 +184,8 @@ Command addTuneCommand(CLI::App& program, const Application& application) {
     addOutputFile(command, "--overrides", arguments->overrides,
                   "with -- PROGRAM, where to write its groups (default: overrides.toml)");
     return {&command, [arguments, &command, &application] {
+                // `tune` has two uses: it searches among the candidates of a job, or it tunes a whole
+                // program.
                 if (application.empty() && arguments->overrides.empty()) {
                     return tune(arguments->search);
                 }

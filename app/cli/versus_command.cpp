@@ -16,10 +16,12 @@ struct VersusArguments {
     GateOptions gate;
 };
 
+/// Returns a sentence such as "new.cl is 4.2% faster (3.8 to 4.6) than old.cl."
 std::string sentenceOn(const Change& change, const VersusSettings& settings, bool namesJob) {
     std::string sentence;
     if (namesJob) {
-        sentence = change.cells().at(1) + ": ";
+        constexpr std::size_t jobCell = 1; // The column "Job" of changeTitles.
+        sentence = change.cells().at(jobCell) + ": ";
     }
     sentence += fmt::format("{} is {} than {}", settings.candidate, change.phrase(), settings.baseline);
     if (change.isLarge()) {
@@ -45,11 +47,11 @@ bool printVerdict(const VersusCampaign& campaign, const VersusSettings& settings
     report.tables.push_back(tableOf(changes));
     printChanges(report, changes, gate);
     if (changes.empty()) {
-        return false;
+        return false; // A gate that compared nothing must not pass.
     }
     for (const Change& change : changes) {
         if (change.percent && !gate.printsJson && !gate.printsMarkdown) {
-            fmt::print("{}\n", printable(sentenceOn(change, settings, changes.size() > 1)));
+            fmt::print("{}\n", printable(sentenceOn(change, settings, /*namesJob=*/changes.size() > 1)));
         }
     }
     std::fflush(stdout);
@@ -90,7 +92,7 @@ Command addVersusCommand(CLI::App& program) {
                     "the time for each pair, such as 30s (default: 10s); each gets three rounds anyway")
         ->option_text("TIME");
     addWorkloadFlags(command, settings.options);
-    command.remove_option(command.get_option("--source"));
+    command.remove_option(command.get_option("--source")); // OLD and NEW give the sources.
     return {&command, [arguments] { return versus(*arguments); }};
 }
 

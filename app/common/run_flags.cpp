@@ -30,7 +30,7 @@ void addTextOptions(CLI::App& command, RunOptions& options, bool areOnlyForRun) 
 void addVerboseFlag(CLI::App& command) {
     command.add_flag_callback("--verbose", enableLog,
                               "log what is built, launched and sent to which worker, on standard error");
-    for (CLI::App* subcommand : command.get_subcommands({})) {
+    for (CLI::App* subcommand : command.get_subcommands({})) { // An empty filter selects them all.
         addVerboseFlag(*subcommand);
     }
 }
@@ -65,7 +65,7 @@ void addJobFileArgument(CLI::App& command, RunOptions& options) {
 
 void addWorkloadFlags(CLI::App& command, RunOptions& options) {
     addDeviceFlags(command, options);
-    addTextOptions(command, options, false);
+    addTextOptions(command, options, /*areOnlyForRun=*/false);
     for (const ParameterSpec& spec : allParameters()) {
         command
             .add_option_function<std::string>(
@@ -94,7 +94,7 @@ void addJobFlags(CLI::App& command, RunOptions& options, OutputOptions& outputs)
 
 void addRunFlags(CLI::App& command, RunOptions& options, OutputOptions& outputs) {
     addJobFlags(command, options, outputs);
-    addTextOptions(command, options, true);
+    addTextOptions(command, options, /*areOnlyForRun=*/true);
     command.add_flag("--no-tunings", options.ignoresTunings, "let auto ignore the tunings that were kept")
         ->group("Dispatch");
     command.add_flag("--resume", outputs.resumes, "skip the jobs that the --csv file already holds")

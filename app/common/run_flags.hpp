@@ -13,9 +13,13 @@ inline ExitStatus exitStatusOf(bool isSuccess) {
     return isSuccess ? Success : JobFailed;
 }
 
+/// Adds --launcher and --worker.
 void addMachineFlags(CLI::App& command, RunOptions& options);
+/// Adds --device, --launcher and --worker.
 void addDeviceFlags(CLI::App& command, RunOptions& options);
+/// Adds an option that takes the name of a file to write.
 void addOutputFile(CLI::App& command, const char* flag, std::string& path, const char* help);
+/// Adds the optional positional argument JOB.
 void addJobFileArgument(CLI::App& command, RunOptions& options);
 /// The options that say what to run and how, without the output options.
 void addWorkloadFlags(CLI::App& command, RunOptions& options);
@@ -27,7 +31,9 @@ void addRunFlags(CLI::App& command, RunOptions& options, OutputOptions& outputs)
 /// Runs `program`, and turns an exception into a message and an exit status.
 int guardedMain(const char* name, const std::function<int()>& program) noexcept;
 
-/// Returns the status to exit with if the arguments ask for help or are wrong, after printing why.
+/// Adds --version and --verbose, and parses the arguments. Returns nothing if the program should go on. If
+/// the arguments ask for help or the version, or are wrong, it prints the answer and returns the status to
+/// exit with.
 std::optional<int> parseArguments(CLI::App& program, int argc, char** argv);
 
 } // namespace kernelscope

@@ -18,7 +18,7 @@ constexpr auto examples = R"(Examples:
   kernelscope --case histogram --variant all --run
   QT_QPA_PLATFORM=offscreen kernelscope --run --csv results.csv --screenshot window.png)";
 
-void report(const std::string& message) {
+void printToStandardError(const std::string& message) {
     fmt::print(stderr, "kernelscope: {}\n", message);
 }
 
@@ -37,20 +37,21 @@ void saveScreenshot(MainWindow& window, const std::string& path) {
 }
 
 /// Waits until the window is idle, then saves the screenshot and the report. Returns the exit status that
-/// kernelscope-cli would.
+/// kernelscope-cli would. Unless `runsJobs` is set, a missing device is no error, and there is no run to
+/// judge.
 int runUnattended(MainWindow& window, const std::string& screenshot, const std::string& reportPath,
-                  bool runs) {
-    std::optional<ExitStatus> trouble;
+                  bool runsJobs) {
+    std::optional<ExitStatus> errorStatus;
     QObject::connect(&window, &MainWindow::warned,
-                     [](const std::string& warning) { report("warning: " + warning); });
+                     [](const std::string& warning) { printToStandardError("warning: " + warning); });
     QObject::connect(&window, &MainWindow::inputFailed, [&](const std::string& message) {
-        report(message);
-        trouble = BadUsage;
+        printToStandardError(message);
+        errorStatus = BadUsage;
     });
     QObject::connect(&window, &MainWindow::noDeviceMatched, [&](const std::string& message) {
-        report(message);
-        if (runs) {
-            trouble = NoDevice;
+        printToStandardError(message);
+        if (runsJobs) {
+            errorStatus = NoDevice;
         }
     });
     // Exit after a short delay, so that the last change has been laid out.
@@ -63,10 +64,10 @@ int runUnattended(MainWindow& window, const std::string& screenshot, const std::
     if (!reportPath.empty()) {
         window.saveReport(reportPath);
     }
-    if (trouble) {
-        return *trouble;
+    if (errorStatus) {
+        return *errorStatus;
     }
-    return exitStatusOf(!runs || window.lastRun().isSuccess());
+    return exitStatusOf(!runsJobs || window.lastRun().isSuccess());
 }
 
 int runProgram(int argc, char** argv) {
@@ -108,8 +109,8 @@ int runProgram(int argc, char** argv) {
             throw InputError(Option{"--step"}, "the lesson has steps 1 to {}", steps);
         }
     }
-    requireReplaceable(screenshot, "png\r\n", "a PNG image");
-    requireReplaceable(reportPath, "<!doctype html>", "a web page");
+    requireReplaceable(screenshot, /*mark=*/"png\r\n", /*kind=*/"a PNG image");
+    requireReplaceable(reportPath, /*mark=*/"<!doctype html>", /*kind=*/"a web page");
     startup.isUnattended = !screenshot.empty() || !reportPath.empty();
 
     int qtArgc = 1; // Hide the arguments from Qt.
@@ -124,8 +125,8 @@ int runProgram(int argc, char** argv) {
     window.show();
     if (startup.isUnattended) {
         // In a lesson, --run only shows the step's conclusion, which has no exit status.
-        const bool runs = startup.runsAtOnce && !startup.lesson;
-        return runUnattended(window, screenshot, reportPath, runs);
+        const bool runsJobs = startup.runsAtOnce && !startup.lesson;
+        return runUnattended(window, screenshot, reportPath, runsJobs);
     }
     return QApplication::exec();
 }
