@@ -8,6 +8,7 @@ namespace {
 
 /// Among medians within this factor of the lowest, the first finalist wins. That keeps the winner repeatable.
 constexpr double repeatableWinnerFactor = 1.005;
+/// The threshold of the PairedComparison that decides whether a finalist is slower than the winner.
 constexpr double tieThresholdPercent = 1;
 
 /// Empty if no finalist has passed.
@@ -62,6 +63,7 @@ void Confirmation::record(Result row) {
     const bool isFirstTiming = finalist.wasUntried && finalist.rounds.empty();
     const bool isFarBehind = timeOrInfinity(row) > nearBestFactor * bestRoundUs_;
     if (!isMeasured(row.status) || (isFirstTiming && isFarBehind)) {
+        // The finalist gets no further rounds.
         std::erase(schedule_, position);
     }
     bestRoundUs_ = std::min(bestRoundUs_, timeOrInfinity(row));
@@ -70,7 +72,7 @@ void Confirmation::record(Result row) {
 
 bool Confirmation::isTied(const Finalist& finalist, const Finalist& winner) {
     if (finalist.rounds.size() < rounds) {
-        return false; // It left early, because it was far behind.
+        return false; // It was dropped early, because it was far behind.
     }
     PairedComparison comparison;
     for (std::size_t round = 0; round < winner.rounds.size(); ++round) {

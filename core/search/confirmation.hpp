@@ -26,8 +26,8 @@ public:
     static constexpr double nearBestFactor = 1.1;
 
     /// `measured` are finalists that the search has timed. If several are equally fast, the first wins.
-    /// `untried` are finalists that it has not timed, such as the best candidates of other sizes. Each of
-    /// those leaves after its first round, unless it is near the best.
+    /// `untried` are finalists that the search has not timed, such as the best candidates of other sizes. An
+    /// untried finalist is dropped after its first round, unless its time is near the best.
     Confirmation(std::span<const std::size_t> measured, std::span<const std::size_t> untried);
 
     /// The candidate to time now. Empty once all rounds are over.
@@ -44,14 +44,14 @@ private:
     struct Finalist {
         std::size_t candidate = 0;
         bool wasUntried = false;
-        std::vector<Result> rounds;
+        std::vector<Result> rounds; ///< Its row from each round so far.
     };
 
     [[nodiscard]] static bool isTied(const Finalist& finalist, const Finalist& winner);
 
     std::vector<Finalist> finalists_;
     std::deque<std::size_t> schedule_; ///< The position in finalists_ of each job that is still to run.
-    double bestRoundUs_ = std::numeric_limits<double>::infinity();
+    double bestRoundUs_ = std::numeric_limits<double>::infinity(); ///< The lowest time in any round so far.
 };
 
 } // namespace kernelscope

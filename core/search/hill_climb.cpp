@@ -8,8 +8,8 @@ namespace {
 
 /// A variant is not tuned further if its best time exceeds the overall best by more than this factor.
 constexpr double promisingFactor = 1.3;
-/// The best candidate may be noise or a local optimum. So the neighbours of this many of the fastest are
-/// tried too, if their times are within closeFactor of the best.
+/// The best candidate may owe its place to noise, or be a local optimum. So the neighbours of this many of
+/// the fastest candidates are tried too, if their times are within closeFactor of the best.
 constexpr std::size_t mostCloseCandidates = 3;
 constexpr double closeFactor = 1.05;
 
@@ -58,6 +58,7 @@ std::optional<std::size_t> HillClimb::next() {
 }
 
 const Lattice& HillClimb::latticeOf(std::size_t candidate) const {
+    // The lattices are in order, so the candidate is in the last one that does not begin after it.
     return *std::prev(std::ranges::upper_bound(space_.lattices(), candidate, {}, &Lattice::first));
 }
 
@@ -72,13 +73,13 @@ std::optional<std::size_t> HillClimb::nextToExpand() const {
         return std::nullopt;
     }
     const double bestUs = ranking_.begin()->first;
-    std::set<const Lattice*> seen;
+    std::set<const Lattice*> seenLattices;
     std::size_t rank = 0;
     for (const auto& [microseconds, candidate] : ranking_) {
         if (microseconds > promisingFactor * bestUs) {
             break;
         }
-        const bool leadsItsVariant = seen.insert(&latticeOf(candidate)).second;
+        const bool leadsItsVariant = seenLattices.insert(&latticeOf(candidate)).second;
         const bool isCloseToBest = rank < mostCloseCandidates && microseconds <= closeFactor * bestUs;
         if ((leadsItsVariant || isCloseToBest) && !expanded_.contains(candidate)) {
             return candidate;
@@ -92,6 +93,7 @@ void HillClimb::enqueueAlong(const Lattice& lattice, Position position, const Po
     const auto firstMove = std::ranges::find_if(step, [](std::ptrdiff_t each) { return each != 0; });
     const bool goesToEdge = !lattice.axes[static_cast<std::size_t>(firstMove - step.begin())].isOrdered;
     while (true) {
+        // Take one step, and turn the new position into an offset from the lattice's first candidate.
         std::size_t offset = 0;
         for (std::size_t axis = 0; axis < position.size(); ++axis) {
             position[axis] += step[axis];
@@ -111,6 +113,7 @@ void HillClimb::enqueueAlong(const Lattice& lattice, Position position, const Po
 void HillClimb::enqueueNeighbours(std::size_t candidate) {
     const Lattice& lattice = latticeOf(candidate);
     const std::size_t axes = lattice.axes.size();
+    // Turn the candidate's offset in its lattice into a level on each axis. The last axis varies fastest.
     Position position(axes);
     std::size_t rest = candidate - lattice.first;
     for (std::size_t end = axes; end > 0; --end) {

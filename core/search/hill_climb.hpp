@@ -12,6 +12,7 @@ namespace kernelscope {
 /// tries the neighbours of the fastest candidates, until those have no untried neighbours.
 class HillClimb : public Search {
 public:
+    /// With `triesAll`, it queues every candidate at once. `space` must outlive the search.
     HillClimb(const LatticeSpace& space, bool triesAll);
 
     std::optional<std::size_t> next() override;
@@ -25,10 +26,12 @@ private:
     [[nodiscard]] const Lattice& latticeOf(std::size_t candidate) const;
     /// The candidate whose neighbours should be tried next. Empty if the search is over.
     [[nodiscard]] std::optional<std::size_t> nextToExpand() const;
+    /// Does nothing if the candidate has been queued before, or is redundant.
     void enqueue(std::size_t candidate);
     void enqueueNeighbours(std::size_t candidate);
-    /// Queues the candidates from `position` in the direction `step`, up to the first viable one. On an
-    /// unordered axis it continues to the edge.
+    /// Queues the candidates that follow `position` in the direction `step`, up to and including the first
+    /// viable one. On an unordered axis it continues to the edge, since all of that axis's levels are
+    /// neighbours.
     void enqueueAlong(const Lattice& lattice, Position position, const Position& step);
 
     const LatticeSpace& space_;

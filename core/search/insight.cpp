@@ -53,7 +53,8 @@ std::vector<Insight::Effect> Insight::effects(const ParameterList& winner) const
         if (times.size() < 2) {
             continue;
         }
-        std::multimap<double, std::string> byTime; // As a factor of the best time.
+        // The parameter's values, by their best time divided by the best time of all.
+        std::multimap<double, std::string> byTime;
         for (const auto& [value, microseconds] : times) {
             byTime.emplace(microseconds / improvements_.back().microseconds, value);
         }
@@ -65,6 +66,7 @@ std::vector<Insight::Effect> Insight::effects(const ParameterList& winner) const
                 effect.costOfOthers = factor;
             }
         }
+        // The effects stay sorted by cost, the highest first.
         const auto place =
             std::ranges::upper_bound(effects, effect.costOfOthers, std::greater(), &Effect::costOfOthers);
         effects.insert(place, effect);
@@ -73,7 +75,8 @@ std::vector<Insight::Effect> Insight::effects(const ParameterList& winner) const
 }
 
 std::string formatLoss(double factor) {
-    if (factor < 1.005) {
+    constexpr double smallestVisibleLoss = 1.005; // A smaller one would be rounded to "0% slower".
+    if (factor < smallestVisibleLoss) {
         return "as fast";
     }
     if (factor < 2) {

@@ -4,7 +4,8 @@
 
 namespace kernelscope {
 
-/// What tells a job file's candidates apart, whatever the size. It is text, since that takes little memory.
+/// Identifies a job file's candidate across sizes, by its parameters and its group. Both are stored as text,
+/// since that takes little memory.
 struct CandidateKey {
     std::string parameters; ///< As formatParameters() gives them.
     std::string group;      ///< Empty unless the search chose it.
@@ -26,12 +27,14 @@ struct CandidateRun {
     }
 };
 
-/// What a search's candidates show beside the winner. A search tries fast candidates far more often than slow
-/// ones, so averages would mislead, and everything here comes from the best times.
+/// Statistics of a search: how the best time fell, and how much each parameter matters. A search tries fast
+/// candidates far more often than slow ones, so averages would mislead, and everything here comes from the
+/// best times.
 class Insight {
 public:
+    /// A new best time.
     struct Improvement {
-        std::size_t tried = 0;
+        std::size_t tried = 0; ///< How many candidates had been tried by then.
         double microseconds = 0;
     };
 
@@ -40,7 +43,8 @@ public:
         std::string parameter;
         /// The values that came within 2% of the best time, the fastest first.
         std::vector<std::string> bestValues;
-        /// The best time with any other value, over the best time. Empty if no other value passed.
+        /// The best time with a value outside `bestValues`, divided by the best time of all. Empty if no such
+        /// value passed.
         std::optional<double> costOfOthers;
 
         /// The parameter, its best values and the cost, for a table.
@@ -52,8 +56,8 @@ public:
 
     /// Each candidate that was faster than all before it.
     [[nodiscard]] const std::vector<Improvement>& improvements() const { return improvements_; }
-    /// The parameters that passed with several values. The one that matters most is first. The winner's
-    /// values count as best, since its confirmation is more reliable than the search.
+    /// One effect for each parameter that passed with several values. The one that matters most is first. The
+    /// values in `winner` always count as best, since the confirmation is more reliable than the search.
     [[nodiscard]] std::vector<Effect> effects(const ParameterList& winner = {}) const;
     /// The latest run of each measured candidate of a job file.
     [[nodiscard]] const std::map<CandidateKey, CandidateRun>& runs() const { return runs_; }

@@ -16,12 +16,14 @@
 namespace kernelscope {
 namespace {
 
-/// Up to here, every candidate is planned before the search starts.
+/// In a space with at most this many candidates, every one is planned before the search starts.
 constexpr std::size_t mostListedUsually = 1024;
 constexpr std::size_t drawsForAnExample = 10'000;
+/// After this many refused draws, the later ones favour low levels.
+constexpr std::size_t drawsBeforePreferringLowLevels = drawsForAnExample / 100;
 constexpr std::size_t largestDefaultBudget = 200;
 
-/// Each level becomes a lower one, with every number of halvings equally likely.
+/// Halves each level a random number of times, from not at all to as often as it takes to reach 0.
 Levels lowered(Levels levels, std::mt19937_64& random) {
     for (std::size_t& level : levels) {
         level >>= random() % (static_cast<std::size_t>(std::bit_width(level)) + 1);
@@ -29,7 +31,8 @@ Levels lowered(Levels levels, std::mt19937_64& random) {
     return levels;
 }
 
-/// A job of one launch that has nothing else to vary, such as a captured one, can still try other groups.
+/// Usually returns the sweep's own groups. But a job with one launch, no group and nothing else to vary, such
+/// as a captured one, gets the groups that divide its grid, unless its kernel may depend on the group.
 std::vector<Extent> groupsToTry(const Sweep& sweep, const DeviceInfo& device) {
     const JobFile& file = *sweep.jobFile;
     const bool hasOneFreeLaunch =
@@ -92,13 +95,14 @@ SearchSpaces JobFileSpace::allOf(const Sweep& sweep, std::span<const DeviceInfo>
     return spaces;
 }
 
-JobFileSpace::Source::Source(Sweep given) : sweep(std::move(given)), resolver(resolverOf(sweep, true)) {}
+JobFileSpace::Source::Source(Sweep given)
+    : sweep(std::move(given)), resolver(resolverOf(sweep, /*areRanked=*/true)) {}
 
 JobFileSpace::JobFileSpace(DeviceInfo chosen, std::shared_ptr<Source> source, Parameters sizes,
                            std::shared_ptr<AllowedPoints> allowed, std::size_t mostListed)
     : SearchSpace(std::move(chosen)), source_(std::move(source)), sizes_(std::move(sizes)),
       allowed_(std::move(allowed)) {
-    describeDomain();
+    setUpDomain();
     listCandidates(mostListed);
     if (listed_.empty()) {
         example_ = resolve(drawExample());
@@ -109,13 +113,14 @@ JobFileSpace::JobFileSpace(DeviceInfo chosen, std::shared_ptr<Source> source, Pa
             ++viableCount_;
         }
     }
-    example_ = resolve(listed_.back()); // Its values tend to be the longest.
+    example_ = resolve(listed_.back()); // Its values tend to be the longest, which suits sampleJobs().
 }
 
-void JobFileSpace::describeDomain() {
+void JobFileSpace::setUpDomain() {
     for (const JobAxis& parameter : file().parameters) {
         std::vector<double>& axis = domain_.axes.emplace_back();
         for (const std::string& value : parameter.values) {
+            // A value that is a word, such as a type's name, becomes NaN.
             const Number number = numberOfValue(value).value_or(std::numeric_limits<Number>::quiet_NaN());
             axis.push_back(static_cast<double>(number));
         }
@@ -134,7 +139,9 @@ void JobFileSpace::describeDomain() {
         try {
             return canBePlanned(candidate);
         } catch (const InputError&) {
-            return false; // Its values make a count 0, for example. That should not end the search.
+            // For example, the candidate's values make a count 0. One such candidate should not end the
+            // search.
+            return false;
         }
     };
 }
@@ -158,8 +165,11 @@ void JobFileSpace::listCandidates(std::size_t most) {
         listed_.resize(allCount);
         std::iota(listed_.begin(), listed_.end(), 0);
     } else if (allowedCount == 0) {
-        listed_ = {0}; // Its row names the constraint that refuses it.
+        // The constraints allow nothing. One candidate is listed, so that its row names the constraint that
+        // refuses it.
+        listed_ = {0};
     } else if (allowed_->isCountExact() && allowedCount * groupCount() <= most) {
+        // There are too many combinations to list, but few enough allowed ones.
         for (std::uint64_t number = 0; number < allowedCount * groupCount(); ++number) {
             Levels levels = allowed_->at(number / groupCount());
             levels.push_back(number % groupCount());
@@ -173,14 +183,16 @@ std::size_t JobFileSpace::drawExample() {
     std::mt19937_64 random(allowed_->count());
     std::size_t candidate = 0;
     for (std::size_t draw = 0; draw < drawsForAnExample; ++draw) {
-        prefersLowLevels_ = draw > drawsForAnExample / 100;
+        prefersLowLevels_ = draw > drawsBeforePreferringLowLevels;
         candidate = domain_.candidateAt(drawAllowed(random));
         if (domain_.canRun(candidate)) {
             viableCount_ = allowed_->count() * groupCount();
             return candidate;
         }
     }
-    listed_ = {candidate}; // Its row gives the reason, or making its job reports the mistake.
+    // Nothing can run. One candidate is listed, so that the user learns the reason: from its row, or from the
+    // InputError that making its job throws.
+    listed_ = {candidate};
     return candidate;
 }
 
@@ -262,7 +274,7 @@ std::unique_ptr<Search> JobFileSpace::makeSearch(const SearchRules& rules) const
                                             budget.candidates.value_or(largestDefaultBudget), rules.seed);
 }
 
-std::size_t JobFileSpace::roomForBuilders(const DeviceInfo& where, const Job& job,
+std::size_t JobFileSpace::builderCapacity(const DeviceInfo& where, const Job& job,
                                           const SearchRules& rules) const {
     return Builders::countFor(where, job.user(), rules.builders);
 }
@@ -278,7 +290,7 @@ std::optional<std::size_t> JobFileSpace::answerCandidate() const {
         return std::nullopt;
     }
     Levels levels = allowed_->at(0);
-    levels.push_back(0);
+    levels.push_back(0); // The first group.
     const std::size_t candidate = domain_.candidateAt(levels);
     if (!isViable(candidate)) {
         return std::nullopt;
@@ -301,15 +313,18 @@ std::vector<std::string> JobFileSpace::parametersAtEdge(std::size_t winner) cons
     return names;
 }
 
-// A reference must follow a parameter that shapes its buffers. That may be a way to solve the problem, as
-// with partial sums, so such candidates are still ranked, and the winner only gets a note.
+// The reference usually gets fixed parameters, so that all candidates have one answer. But it must get a
+// candidate's own value of a parameter that shapes a buffer, so the answer may differ between candidates.
+// Such a parameter may still be only a way to solve the problem, as with partial sums. The candidates are
+// therefore ranked all the same, and the winner gets a note.
 std::vector<std::string> JobFileSpace::notesOnWinner(std::size_t winner) const {
     const auto reference = resolve(winner).user().reference;
     std::vector<std::string> notes;
     for (const JobAxis& parameter : file().parameters) {
         const bool changesReferenceKernel = reference && file().shapesABuffer(parameter.name) &&
                                             std::ranges::count(reference->usedParameters, parameter.name) > 0;
-        const bool mayChangeAnswer = file().shapesABuffer(parameter.name, false) || changesReferenceKernel;
+        const bool mayChangeAnswer =
+            file().shapesABuffer(parameter.name, /*countsScratch=*/false) || changesReferenceKernel;
         if (parameter.values.size() > 1 && mayChangeAnswer) {
             notes.push_back(fmt::format("{} shapes a buffer, so it may change the answer: each of its values "
                                         "was validated by itself",

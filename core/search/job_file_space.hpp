@@ -24,7 +24,9 @@ public:
         JobResolver resolver;
     };
 
-    /// With up to `mostListed` candidates, it lists them all and finds out which are viable.
+    /// If there are at most `mostListed` candidates, the constructor lists them all and finds out which are
+    /// viable. A larger space is only sampled. `allowed` holds the combinations that the constraints allow at
+    /// these `sizes`.
     JobFileSpace(DeviceInfo chosen, std::shared_ptr<Source> source, Parameters sizes,
                  std::shared_ptr<AllowedPoints> allowed, std::size_t mostListed);
 
@@ -35,16 +37,18 @@ public:
     [[nodiscard]] std::shared_ptr<const UserProgram> program() const override;
     [[nodiscard]] Job jobOf(std::size_t candidate) const override { return resolve(candidate); }
     [[nodiscard]] bool isViable(std::size_t candidate) const override { return domain_.canRun(candidate); }
-    /// In a space that is too large to list, only the constraints have been applied.
+    /// In a space that is too large to list, this counts all that the constraints allow, although the device
+    /// may refuse some.
     [[nodiscard]] std::size_t viableCount() const override { return viableCount_; }
     [[nodiscard]] bool isCountExact() const override { return !listed_.empty(); }
     [[nodiscard]] std::vector<Job> sampleJobs() const override { return {example_}; }
     [[nodiscard]] std::vector<std::size_t> candidatesFor(std::span<const Result> rows) const override;
     [[nodiscard]] std::unique_ptr<Search> makeSearch(const SearchRules& rules) const override;
-    [[nodiscard]] std::size_t roomForBuilders(const DeviceInfo& where, const Job& job,
+    [[nodiscard]] std::size_t builderCapacity(const DeviceInfo& where, const Job& job,
                                               const SearchRules& rules) const override;
     [[nodiscard]] bool lacksAnswer() const override;
-    /// The one with the first values that the constraints allow. Empty if the device cannot run it.
+    /// The candidate with the first values that the constraints allow. Empty if the device cannot run it, or
+    /// if the job file has an answer of its own.
     [[nodiscard]] std::optional<std::size_t> answerCandidate() const override;
     [[nodiscard]] std::vector<std::string> parametersAtEdge(std::size_t winner) const override;
     [[nodiscard]] std::vector<std::string> notesOnWinner(std::size_t winner) const override;
@@ -55,15 +59,19 @@ protected:
 private:
     [[nodiscard]] const JobFile& file() const { return *source_->sweep.jobFile; }
     [[nodiscard]] std::size_t groupCount() const { return domain_.axes.back().size(); }
-    /// Both throw InputError if the candidate's values make the job file wrong.
+    /// Makes the candidate's job. Throws InputError if the candidate's values make the job file wrong.
     [[nodiscard]] Job resolve(std::size_t candidate) const;
+    /// Whether the device can run the candidate, as far as is known before a build. Throws like resolve().
     [[nodiscard]] bool canBePlanned(std::size_t candidate) const;
     /// The level of each of the row's parameters. Empty if the job file does not list one of the values.
     [[nodiscard]] std::optional<Levels> parameterLevelsOf(const Result& row) const;
     [[nodiscard]] Levels drawAllowed(std::mt19937_64& random) const;
-    void describeDomain();
+    void setUpDomain();
+    /// Fills `listed_`, unless that would take more than `most` candidates.
     void listCandidates(std::size_t most);
-    /// Draws until it finds a candidate that the device can run, and returns the last one drawn.
+    /// For a space that is not listed: draws candidates until the device can run one, and returns the last
+    /// one drawn. It also sets `viableCount_` and `prefersLowLevels_`. If no draw can run, that last one
+    /// becomes the only listed candidate.
     std::size_t drawExample();
 
     std::shared_ptr<Source> source_;
@@ -71,9 +79,10 @@ private:
     std::shared_ptr<AllowedPoints> allowed_;
     Domain domain_;
     std::vector<std::size_t> listed_; ///< All candidates, refused ones included. Empty for a large space.
-    Job example_;
+    Job example_;                     ///< The job of one candidate, which stands for the problem.
     std::size_t viableCount_ = 0;
-    /// Set if the device refuses nearly all candidates. Its limits are mostly upper ones.
+    /// Set if the device refuses nearly all candidates. A device's limits are mostly upper bounds, so draws
+    /// then favour the early values of each list.
     bool prefersLowLevels_ = false;
 };
 

@@ -6,11 +6,12 @@ namespace {
 /// The tuning for the row's problem whose size is nearest, and within a factor of two. Null if there is none.
 const KeptTuning* nearestTuning(std::span<const KeptTuning> tunings, const Result& row) {
     const KeptTuning* nearest = nullptr;
-    double smallestRatio = 2;
+    constexpr double largestSizeRatio = 2;
+    double smallestRatio = largestSizeRatio;
     for (const KeptTuning& tuning : tunings) {
         const double ratio = static_cast<double>(std::max(tuning.size, row.size)) /
                              static_cast<double>(std::max<std::uint64_t>(std::min(tuning.size, row.size), 1));
-        if (tuning.concerns(row) && ratio <= smallestRatio) {
+        if (tuning.matchesExceptSize(row) && ratio <= smallestRatio) {
             nearest = &tuning;
             smallestRatio = ratio;
         }
@@ -31,7 +32,7 @@ KeptTuning KeptTuning::of(const Result& winner) {
             winner.parameters, winner.variant, winner.givenDispatch(), winner.timestamp};
 }
 
-bool KeptTuning::concerns(const Result& row) const {
+bool KeptTuning::matchesExceptSize(const Result& row) const {
     return mayNameOneDevice(device, row.device) &&
            std::tie(driver, caseName, type, parameters) ==
                std::tie(row.driver, row.caseName, row.type, row.parameters);

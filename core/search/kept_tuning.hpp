@@ -19,7 +19,7 @@ struct KeptTuning {
 
     static KeptTuning of(const Result& winner);
     /// Whether `row` has the same device, driver, case, type and parameters. The size is ignored.
-    [[nodiscard]] bool concerns(const Result& row) const;
+    [[nodiscard]] bool matchesExceptSize(const Result& row) const;
     /// For example, "scan i32 2^24 on DEVICE (driver 580): single-pass, group 128, items 48".
     [[nodiscard]] std::string describe() const;
     bool operator==(const KeptTuning&) const = default;

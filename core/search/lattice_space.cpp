@@ -12,14 +12,14 @@
 namespace kernelscope {
 namespace {
 
-/// Larger values of items are tried only for variants whose default is already larger.
+/// Values of --items above this are tried only for variants whose default is already above it.
 constexpr std::uint64_t mostUnrolledItems = 128;
 
-/// The levels of one axis. An empty one leaves the value to the variant.
+/// The levels of one axis. A level that is nullopt leaves the value to the variant.
 template <typename T>
 using Choices = std::vector<std::optional<T>>;
 
-/// The powers of two from `low` to `high`, and `also`.
+/// The powers of two from `low` to `high`, together with the value `also`.
 std::set<std::uint64_t> powersOfTwo(std::uint64_t low, std::uint64_t high, std::uint64_t also) {
     std::set<std::uint64_t> values{also};
     for (std::uint64_t value = std::bit_ceil(std::max<std::uint64_t>(low, 1)); value <= high; value *= 2) {
@@ -28,6 +28,8 @@ std::set<std::uint64_t> powersOfTwo(std::uint64_t low, std::uint64_t high, std::
     return values;
 }
 
+/// Groups from a sixteenth of the default to eight times it, within the device's limits. None is narrower
+/// than a wave, unless the default is.
 Choices<Extent> groupLevels(const LaunchPlan& defaultPlan, const DeviceInfo& device) {
     const std::uint64_t group = defaultPlan.dispatch.group.volume();
     const std::uint64_t narrowest = std::min(group, std::max(device.waveSize, group / 16));
@@ -39,6 +41,7 @@ Choices<Extent> groupLevels(const LaunchPlan& defaultPlan, const DeviceInfo& dev
     return levels;
 }
 
+/// Items from an eighth of the default to eight times it.
 Choices<std::uint64_t> itemLevels(const LaunchPlan& defaultPlan) {
     const std::uint64_t items = defaultPlan.items;
     const std::uint64_t most = items > mostUnrolledItems ? maxItems : mostUnrolledItems;
@@ -46,11 +49,14 @@ Choices<std::uint64_t> itemLevels(const LaunchPlan& defaultPlan) {
     return {values.begin(), values.end()};
 }
 
-/// Grids are sized in work-items per compute unit, so that they do not depend on the work-group size.
+/// The variant's own grid and, except on a CPU, a few fixed ones. Those are sized in work-items per compute
+/// unit, so that they do not depend on the work-group size.
 Choices<Extent> gridLevels(const DeviceInfo& device) {
     Choices<Extent> levels{std::nullopt};
     if (familyOf(device) != DeviceFamily::Cpu) {
-        for (std::uint64_t perUnit = 1024; perUnit <= 8192; perUnit *= 2) {
+        constexpr std::uint64_t fewestPerUnit = 1024;
+        constexpr std::uint64_t mostPerUnit = 8192;
+        for (std::uint64_t perUnit = fewestPerUnit; perUnit <= mostPerUnit; perUnit *= 2) {
             levels.emplace_back(Extent{perUnit * device.computeUnits});
         }
     }
@@ -69,7 +75,8 @@ double doublingsBetween(std::uint64_t one, std::uint64_t other) {
     return std::abs(std::log2(static_cast<double>(one) / static_cast<double>(other)));
 }
 
-/// Returns the distance from the variant's default dispatch, in doublings. An automatic grid adds nothing.
+/// Returns the distance from the variant's default dispatch, in doublings. An automatic grid adds nothing,
+/// and a fixed grid adds at least 1.
 double distanceFrom(const LaunchPlan& defaultPlan, const DispatchSettings& settings) {
     const auto& [grid, group, wave] = defaultPlan.dispatch;
     double distance = doublingsBetween(settings.group.value_or(group).volume(), group.volume()) +
@@ -159,10 +166,12 @@ void LatticeSpace::addLattice(const std::string& variant, const Sweep& sweep) {
         grids = gridLevels(device());
     }
 
-    Lattice lattice{
-        .axes = {{groups.size()}, {items.size()}, {waves.size()}, {grids.size(), !generatesGrids}},
-        .first = first,
-        .start = first};
+    Lattice lattice{.axes = {{groups.size()},
+                             {items.size()},
+                             {waves.size()},
+                             {.levels = grids.size(), .isOrdered = !generatesGrids}},
+                    .first = first,
+                    .start = first};
     requireFewEnoughJobs(first + lattice.size());
     for (const auto& group : groups) {
         for (const auto& itemCount : items) {
@@ -179,6 +188,7 @@ void LatticeSpace::addLattice(const std::string& variant, const Sweep& sweep) {
 }
 
 void LatticeSpace::classify(Lattice& lattice, const LaunchPlan& defaultPlan, bool hasGeneratedGrids) {
+    // The grid, group, wave and items of each viable candidate so far, for finding repeats.
     std::set<std::array<std::uint64_t, 8>> launches;
     double nearest = std::numeric_limits<double>::infinity();
     for (std::size_t index = lattice.first; index < candidates_.size(); ++index) {
@@ -209,6 +219,7 @@ void LatticeSpace::classify(Lattice& lattice, const LaunchPlan& defaultPlan, boo
 
 std::optional<std::size_t> LatticeSpace::findUntuned() const {
     BuiltInWorkload automatic = job_.builtIn();
+    // A user's source stands in for one variant, so `auto` cannot choose another.
     automatic.variantIsAutomatic = !automatic.source;
     const auto untuned = tryPlan(automatic, device());
     if (!untuned) {

@@ -12,7 +12,7 @@ struct Lattice {
         bool isOrdered = true; ///< If false, all levels are neighbours of each other.
     };
 
-    std::vector<Axis> axes; ///< The last varies fastest.
+    std::vector<Axis> axes; ///< From one candidate to the next, the last axis varies fastest.
     std::size_t first = 0;  ///< Its first candidate. The others follow without a gap.
     std::size_t start = 0;  ///< The candidate to try first.
 
@@ -64,12 +64,14 @@ private:
     void addVariantsOf(const BuiltInWorkload& workload, const Sweep& sweep);
     [[nodiscard]] bool hasVariant(const std::string& variant) const;
     void addLattice(const std::string& variant, const Sweep& sweep);
-    /// Marks the refused and redundant candidates of the newest lattice, and starts its search at the viable
-    /// one nearest to the variant's default.
+    /// Marks the refused and redundant candidates of the newest lattice, and sets its `start` to the viable
+    /// candidate nearest to the variant's default. `hasGeneratedGrids` means that the grids were chosen here,
+    /// and not by the user.
     void classify(Lattice& lattice, const LaunchPlan& defaultPlan, bool hasGeneratedGrids);
+    /// The candidate that launches what `auto` would without any tuning, if there is one.
     [[nodiscard]] std::optional<std::size_t> findUntuned() const;
 
-    Job job_;
+    Job job_; ///< What all candidates share.
     std::vector<Candidate> candidates_;
     std::vector<Lattice> lattices_;
     std::optional<std::size_t> untuned_;

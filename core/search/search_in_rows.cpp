@@ -3,6 +3,7 @@
 namespace kernelscope {
 namespace {
 
+/// Updates `search` with its next row, whose index among all rows is `index`.
 void addSearchRow(const Result& row, std::size_t index, SearchInRows& search) {
     TuningOutcome& outcome = search.outcome;
     const bool isFinalist = row.tuning != TuningRole::Candidate && row.tuning != TuningRole::Dropped;

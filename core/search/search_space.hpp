@@ -28,12 +28,15 @@ public:
 
     /// What a search of this space is allowed to do.
     struct Traits {
-        /// A number means the same candidate in the spaces of the other sizes, so their winners can be tried.
+        /// A number means the same candidate in the spaces of the other sizes, so the winners of those sizes
+        /// can be tried in this one.
         bool sharesCandidatesAcrossSizes = false;
+        /// Machines with the same kind of device may each measure some of the candidates.
         bool canBeSplitAmongMachines = false;
         /// All candidates have the same inputs and answers, which may stay on the device between them.
         bool leavesDataOnDevice = false;
-        /// Its search knows from the start how many candidates it will try, so the time left can be told.
+        /// The search knows from the start how many candidates it will try, so the time left can be
+        /// estimated.
         bool hasKnownLength = false;
     };
 
@@ -56,7 +59,8 @@ public:
     [[nodiscard]] virtual bool isCountExact() const { return true; }
     /// A few jobs whose values tend to be the longest, from which a table can take its columns and widths.
     [[nodiscard]] virtual std::vector<Job> sampleJobs() const = 0;
-    /// Includes every candidate that may have given one of these rows, and perhaps others.
+    /// The candidates to match the rows against when a search is resumed. They include every candidate that
+    /// may have given one of the rows, and perhaps others.
     [[nodiscard]] virtual std::vector<std::size_t> candidatesFor(std::span<const Result> rows) const = 0;
 
     /// The rules' budget. If they have none and the search is not exhaustive, it is the space's default.
@@ -64,19 +68,21 @@ public:
     /// The space must outlive the search.
     [[nodiscard]] virtual std::unique_ptr<Search> makeSearch(const SearchRules& rules) const = 0;
     /// How many workers can build the next candidates while `job` runs on `where`.
-    [[nodiscard]] virtual std::size_t roomForBuilders(const DeviceInfo& /*where*/, const Job& /*job*/,
+    [[nodiscard]] virtual std::size_t builderCapacity(const DeviceInfo& /*where*/, const Job& /*job*/,
                                                       const SearchRules& /*rules*/) const {
         return 0;
     }
 
     /// The candidate that would run without any tuning, if the space has it.
     [[nodiscard]] virtual std::optional<std::size_t> untunedCandidate() const { return std::nullopt; }
-    /// Whether nothing says which outputs are right. All candidates must then match one of them.
+    /// Whether there is no reference, verify function or expected value to say which outputs are right. The
+    /// outputs of one candidate then serve as the answer for all others.
     [[nodiscard]] virtual bool lacksAnswer() const { return false; }
     /// In a space that lacks an answer, the candidate whose outputs should serve as one.
     [[nodiscard]] virtual std::optional<std::size_t> answerCandidate() const { return std::nullopt; }
 
-    /// The parameters whose value in `winner` is at an end of their list, so that others might be faster.
+    /// The parameters whose value in `winner` is at an end of their list, so that values beyond the list
+    /// might be faster.
     [[nodiscard]] virtual std::vector<std::string> parametersAtEdge(std::size_t /*winner*/) const {
         return {};
     }

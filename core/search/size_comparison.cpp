@@ -11,14 +11,15 @@ using Performances = std::map<CandidateKey, SizeComparison::Performance>;
 SizeComparison::Performance performanceOf(const CandidateRun& run, double winnerUs) {
     SizeComparison::Performance performance{.launch = run.launch};
     if (winnerUs > 0) {
-        // One lucky time does not overturn a confirmation, so nothing counts as faster than the winner.
+        // A single lucky time must not overturn the confirmation, so no candidate counts as faster than the
+        // winner.
         performance.loss = std::max(run.microseconds / winnerUs, 1.0);
     }
     return performance;
 }
 
-/// A device's speed can drift between the search and the confirmation, so each time is compared with the
-/// winner's from the same stage.
+/// The loss of each candidate of one search against `best`. A device's speed can drift between the search and
+/// the confirmation, so each time is compared with the winner's time from the same stage.
 Performances performancesOf(const TuningOutcome& outcome, const Result& best) {
     const auto& runs = outcome.insight.runs();
     const CandidateKey winner = CandidateKey::of(best);
@@ -41,7 +42,7 @@ Performances performancesOf(const TuningOutcome& outcome, const Result& best) {
     return performances;
 }
 
-/// Empty unless the candidate was measured at every size.
+/// The candidate's mean and worst loss over all sizes. Empty unless it was measured at every size.
 std::optional<SizeComparison::Overall> lossesOf(const CandidateKey& candidate,
                                                 std::span<const Performances> bySize) {
     SizeComparison::Overall overall{candidate};
@@ -92,6 +93,7 @@ std::optional<SizeComparison::Overall> bestOverAll(std::span<const SizeCompariso
     return best;
 }
 
+/// Compares the sizes of all spaces that have the same device as `first`.
 SizeComparison compareOnDeviceOf(const SearchSpace& first, const SearchSpaces& spaces,
                                  std::span<const TuningOutcome> outcomes) {
     const DeviceInfo& device = first.device();

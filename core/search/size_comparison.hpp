@@ -11,9 +11,10 @@ struct SizeComparison {
     /// How a candidate did at one size.
     struct Performance {
         DispatchSettings launch;
-        double loss = 1; ///< Its time over the winner's.
+        double loss = 1; ///< Its time divided by the winner's. Never below 1.
     };
 
+    /// The result of the search at one combination of the job file's sizes.
     struct Size {
         ParameterList sizes;
         std::optional<Result> best;           ///< The winner, or else the best so far.
@@ -37,12 +38,14 @@ struct SizeComparison {
     std::vector<Size> sizes;
     std::optional<Overall> overall; ///< Empty if no candidate was measured at every size.
 
-    /// The outcomes are those of one device, in any order. A size that was not reached has none.
+    /// `problems` has the named sizes of each search. `outcomes` are those of one device, in any order. A
+    /// size whose search has not started has no outcome.
     static SizeComparison of(std::span<const ParameterList> problems,
                              std::span<const TuningOutcome> outcomes);
 
     [[nodiscard]] bool hasAnyBest() const;
-    /// Whether `row` is from the device of the best rows.
+    /// Whether `row` was measured on the device that this comparison is about. False if no size has a best
+    /// row yet.
     [[nodiscard]] bool isOfDeviceOf(const Result& row) const;
     /// The best row at the size of `row`, or null.
     [[nodiscard]] const Result* bestFor(const Result& row) const;
@@ -53,7 +56,8 @@ struct SizeComparison {
 /// Returns one comparison for each device, and none for the built-in cases.
 std::vector<SizeComparison> compareSizes(const SearchSpaces& spaces, std::span<const TuningOutcome> outcomes);
 
-/// Devices of one kind on different hosts count as one, since they share a search.
+/// Whether two rows are from one device. Devices of one kind on different hosts count as one, since they
+/// share a search.
 bool isSameDevice(const Result& one, const Result& other);
 /// The named sizes of a job file's row.
 ParameterList sizesOfProblem(const Result& row);

@@ -11,6 +11,7 @@ namespace {
 
 constexpr double microsecondsPerMillisecond = 1000;
 
+/// T4's word for why a configuration is invalid, or "correct" if it is valid.
 const char* invalidityOf(Status status) {
     switch (status) {
     case Status::Passed:
@@ -68,10 +69,12 @@ void writeParameterValue(JsonWriter& json, const std::string& text) {
         json.value(text);
         return;
     }
+    constexpr long double aboveLargestUnsigned = 0x1p64L;
+    constexpr long double lowestSigned = -0x1p63L;
     const bool isWhole = *number == std::floor(*number);
-    if (isWhole && *number >= 0 && *number < 0x1p64L) {
+    if (isWhole && *number >= 0 && *number < aboveLargestUnsigned) {
         json.value(static_cast<std::uint64_t>(*number));
-    } else if (isWhole && *number < 0 && *number >= -0x1p63L) {
+    } else if (isWhole && *number < 0 && *number >= lowestSigned) {
         json.value(static_cast<std::int64_t>(*number));
     } else {
         json.value(static_cast<double>(*number));
@@ -162,8 +165,8 @@ std::string formatT4Results(const std::deque<Result>& rows) {
     JsonWriter json;
     json.beginObject();
     json.member("schema_version", "1.0.0");
-    // This comes before the results, since "timeunit" near its start marks a file as one that may be
-    // replaced.
+    // The metadata comes before the results. KernelScope recognises a T4 file, which it may overwrite, by the
+    // word "timeunit" near the start.
     json.beginObject("metadata");
     json.member("timeunit", "milliseconds");
     json.endObject();

@@ -11,8 +11,8 @@ namespace {
 /// A candidate that takes this many times as long as the best is dropped after a few samples.
 constexpr double hopelessFactor = 1.5;
 constexpr std::size_t mostFinalists = 4;
-/// Later rows lose their builds, unless they lead. A source and its PTX can take 200 KiB, and a search can
-/// try ten candidates in a second.
+/// After this many candidates, a row's build is discarded unless the row is the fastest so far. A source and
+/// its PTX can take 200 KiB, and a search can try ten candidates in a second.
 constexpr std::size_t mostRowsWithBuilds = 500;
 
 /// For example, "scan i32 2^24 on DEVICE".
@@ -51,6 +51,7 @@ Job Tuner::withCommonAnswer(Job job) const {
 void Tuner::recall(const CandidateRow& recalled) {
     const auto role = recalled.row.tuning;
     if (role == TuningRole::Candidate || role == TuningRole::Dropped) {
+        // A dropped candidate had only a few samples, so an exhaustive search measures it again.
         const bool needsFullTiming = isExhaustive_ && role == TuningRole::Dropped;
         if (!recorded_.contains(recalled.candidate) && !needsFullTiming) {
             recordCandidate(recalled, space_.isViable(recalled.candidate));
@@ -68,14 +69,14 @@ void Tuner::recall(const CandidateRow& recalled) {
     }
 }
 
-void Tuner::recordCandidate(const CandidateRow& tried, bool isViable) {
-    const auto& [candidate, row] = tried;
+void Tuner::recordCandidate(const CandidateRow& candidateRow, bool isViable) {
+    const auto& [candidate, row] = candidateRow;
     recorded_.insert(candidate);
     search_->record(candidate, timeOrInfinity(row));
     if (isViable) {
         ++outcome_.triedCount;
     }
-    // The confirmation of an earlier run did not know this candidate, and so no longer decides.
+    // The interrupted run's confirmation came before this candidate, so its verdict no longer holds.
     recalledFinalists_.clear();
     if (!isMeasured(row.status)) {
         if (candidate == answerCandidate_) {
@@ -109,7 +110,8 @@ bool Tuner::isTimeUp() const {
 }
 
 bool Tuner::hasChosenEnough() const {
-    // Where the budget covers all viable candidates, the refused ones still get their rows.
+    // If the budget covers all viable candidates, the search runs to its end, so that the refused ones get
+    // their rows too.
     if (!budget_.candidates || *budget_.candidates >= outcome_.viableCount) {
         return false;
     }
@@ -121,10 +123,12 @@ bool Tuner::hasChosenEnough() const {
 }
 
 void Tuner::fillQueue(std::deque<Choice>& queue, std::size_t length) {
-    if (!hasChosenFirst_ && answerCandidate_ && !recorded_.contains(*answerCandidate_)) {
-        queue.push_back({*answerCandidate_, true, space_.jobOf(*answerCandidate_)});
+    // The candidate whose outputs serve as the answer goes before all others.
+    if (!hasFilledAnyQueue_ && answerCandidate_ && !recorded_.contains(*answerCandidate_)) {
+        queue.push_back(
+            {.candidate = *answerCandidate_, .isViable = true, .job = space_.jobOf(*answerCandidate_)});
     }
-    hasChosenFirst_ = true;
+    hasFilledAnyQueue_ = true;
     while (queue.size() < length && !hasChosenEnough() && !isTimeUp()) {
         if (!abandoned_.empty()) {
             queue.push_back(std::move(abandoned_.front()));
@@ -146,14 +150,15 @@ std::optional<Job> Tuner::nextCandidate(const Route& machine) {
         return std::nullopt;
     }
     std::deque<Choice>& queue = queues_[machine];
-    fillQueue(queue, 1);
+    fillQueue(queue, /*length=*/1);
     if (queue.empty() || isTimeUp()) {
         queues_.erase(machine);
         isOutOfCandidates_ = true;
         return std::nullopt;
     }
-    // Two short cuts: the data stays on the device, and a hopeless candidate stops early. The confirmation
-    // takes neither, so the host itself has compared every winner's output.
+    // The search saves time in two ways: the data stays on the device, where outputs are compared, and a
+    // hopeless candidate stops early. The confirmation does neither, so every winner's output has been
+    // compared on the host.
     Method& method = queue.front().job.method;
     method.leavesDataOnDevice = space_.traits().leavesDataOnDevice && !method.copyBack;
     if (!isExhaustive_ && !ranking_.empty()) {
@@ -170,6 +175,7 @@ std::vector<Job> Tuner::upcoming(const Route& machine) {
     std::deque<Choice>& queue = found->second;
     fillQueue(queue, 1 + search_->lookahead());
     std::vector<Job> jobs;
+    // The first in the queue is the running candidate.
     for (std::size_t position = 1; position < queue.size(); ++position) {
         jobs.push_back(queue[position].job);
     }
@@ -180,9 +186,11 @@ std::size_t Tuner::lookahead() const {
     if (confirmation_) {
         return 0;
     }
-    // A builder takes as long to start as a few builds do, so each should get at least four.
+    // A builder takes as long to start as a few builds do, so it is worth starting only if it will get
+    // several.
+    constexpr std::size_t fewestBuildsPerBuilder = 4;
     const std::size_t left = std::min(search_->queued(), budget_.candidates.value_or(maxJobs));
-    return std::min(search_->lookahead(), left / 4);
+    return std::min(search_->lookahead(), left / fewestBuildsPerBuilder);
 }
 
 void Tuner::abandon(const Route& machine) {
@@ -192,7 +200,7 @@ void Tuner::abandon(const Route& machine) {
         }
         queues_.erase(found);
     } else if (machine == confirmingMachine_ && !isDone()) {
-        confirmation_.reset(); // The next machine to ask starts it again.
+        confirmation_.reset(); // The next machine to ask starts the confirmation again.
     }
 }
 
@@ -247,7 +255,7 @@ void Tuner::beginConfirmation(std::span<const std::size_t> suggested) {
         for (const CandidateRow& finalist : recalledFinalists_) {
             recordFinalist(finalist);
         }
-        confirmation_ = Confirmation({}, {}); // With no finalists, it is over at once.
+        confirmation_ = Confirmation(/*measured=*/{}, /*untried=*/{}); // It is over at once.
     } else {
         confirmation_ = Confirmation(measuredFinalists(), untried);
     }
@@ -318,6 +326,7 @@ std::size_t Tuner::candidatesLeft() const {
     const std::size_t most = budget_.candidates.value_or(maxJobs);
     const std::size_t left = std::min(search_->queued(), most - std::min(most, tried));
     if (budget_.time) {
+        // The candidates of this run, including the running one, scaled by the time left over the time spent.
         const double atThisPace = real(tried - recalledCount_ + 1) * ((*budget_.time / elapsed()) - 1);
         return static_cast<std::size_t>(std::clamp(atThisPace, 0.0, real(left)));
     }

@@ -24,18 +24,20 @@ public:
     std::optional<Job> nextCandidate(const Route& machine);
     /// Chooses the candidates that the machine will get after its current one, so that they can be built.
     std::vector<Job> upcoming(const Route& machine);
-    /// How many of those are worth building at once.
+    /// How many upcoming() jobs are worth building at once.
     [[nodiscard]] std::size_t lookahead() const;
-    /// Passes what the machine has not finished to the others.
+    /// Passes the candidates that the machine has not finished to the other machines. If the machine was
+    /// running the confirmation, another one starts that again.
     void abandon(const Route& machine);
 
     [[nodiscard]] bool isSearchOver() const { return isOutOfCandidates_ && queues_.empty(); }
     [[nodiscard]] bool hasTriedAll() const { return outcome_.triedCount >= outcome_.viableCount; }
-    /// The fastest candidates, in order.
+    /// The `count` fastest candidates, the fastest first.
     [[nodiscard]] std::vector<std::size_t> leaders(std::size_t count) const;
 
-    /// The next job of the confirmation. The first machine to ask gets all of them, and the others none.
-    /// The `suggested` candidates are timed too, unless the search has tried them.
+    /// The next job of the confirmation. The first machine to ask gets all of its jobs, and the others get
+    /// none. The `suggested` candidates, such as the best of other sizes, become finalists too, unless the
+    /// search has tried them.
     std::optional<Job> nextFinalist(const Route& machine, std::span<const std::size_t> suggested = {});
     [[nodiscard]] bool isConfirming() const { return confirmation_.has_value(); }
     [[nodiscard]] bool isDone() const { return confirmation_ && !confirmation_->next(); }
@@ -45,7 +47,7 @@ public:
     std::vector<Result> digest(const Route& machine, Result row);
 
     [[nodiscard]] std::size_t remainingJobs() const;
-    /// Before the tuner is done, it is the outcome if the search ends now.
+    /// What has been found. Until isDone(), the outcome is marked as unfinished and has only a best so far.
     [[nodiscard]] TuningOutcome outcome() const;
     /// "best 12.3 ms, 4:10 left", with as much of that as is known.
     [[nodiscard]] std::string progress() const;
@@ -61,18 +63,28 @@ private:
     using Seconds = std::chrono::duration<double>;
 
     [[nodiscard]] Seconds elapsed() const { return std::chrono::steady_clock::now() - start_; }
+    /// Whether the budget of time is spent. It never is before one candidate has been tried.
     [[nodiscard]] bool isTimeUp() const;
+    /// Whether the tried and the queued candidates together fill the budget of candidates.
     [[nodiscard]] bool hasChosenEnough() const;
+    /// An estimate of how many more candidates the search will try within its budget.
     [[nodiscard]] std::size_t candidatesLeft() const;
     [[nodiscard]] std::optional<Seconds> timeLeft() const;
-    /// Makes the job match the outputs of answer_, if there is one.
+    /// Returns the job so changed that it is validated against the outputs of `answer_`, if there is one.
     [[nodiscard]] Job withCommonAnswer(Job job) const;
+    /// Chooses candidates until `queue` has `length` of them, or the budget or the search ends.
     void fillQueue(std::deque<Choice>& queue, std::size_t length);
-    void recordCandidate(const CandidateRow& tried, bool isViable);
+    /// Enters the row of a candidate, new or recalled, in the search, the ranking and the outcome.
+    void recordCandidate(const CandidateRow& candidateRow, bool isViable);
+    /// Enters a finalist's final row, new or recalled, in the outcome.
     void recordFinalist(const CandidateRow& finalist);
+    /// Whether the interrupted run finished a confirmation that included the fastest candidate and all of
+    /// `untried`, so that no new confirmation is needed.
     [[nodiscard]] bool isSettledByRecalledFinalists(std::span<const std::size_t> untried) const;
+    /// The finalists from the search itself: the few that are near the best, and the untuned candidate.
     [[nodiscard]] std::vector<std::size_t> measuredFinalists() const;
     void beginConfirmation(std::span<const std::size_t> suggested);
+    // The two halves of digest(), for the search and for the confirmation.
     Result digestCandidate(const Route& machine, Result row);
     std::vector<Result> digestFinalist(Confirmation& confirmation, Result row);
 
@@ -85,10 +97,11 @@ private:
 
     /// Each machine's running candidate, and then its next ones.
     std::map<Route, std::deque<Choice>> queues_;
-    std::deque<Choice> abandoned_; ///< By machines that have stopped.
+    std::deque<Choice> abandoned_; ///< Left unfinished by machines that have stopped.
     bool isOutOfCandidates_ = false;
     std::set<std::size_t> recorded_; ///< The candidates that have a row, recalled ones included.
-    /// The candidates that have passed in this run. A recalled row may be from a version that validated less.
+    /// The candidates that have passed in this run, whose confirmation can skip some validated runs. Recalled
+    /// rows do not count, since they may be from a version that validated less.
     std::set<std::size_t> passed_;
     std::size_t recalledCount_ = 0;                    ///< How many of the tried candidates were recalled.
     std::set<std::pair<double, std::size_t>> ranking_; ///< Times and candidates, the fastest first.
@@ -96,11 +109,13 @@ private:
 
     /// In a space that lacks an answer, this candidate runs first, and its outputs serve as one.
     std::optional<std::size_t> answerCandidate_;
-    bool hasChosenFirst_ = false;
-    /// The workload whose outputs all must match: the answer candidate's or, if that fails, the next to pass.
+    bool hasFilledAnyQueue_ = false;
+    /// The workload whose outputs all candidates must match. It is that of `answerCandidate_` or, if that
+    /// candidate fails, that of the next one to pass.
     std::optional<UserWorkload> answer_;
 
-    /// The rows of the interrupted run's last confirmation, unless a candidate has been tried since.
+    /// The rows of the interrupted run's last confirmation. They are cleared when another candidate is
+    /// recorded.
     std::vector<CandidateRow> recalledFinalists_;
     /// The winners of the interrupted run. One that was suggested by another size was never tried by the
     /// search, and so is missing from ranking_.

@@ -29,7 +29,8 @@ bool isResultOf(const Result& row, const Job& job, std::span<const DeviceInfo> d
     return !removeFinishedJobs(batches, std::span(&row, 1)).empty();
 }
 
-/// Whether the times of the two can be compared, and they refuse the same candidates.
+/// Whether two devices are so alike that their times can be compared, and that they refuse the same
+/// candidates.
 bool areOfOneKind(const DeviceInfo& one, const DeviceInfo& other) {
     return std::tie(one.name, one.driver, one.computeUnits, one.maxGroupSize, one.localMemoryBytes) ==
            std::tie(other.name, other.driver, other.computeUnits, other.maxGroupSize, other.localMemoryBytes);
@@ -75,7 +76,7 @@ TuningCampaign::TuningCampaign(SearchSpaces spaces, const SearchRules& rules) : 
             spaces_.push_back(std::move(space));
         }
     }
-    tasks_.reserve(spaces_.size()); // The machines point into it.
+    tasks_.reserve(spaces_.size()); // `work_` points to the tasks, so they must never move.
     for (const std::shared_ptr<const SearchSpace>& space : spaces_) {
         Task& task = tasks_.emplace_back(Task{space.get(), &groupFor(*space)});
         ++task.group->unfinishedSearches;
@@ -199,8 +200,9 @@ std::optional<Job> TuningCampaign::nextConfirmationJob(const Route& machine) {
         reportIfSearched(*task);
     }
     for (Task* task : work.confirmations) {
-        // To name the best over all sizes, each size's confirmation also times the leaders of the others. So
-        // it waits for their searches, unless its own has tried everything.
+        // To name the best over all sizes, each size's confirmation also times the leaders of the other
+        // sizes. So it waits for the searches of those sizes, unless its own search has already tried every
+        // candidate.
         const bool waitsForOtherSizes = task->space->traits().sharesCandidatesAcrossSizes &&
                                         !task->tuner->hasTriedAll() && task->group->unfinishedSearches > 0;
         if (!task->isSearched || waitsForOtherSizes) {
@@ -226,6 +228,7 @@ std::optional<Campaign::Assignment> TuningCampaign::next(const Route& machine) {
         work.running = work.searches.front();
         job = tunerOf(*work.running).nextCandidate(machine);
         if (!job) {
+            // This search has nothing more for the machine, so its confirmation may be ready.
             work.confirmations.push_back(work.running);
             work.searches.pop_front();
             job = nextConfirmationJob(machine);
@@ -237,12 +240,12 @@ std::optional<Campaign::Assignment> TuningCampaign::next(const Route& machine) {
     }
     const Task& task = *work.running;
     const DeviceInfo& device = task.group->deviceOn(machine);
-    const std::size_t room = task.space->roomForBuilders(device, *job, rules_);
+    const std::size_t capacity = task.space->builderCapacity(device, *job, rules_);
     return Assignment{.device = &device,
                       .job = std::move(*job),
-                      .builders = std::min(task.tuner->lookahead(), room),
-                      .roomForBuilders = room,
-                      .needsQuiet = task.tuner->isConfirming()};
+                      .builders = std::min(task.tuner->lookahead(), capacity),
+                      .builderCapacity = capacity,
+                      .pausesBuilders = task.tuner->isConfirming()};
 }
 
 std::vector<Job> TuningCampaign::upcoming(const Route& machine) {

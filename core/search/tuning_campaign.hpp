@@ -13,10 +13,12 @@ class TuningCampaign : public Campaign {
 public:
     TuningCampaign(SearchSpaces spaces, const SearchRules& rules);
 
-    /// Returns those rows of an interrupted run that belong to these searches, which then go on from there.
+    /// Resumes the searches from the rows of an interrupted run, so that those candidates are not measured
+    /// again. Returns the rows that belong to these searches.
     std::vector<Result> recall(std::span<const Result> rows);
 
-    /// Names what prevents a row of another search from being recalled, such as "seed".
+    /// For a row that recall() did not accept: names the first setting in which it differs from the first
+    /// search, such as "seed".
     [[nodiscard]] std::string differenceOf(const Result& row) const;
 
     [[nodiscard]] std::vector<DeviceInfo> machines() const override;
@@ -38,7 +40,8 @@ private:
     struct DeviceGroup {
         std::vector<DeviceInfo> devices;
         std::size_t unfinishedSearches = 0;
-        /// The fastest candidates of each size that has been searched, by their ranks at that size.
+        /// Maps a rank, where 0 is the fastest, to the candidate that has this rank at each size whose search
+        /// is over.
         std::multimap<std::size_t, std::size_t> leadersByRank;
 
         [[nodiscard]] const DeviceInfo& deviceOn(const Route& machine) const;
@@ -50,22 +53,30 @@ private:
     struct Task {
         const SearchSpace* space;
         DeviceGroup* group;
-        std::vector<CandidateRow> recalled; ///< They wait here until there is a tuner.
-        std::unique_ptr<Tuner> tuner;       ///< Null until a machine gets to it.
-        bool isSearched = false;
+        /// The rows from recall(), which wait here until the tuner is created.
+        std::vector<CandidateRow> recalled;
+        std::unique_ptr<Tuner> tuner; ///< Null until a machine starts the task.
+        bool isSearched = false;      ///< Its search is over, and reportIfSearched() has told the group.
     };
 
     /// What one machine has yet to do.
     struct MachineWork {
         std::deque<Task*> searches;
-        std::list<Task*> confirmations; ///< Another machine may take them.
+        /// The tasks whose search has nothing more for this machine. Only the first machine to ask runs a
+        /// task's confirmation.
+        std::list<Task*> confirmations;
         Task* running = nullptr;
     };
 
+    /// Returns the group of the space's device. A new device is first added to a group of its kind, or to a
+    /// new group.
     DeviceGroup& groupFor(const SearchSpace& space);
+    /// Creates the task's tuner on first use, which starts the clock of its budget.
     Tuner& tunerOf(Task& task) const;
     /// Once the task's search is over, tells its group so, and which candidates were the fastest.
     static void reportIfSearched(Task& task);
+    /// The next job of the first confirmation that is ready for this machine. It makes that task the running
+    /// one.
     std::optional<Job> nextConfirmationJob(const Route& machine);
     /// How many of the task's jobs each of its machines has yet to run.
     [[nodiscard]] std::size_t remainingJobsOf(const Task& task) const;

@@ -20,14 +20,14 @@ const std::optional<Result>& TuningOutcome::best() const {
 }
 
 std::vector<Insight::Effect> TuningOutcome::reliableEffects() const {
-    constexpr std::size_t fewest = 16;
-    constexpr std::size_t fewestForEachParameter = 4;
+    constexpr std::size_t fewestTried = 16;
+    constexpr std::size_t fewestTriedPerParameter = 4;
     ParameterList winnersParameters;
     if (winner) {
         winnersParameters = winner->parameters;
     }
     std::vector<Insight::Effect> effects = insight.effects(winnersParameters);
-    if (triedCount < std::max(fewest, fewestForEachParameter * effects.size())) {
+    if (triedCount < std::max(fewestTried, fewestTriedPerParameter * effects.size())) {
         effects.clear();
     }
     return effects;

@@ -10,11 +10,12 @@ struct TuningOutcome {
     std::optional<Result> bestSoFar; ///< Stands in for the winner if the search was cancelled.
     std::vector<Result> tied;        ///< Finalists that are not measurably slower than the winner.
     std::vector<Result> slower;      ///< The other finalists that passed.
-    std::optional<Result> standard;  ///< The result of the untuned `auto` choice, if it was a candidate.
+    std::optional<Result> standard;  ///< The row of the untuned `auto` choice, if it was a candidate.
     std::vector<std::string> edges;  ///< Job file parameters whose best value is first or last in the list.
     std::string problem;             ///< For example, "scan i32 2^24 on DEVICE".
     std::size_t space = 0;           ///< The position of its space in the campaign's spaces().
     Insight insight;
+    /// How many viable candidates have a row.
     std::size_t triedCount = 0;
     std::size_t viableCount = 0;
     bool isUnfinished = false;
@@ -27,7 +28,7 @@ struct TuningOutcome {
     [[nodiscard]] const std::optional<Result>& best() const;
     /// The insight's effects, or none if too few candidates were tried to tell them apart.
     [[nodiscard]] std::vector<Insight::Effect> reliableEffects() const;
-    /// "116,928", or "at most 1,000,000,000".
+    /// `viableCount` as text: "116,928", or "at most 1,000,000,000".
     [[nodiscard]] std::string countText() const;
 };
 

@@ -15,7 +15,7 @@ namespace {
 
 constexpr std::uint64_t maxFileBytes = 16 * MiB;
 
-KeptTuning tuningIn(const JsonNode& node) {
+KeptTuning parseTuning(const JsonNode& node) {
     const auto extent = [&](const char* name) -> std::optional<Extent> {
         if (node[name].text.empty()) {
             return std::nullopt;
@@ -104,7 +104,7 @@ std::vector<KeptTuning> readTunings(QIODevice& file) {
         if (node.key == "schema") {
             requireKnownSchema(node.text);
         } else if (node.key == "tunings") {
-            tunings.push_back(tuningIn(node));
+            tunings.push_back(parseTuning(node));
         }
     });
     return tunings;

@@ -7,12 +7,14 @@
 
 namespace kernelscope {
 
-// The tunings that this user keeps for `auto`. All throw InputError.
+// The file of the tunings that this user keeps for `auto`. The functions that read or write it throw
+// InputError.
 
 std::string tuningsPath();
+/// Reads the file at tuningsPath(). Returns none if it does not exist.
 std::vector<KeptTuning> readTunings();
 std::vector<KeptTuning> readTunings(QIODevice& file);
-/// Replaces the tuning of the same device, problem and size, if there is one.
+/// Saves the tuning. It replaces an earlier one for the same device, driver, problem and size.
 void keepTuning(const KeptTuning& tuning);
 void forgetTunings(std::span<const KeptTuning> forgotten);
 

@@ -22,7 +22,8 @@ Parameters compiledParameters(const CandidateKey& candidate, const UserProgram& 
     return asCompiled(std::move(parameters), program);
 }
 
-/// One line of C, in which no text can end the comment, start another or break the line.
+/// Wraps `text` in a one-line C comment. Comment marks in the text are split by a space, and control
+/// characters become spaces.
 std::string cComment(std::string_view text) {
     std::string line = "/* ";
     for (const char each : text) {
@@ -37,6 +38,7 @@ std::string cComment(std::string_view text) {
     return line + " */\n";
 }
 
+/// Whether `value` is a 64-bit integer, which is all that an #if can compare.
 bool fitsThePreprocessor(const std::string& value) {
     std::int64_t number = 0;
     const char* end = value.data() + value.size();
@@ -44,7 +46,8 @@ bool fitsThePreprocessor(const std::string& value) {
     return error == std::errc() && stop == end;
 }
 
-/// The sizes that tell `size` from the others, with the names of their macros.
+/// The macros and values that select `size`, such as TUNED_n and 256. A named size that has one value
+/// throughout the comparison needs no macro.
 ParameterList selectorsOf(const SizeComparison::Size& size, const SizeComparison& comparison) {
     ParameterList selectors;
     for (const Parameter& each : size.sizes) {
@@ -89,6 +92,7 @@ std::string winnerPart(const SizeComparison::Size& size, const UserProgram& prog
     return text + definesOf(compiledParameters(CandidateKey::of(best), program));
 }
 
+/// The comments and defines for the best candidate over all sizes, or an #error if there is none.
 std::string overallPart(const SizeComparison& comparison) {
     if (!comparison.overall) {
         return "#error \"No candidate was measured at every size. Select one of the sizes above.\"\n";
@@ -137,7 +141,8 @@ std::string partsBySize(const SizeComparison& comparison) {
     return text + "\n#else\n" + overallPart(comparison) + "#endif\n";
 }
 
-/// The end must match too, since a user may have pasted a header at the top of a kernel.
+/// Whether the file is a header that formatHeader() made. Its end must match too, since a user may have
+/// pasted such a header at the top of a kernel.
 bool isTuningHeader(QFile& file) {
     if (!file.peek(KiB).startsWith(headerStart)) {
         return false;
@@ -175,7 +180,7 @@ std::string formatHeader(const SizeComparison& comparison) {
 }
 
 void requireHeaderWritable(const std::string& path, const SizeComparison& comparison) {
-    std::ignore = formatHeader(comparison);
+    std::ignore = formatHeader(comparison); // Throws if a size cannot be selected.
     requireReplaceable(path, "a tuning header", isTuningHeader);
 }
 

@@ -9,14 +9,15 @@ namespace kernelscope {
 /// "-DT=float -DTILE=16", quoted for a POSIX shell where that is needed.
 std::string defineOptionsOf(const CandidateKey& candidate, const UserProgram& program);
 
-/// A C header that defines the parameters of the best over all sizes, or with -DTUNED_n=256 those of that
-/// size's winner. The comparison must have its program. Throws InputError if a size cannot be selected.
+/// A C header that defines the parameters of the best candidate over all sizes. When it is compiled with,
+/// say, -DTUNED_n=256, it defines those of that size's winner instead. `comparison.program` must be set.
+/// Throws InputError if the sizes differ in a value that is not a whole number.
 std::string formatHeader(const SizeComparison& comparison);
 
 /// Throws InputError if writeHeader() would. It needs no outcomes, so it can come before the search.
 void requireHeaderWritable(const std::string& path, const SizeComparison& comparison);
 
-/// Replaces no file but such a header. Throws InputError.
+/// Writes formatHeader() to `path`. Throws InputError, also if a file other than a tuning header is there.
 void writeHeader(const std::string& path, const SizeComparison& comparison);
 
 } // namespace kernelscope

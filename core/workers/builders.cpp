@@ -4,6 +4,7 @@ namespace kernelscope {
 
 std::size_t Builders::countFor(const DeviceInfo& device, const UserWorkload& workload,
                                std::optional<std::size_t> asked) {
+    // Builders would take cores away from the kernel that is being timed.
     if (device.usesHostCores()) {
         return 0;
     }
@@ -14,17 +15,19 @@ std::size_t Builders::countFor(const DeviceInfo& device, const UserWorkload& wor
     if (device.sharesHostMemory) {
         return 0;
     }
-    // A context takes about 520 MiB of an H100, and less of smaller GPUs.
+    // Each builder creates a context, which takes about 520 MiB of an H100 and less of smaller GPUs. The
+    // contexts and the job's buffers together may fill a third of the device's memory.
     constexpr std::uint64_t contextBytes = 512 * MiB;
     std::uint64_t spareBytes = device.memoryBytes / 3;
     for (const UserBuffer& buffer : workload.buffers) {
         spareBytes -= std::min(spareBytes, buffer.bytes());
     }
+    // One core is left for the measuring worker.
     return std::min(device.hostCores - 1, spareBytes / contextBytes);
 }
 
 void Builders::startUpTo(const DeviceInfo& device, std::size_t count) {
-    while (!isShutOut_ && builders_.size() < count) {
+    while (!hasFailedToOpenDevice_ && builders_.size() < count) {
         startBuilder(device);
     }
 }
@@ -43,7 +46,7 @@ void Builders::startBuilder(const DeviceInfo& device) {
 
 void Builders::reduceTo(std::size_t count) {
     while (builders_.size() > count) {
-        finishBuild(builders_.back(), "");
+        finishBuild(builders_.back(), /*log=*/"");
         builders_.pop_back();
     }
 }
@@ -52,7 +55,7 @@ void Builders::dismiss() {
     builders_.clear();
     tasks_.clear();
     start_ = nullptr;
-    isShutOut_ = false;
+    hasFailedToOpenDevice_ = false;
 }
 
 void Builders::offer(std::vector<Job> jobs) {
@@ -66,7 +69,8 @@ void Builders::offer(std::vector<Job> jobs) {
 }
 
 void Builders::await(const Job& job, std::function<void(std::string)> start) {
-    // The jobs that were offered before this one will not run any more.
+    // The jobs that were offered before this one will not run any more, so their tasks are dropped. If this
+    // job was not offered, all tasks are dropped.
     if (job.isBuiltIn()) {
         tasks_.clear();
     } else {
@@ -92,9 +96,9 @@ void Builders::handleLoss(Builder& builder, const WorkerLoss& loss) {
         return;
     }
     if (builder.isOpening) {
-        isShutOut_ = true;
+        hasFailedToOpenDevice_ = true;
     }
-    finishBuild(builder, "");
+    finishBuild(builder, /*log=*/"");
     builders_.remove_if([&](const Builder& each) { return &each == &builder; });
     advance();
 }
@@ -119,6 +123,7 @@ bool Builders::mayStartAwaitedJob() const {
     if (isBuilt) {
         return std::ranges::none_of(builders_, &Builder::isOpening);
     }
+    // Either the job's build is still running, or no builder has the job. Both waits end when all are idle.
     return std::ranges::all_of(builders_, &Builder::isIdle);
 }
 

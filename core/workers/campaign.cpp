@@ -5,9 +5,9 @@ namespace kernelscope {
 std::optional<Campaign::Assignment> FixedCampaign::next(const Route& machine) {
     for (std::size_t index = 0; index < batches_.size(); ++index) {
         const Batch& batch = batches_[index];
-        if (batch.device.route == machine && given_[index] < batch.jobs.size()) {
-            const Job& job = batch.jobs[given_[index]];
-            ++given_[index];
+        if (batch.device.route == machine && assignedCounts_[index] < batch.jobs.size()) {
+            const Job& job = batch.jobs[assignedCounts_[index]];
+            ++assignedCounts_[index];
             return Assignment{&batch.device, job};
         }
     }
@@ -19,7 +19,7 @@ std::size_t FixedCampaign::remainingJobs(const Route& machine) const {
     for (std::size_t index = 0; index < batches_.size(); ++index) {
         const Batch& batch = batches_[index];
         if (batch.device.route == machine) {
-            jobs += batch.jobs.size() - given_[index];
+            jobs += batch.jobs.size() - assignedCounts_[index];
         }
     }
     return jobs;

@@ -10,13 +10,14 @@ namespace kernelscope {
 /// calls next(), runs that job, passes its row to digest(), and repeats this until next() returns nothing.
 class Campaign {
 public:
+    /// A job, its device, and what the queue should do about workers before it runs the job.
     struct Assignment {
         const DeviceInfo* device; ///< Valid as long as the campaign exists. Devices are compared by address.
         Job job;
         std::size_t builders = 0;        ///< How many workers should build the upcoming() jobs meanwhile.
-        std::size_t roomForBuilders = 0; ///< How many builders may exist, busy or not. The rest are ended.
-        bool needsQuiet = false;         ///< Nothing may be built while it runs.
-        bool needsNewWorker = false;
+        std::size_t builderCapacity = 0; ///< How many builders may exist, busy or not. The rest are ended.
+        bool pausesBuilders = false;     ///< Nothing may be built while the job runs.
+        bool needsNewWorker = false;     ///< The job must run in a freshly started worker.
     };
 
     virtual ~Campaign() = default;
@@ -31,8 +32,8 @@ public:
     /// all be from job files.
     virtual std::vector<Job> upcoming(const Route& /*machine*/) { return {}; }
 
-    /// The machine has stopped in the middle of its latest assignment, and will ask for no more. Returns the
-    /// rows that were held back.
+    /// Tells the campaign that the machine has stopped in the middle of its latest assignment, and will ask
+    /// for no more. Returns the rows that the campaign had not yet published.
     virtual std::vector<Result> abandon(const Route& /*machine*/) { return {}; }
 
     /// Takes the row of that machine's latest assignment, and returns the rows to publish.
@@ -40,11 +41,12 @@ public:
 
     /// The number of jobs that next() has yet to return. It may be an estimate.
     [[nodiscard]] virtual std::size_t remainingJobs(const Route& machine) const = 0;
-    /// How many jobs have ended without publishing a row. Of a job's rounds, only the last publishes one.
+    /// How many jobs have ended without publishing a row, for the count of progress. For example, a job that
+    /// is measured in several rounds publishes a row only in the last.
     [[nodiscard]] virtual std::size_t jobsWithoutRows() const { return 0; }
 };
 
-/// One device for each machine among those of the batches.
+/// Returns the first device of each machine that occurs in `batches`, whose elements must have a `device`.
 std::vector<DeviceInfo> machinesOf(const auto& batches) {
     std::vector<DeviceInfo> machines;
     for (const auto& batch : batches) {
@@ -59,7 +61,7 @@ std::vector<DeviceInfo> machinesOf(const auto& batches) {
 class FixedCampaign : public Campaign {
 public:
     explicit FixedCampaign(std::vector<Batch> batches)
-        : batches_(std::move(batches)), given_(batches_.size()) {}
+        : batches_(std::move(batches)), assignedCounts_(batches_.size()) {}
 
     [[nodiscard]] std::vector<DeviceInfo> machines() const override { return machinesOf(batches_); }
     std::optional<Assignment> next(const Route& machine) override;
@@ -68,7 +70,7 @@ public:
 
 private:
     std::vector<Batch> batches_;
-    std::vector<std::size_t> given_; ///< How many jobs of each batch next() has returned.
+    std::vector<std::size_t> assignedCounts_; ///< How many jobs of each batch next() has returned.
 };
 
 } // namespace kernelscope

@@ -9,10 +9,12 @@ namespace kernelscope {
 namespace {
 
 constexpr qsizetype errorTailBytes = 2000;
+/// How long a process gets to exit before it is sent SIGTERM, and again before it is sent SIGKILL.
 constexpr int millisecondsToEnd = 3000;
 
 } // namespace
 
+// The application is the parent, so that it deletes a connection whose process is still exiting at shutdown.
 Connection::Connection() : QObject(QCoreApplication::instance()) {}
 
 void Connection::HangUp::operator()(Connection* connection) const {
@@ -38,11 +40,12 @@ ProcessConnection::ProcessConnection(QStringList command, Kind kind) : kind_(kin
         Qt::QueuedConnection);
 
     // If this process dies, a launcher gets SIGTERM rather than SIGKILL, so that srun can leave the queue.
-    process_.setChildProcessModifier([kind] { tieToParent(kind == Kind::Launcher); });
+    process_.setChildProcessModifier([kind] { tieToParent(/*mayTidyUp=*/kind == Kind::Launcher); });
     const QString program = command.takeFirst();
     process_.start(program, command);
 }
 
+// Waits for the process to exit, and escalates to SIGTERM and then SIGKILL if it does not.
 ProcessConnection::~ProcessConnection() {
     process_.disconnect();
     if (!process_.waitForFinished(millisecondsToEnd)) {
@@ -74,7 +77,8 @@ void ProcessConnection::hangUp() {
         deleteLater();
         return;
     }
-    // A driver can take a second to free its memory, and the window must not wait for that.
+    // A driver can take a second to free its memory, and the window must not wait for that. So the connection
+    // is deleted later, when the process has exited.
     connect(&process_, &QProcess::stateChanged, this, [this](QProcess::ProcessState state) {
         if (state == QProcess::NotRunning) {
             deleteLater();
@@ -84,6 +88,8 @@ void ProcessConnection::hangUp() {
         process_.kill();
         return;
     }
+    // A launcher whose worker has answered exits when its input closes. One that is still waiting needs
+    // SIGTERM.
     process_.closeWriteChannel();
     if (!endsByItself_) {
         process_.terminate();

@@ -11,7 +11,8 @@ class Connection : public QObject {
     Q_OBJECT
 
 public:
-    /// Ends the worker. Safe to call while handling one of the connection's own signals.
+    /// The deleter of a Handle, which ends the worker. Safe to call while handling one of the connection's
+    /// own signals.
     struct HangUp {
         void operator()(Connection* connection) const;
     };
@@ -32,10 +33,11 @@ public:
 
 signals:
     void received(const QByteArray& bytes);
+    /// The worker has exited, could not be started, or has become unreachable.
     void ended(kernelscope::Status status, const std::string& cause);
 
 protected:
-    /// The connection deletes itself once the worker is gone.
+    /// Ends the worker. The connection deletes itself once the worker is gone.
     virtual void hangUp() = 0;
 };
 
@@ -54,6 +56,7 @@ public:
 
     void write(const QByteArray& bytes) override;
     [[nodiscard]] std::string describe() const override;
+    /// A launcher never counts as open, since its process may still be logging in or waiting in a queue.
     [[nodiscard]] bool isOpen() const override { return kind_ == Kind::Worker; }
 
     /// The last part of the process's standard error.
@@ -71,6 +74,7 @@ signals:
 private:
     void hangUp() override;
     void readErrors();
+    /// Passes on the process's last output, and then emits `ended`.
     void reportEnd(int code, QProcess::ExitStatus how);
 
     QProcess process_;

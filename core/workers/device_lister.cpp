@@ -85,6 +85,7 @@ void DeviceLister::findFaultyDrivers() {
 
 void DeviceLister::tryEachDriver(const std::vector<std::string>& drivers) {
     for (const std::string& driver : drivers) {
+        // The query names the drivers to skip, which are all but this one.
         query::ListDevices onlyThisDriver{drivers};
         std::erase(onlyThisDriver.skippedDrivers, driver);
         const auto onReply = [this](const reply::Devices& /*found*/) { listIfAllDriversAreTried(); };
@@ -94,7 +95,7 @@ void DeviceLister::tryEachDriver(const std::vector<std::string>& drivers) {
         };
         askNewWorker(onlyThisDriver, longestListingTime, onReply, onFailure);
     }
-    listIfAllDriversAreTried(); // There may be no driver at all.
+    listIfAllDriversAreTried(); // If there is no driver at all, no callback will do this.
 }
 
 void DeviceLister::listIfAllDriversAreTried() {

@@ -23,8 +23,9 @@ struct DeviceList {
     [[nodiscard]] std::string problem() const;
 };
 
-/// Lists the devices in a worker, so that a driver that crashes or hangs cannot harm the caller. If one does,
-/// each driver is tried in its own worker, and those that fail are left out.
+/// Lists the devices in a worker, so that a driver that crashes or hangs cannot harm the caller. If that
+/// worker fails, each driver is tried in a worker of its own, and a last worker lists the devices without the
+/// drivers that failed.
 class DeviceLister : public QObject {
     Q_OBJECT
 
@@ -48,18 +49,23 @@ private:
     void askNewWorker(const Asked& query, std::chrono::seconds timeLimit,
                       const std::function<void(const typename Asked::Answer&)>& onReply,
                       const OnFailure& onFailure);
+    /// Asks for the devices of all drivers that are not in `faultsByDriver_`, and publishes them.
     void listWithoutFaultyDrivers(std::chrono::seconds timeLimit, const OnFailure& onFailure);
+    /// Emits `listed`. It also reserves a remote machine, so that its link is still up when a run starts.
     void publish(const reply::Devices& found);
+    // The next three are the steps after the first listing has failed, in their order.
     void findFaultyDrivers();
     void tryEachDriver(const std::vector<std::string>& drivers);
     void listIfAllDriversAreTried();
+
+    /// Ends all workers, and emits `listed` with no devices and with `cause` as the warning.
     void giveUp(const std::string& cause);
 
     Route route_;
-    std::string host_;
+    std::string host_;                              ///< The host name that the latest worker reported.
     std::map<std::uint64_t, WorkerClient> workers_; ///< Those that have yet to reply, by serial number.
     std::uint64_t workersStarted_ = 0;
-    std::map<std::string, std::string> faultsByDriver_;
+    std::map<std::string, std::string> faultsByDriver_; ///< Why each faulty driver failed.
 };
 
 /// Lists the devices of several machines in parallel, and blocks until all have answered. Stops waiting for

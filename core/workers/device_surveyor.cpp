@@ -5,7 +5,7 @@ namespace kernelscope {
 void DeviceSurveyor::start(const std::vector<DeviceInfo>& devices, std::string command) {
     waiting_.assign(devices.begin(), devices.end());
     command_ = std::move(command);
-    machines_ = Machine::takeOver(devices);
+    machinesHold_ = Machine::takeOver(devices);
     surveyNext();
 }
 
@@ -16,7 +16,7 @@ void DeviceSurveyor::cancel() {
     }
 }
 
-void DeviceSurveyor::moveOn() {
+void DeviceSurveyor::finishCurrentDevice() {
     waiting_.pop_front();
     surveyNext();
 }
@@ -24,14 +24,14 @@ void DeviceSurveyor::moveOn() {
 void DeviceSurveyor::surveyNext() {
     worker_.reset();
     if (waiting_.empty()) {
-        machines_.reset();
+        machinesHold_.reset();
         emit finished();
         return;
     }
     const DeviceInfo device = waiting_.front();
     WorkerClient& worker = worker_.emplace(device.route, [this, device](const WorkerLoss& loss) {
         emit failed(Diagnostic::of("{} could not be measured: {}", device.label(), loss.cause));
-        moveOn();
+        finishCurrentDevice();
     });
     worker.ask(query::OpenDevice::of(device));
     worker.ask(query::Survey{}, [this, device, &worker](const reply::Rates& measured) {
@@ -39,7 +39,7 @@ void DeviceSurveyor::surveyNext() {
         summary.host = worker.host();
         summary.rates = measured.rates;
         emit surveyed(std::make_shared<RunRecord>(std::move(summary)));
-        moveOn();
+        finishCurrentDevice();
     });
 }
 

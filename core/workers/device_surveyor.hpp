@@ -25,12 +25,13 @@ signals:
     void finished();
 
 private:
+    /// Starts a new worker for the first waiting device, or emits `finished` if there is none.
     void surveyNext();
-    void moveOn();
+    void finishCurrentDevice();
 
     std::deque<DeviceInfo> waiting_; ///< The first one is being measured.
     std::string command_;
-    Machine::Hold machines_;
+    Machine::Hold machinesHold_;
     std::optional<WorkerClient> worker_;
 };
 

@@ -12,7 +12,7 @@ namespace kernelscope {
 namespace {
 
 constexpr auto vendorsVariable = "OCL_ICD_VENDORS";
-constexpr auto usualVendors = "/etc/OpenCL/vendors";
+constexpr auto usualVendorsFolder = "/etc/OpenCL/vendors";
 
 struct Vendor {
     const char* name;
@@ -21,7 +21,8 @@ struct Vendor {
 };
 
 constexpr std::array vendors{Vendor{"NVIDIA", "libnvidia-opencl.so"}, Vendor{"AMD", "libamdocl64.so"},
-                             Vendor{"Intel", "libigdrcl.so"}, Vendor{"PoCL", "libpocl.so", false}};
+                             Vendor{"Intel", "libigdrcl.so"},
+                             Vendor{"PoCL", "libpocl.so", /*isForGpus=*/false}};
 
 /// The dynamic linker's cache holds the whole path of each library that it knows, between zero bytes.
 QByteArrayList linkerCache(const QString& root) {
@@ -32,6 +33,8 @@ QByteArrayList linkerCache(const QString& root) {
     return cache.readAll().split('\0');
 }
 
+/// Finds a library whose file name starts with `name`: first among the paths `cached` by the dynamic linker,
+/// and then in LD_LIBRARY_PATH and the folders where drivers are usually installed.
 std::optional<QString> findLibrary(const QString& name, const QByteArrayList& cached, const QString& root) {
     for (const QByteArray& path : cached) {
         if (path.startsWith('/') && path.contains('/' + name.toUtf8())) {
@@ -68,8 +71,9 @@ std::vector<std::string> driversIn(const QDir& folder) {
     return drivers;
 }
 
-/// Returns the registered drivers' library names, concatenated into one string. It ignores
-/// OCL_ICD_FILENAMES: containers set that, but only some loaders read it.
+/// Returns the registered drivers' library names, concatenated into one string for searching. An .icd file
+/// holds the name of its library, and any other entry is such a name itself. OCL_ICD_FILENAMES is ignored:
+/// containers set that variable, but only some loaders read it.
 QString librariesIn(const std::vector<std::string>& registered) {
     QString names;
     for (const std::string& driver : registered) {
@@ -84,7 +88,7 @@ QString librariesIn(const std::vector<std::string>& registered) {
 }
 
 /// Says how to get access to a device node that cannot be opened.
-std::string remedyForClosed(const QFileInfo& node) {
+std::string adviceOnAccessTo(const QFileInfo& node) {
     // If the file permissions allow access, a cgroup must be blocking it.
     if (node.isReadable() && node.isWritable()) {
         return "Ask for the GPU: --gpus=1 with srun, --gpus all or --device with a container.";
@@ -98,7 +102,9 @@ std::string remedyForClosed(const QFileInfo& node) {
                        node.group().toStdString());
 }
 
-std::optional<std::string> hintAtClosedNode(const QString& root) {
+/// Returns a hint if the machine has GPU device nodes of some kind, and this process can open none of that
+/// kind.
+std::optional<std::string> hintAtInaccessibleNode(const QString& root) {
     for (const auto& [folder, pattern] : {std::pair("/dev", "nvidiactl"),
                                           {"/dev", "nvidia[0-9]*"},
                                           {"/dev", "kfd"},
@@ -112,7 +118,7 @@ std::optional<std::string> hintAtClosedNode(const QString& root) {
             continue;
         }
         return fmt::format("The device node {} cannot be opened. {}", nodes.front().filePath().toStdString(),
-                           remedyForClosed(nodes.front()));
+                           adviceOnAccessTo(nodes.front()));
     }
     return std::nullopt;
 }
@@ -127,7 +133,8 @@ bool canWrite(const QString& folder) {
     return QDir().mkpath(folder) && QFileInfo(folder).isWritable();
 }
 
-/// A CPU driver is missed only if there is no device at all.
+/// Whether `found` has no GPU of this vendor. A CPU driver counts as missing only if there is no device at
+/// all.
 bool isMissingFrom(std::span<const DeviceInfo> found, const Vendor& vendor) {
     if (!vendor.isForGpus) {
         return found.empty();
@@ -140,7 +147,7 @@ bool isMissingFrom(std::span<const DeviceInfo> found, const Vendor& vendor) {
 /// Hints at the drivers that are installed, but whose libraries are not among `registeredLibraries`.
 std::vector<std::string> hintsAtUnregisteredDrivers(std::span<const DeviceInfo> found,
                                                     const QString& registeredLibraries, const QString& root) {
-    const QString librariesInUsualFolder = librariesIn(driversIn(root + usualVendors));
+    const QString librariesInUsualFolder = librariesIn(driversIn(root + usualVendorsFolder));
     const QByteArrayList cached = linkerCache(root);
     std::vector<std::string> hints;
     for (const Vendor& vendor : vendors) {
@@ -158,8 +165,8 @@ std::vector<std::string> hintsAtUnregisteredDrivers(std::span<const DeviceInfo> 
                             "Without root: mkdir -p ~/opencl && echo {1} > ~/opencl/{2}.icd && "
                             "export OCL_ICD_VENDORS=~/opencl",
                             vendor.name, shellWord(library->toStdString()), lowerCase(vendor.name)));
-        } else if (found.empty()) { // If a device is left, the user has probably left this driver out on
-                                    // purpose.
+        } else if (found.empty()) {
+            // Only with no device at all: otherwise the user has probably left this driver out on purpose.
             hints.push_back(fmt::format("{}'s OpenCL driver is registered, but {} leaves it out.",
                                         vendor.name, vendorsVariable));
         }
@@ -179,6 +186,7 @@ QStringList installedCopiesOf(const QString& library) {
     tool.start("/sbin/ldconfig", {"-p"});
     tool.waitForFinished();
     for (const QString& line : QString::fromUtf8(tool.readAllStandardOutput()).split('\n')) {
+        // A line is "\tlibfoo.so.1 (libc6,x86-64) => /usr/lib/libfoo.so.1". Only 64-bit libraries count.
         if (line.startsWith('\t' + library + " (") && line.section(')', 0, 0).contains("64")) {
             paths.append(line.section(" => ", 1));
         }
@@ -190,7 +198,7 @@ QStringList installedCopiesOf(const QString& library) {
 std::vector<std::string> registeredDrivers() {
     const QString chosen = qEnvironmentVariable(vendorsVariable);
     if (chosen.isEmpty()) {
-        return driversIn(qEnvironmentVariable("OPENCL_VENDOR_PATH", usualVendors));
+        return driversIn(qEnvironmentVariable("OPENCL_VENDOR_PATH", usualVendorsFolder));
     }
     if (QDir(chosen).exists()) {
         return driversIn(chosen);
@@ -235,13 +243,15 @@ std::vector<std::string> hintsAtMissingDevices(std::span<const DeviceInfo> found
                         "Set POCL_CACHE_DIR to a folder that can be written.",
                         poclCacheFolder().toStdString()));
     }
-    if (std::ranges::any_of(found,
-                            [](const DeviceInfo& device) { return device.isGpu && !device.isSimulator(); })) {
+    // The remaining hints are about device nodes, and are given only if no real GPU was found.
+    const auto isRealGpu = [](const DeviceInfo& device) { return device.isGpu && !device.isSimulator(); };
+    if (std::ranges::any_of(found, isRealGpu)) {
         return hints;
     }
-    if (const auto hint = hintAtClosedNode(prefix)) {
+    const Vendor& nvidia = vendors.front();
+    if (const auto hint = hintAtInaccessibleNode(prefix)) {
         hints.push_back(*hint);
-    } else if (libraries.contains(vendors.front().library) && !QFileInfo::exists(prefix + "/dev/nvidiactl")) {
+    } else if (libraries.contains(nvidia.library) && !QFileInfo::exists(prefix + "/dev/nvidiactl")) {
         hints.emplace_back("NVIDIA's OpenCL driver is registered, and there is no /dev/nvidiactl. Check that "
                            "nvidia-smi works; start a container with --gpus all.");
     }

@@ -19,8 +19,8 @@ QStringList installedCopiesOf(const QString& library);
 /// Hides the given drivers from the loader. Call it before the first OpenCL call.
 void skipDrivers(const std::vector<std::string>& skipped);
 
-/// Returns possible reasons why a GPU is missing from `found`, each with a fix. `root` is prepended to system
-/// paths.
+/// Returns possible reasons why a GPU is missing from `found`, each with a fix. `registered` is the result of
+/// registeredDrivers(). `root` is prepended to system paths, so that tests can supply their own.
 std::vector<std::string> hintsAtMissingDevices(std::span<const DeviceInfo> found,
                                                const std::vector<std::string>& registered,
                                                const std::string& root = "");

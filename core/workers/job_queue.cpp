@@ -8,7 +8,7 @@ void JobQueue::start(std::shared_ptr<Campaign> campaign, std::string command) {
     rowCount_ = 0;
     rejection_.reset();
     for (const DeviceInfo& machine : campaign_->machines()) {
-        unfinished_.push_back({machine, Machine::takeOver({&machine, 1})});
+        unfinished_.push_back({machine, Machine::takeOver(std::span(&machine, 1))});
     }
     startWaitingMachines();
 }
@@ -63,7 +63,8 @@ void JobQueue::startWaitingMachines() {
     startable->hasStarted = true;
     const std::shared_ptr<Campaign> campaign = campaign_;
     queueOf(startable->machine.route).start(campaign, command_);
-    // That may already have ended the machine's work or the whole run, so the search begins again.
+    // start() may already have finished that machine or even the whole run, and so changed `unfinished_`. The
+    // next startable machine is therefore looked for from the beginning, unless this run is over.
     if (campaign_ == campaign) {
         startWaitingMachines();
     }
@@ -71,7 +72,7 @@ void JobQueue::startWaitingMachines() {
 
 void JobQueue::cancel() {
     std::erase_if(unfinished_, [](const MachineWork& work) { return !work.hasStarted; });
-    // A listener may start the next run as soon as this one is over.
+    // A listener may start the next run as soon as this one is over, and the loop must not cancel that run.
     const std::shared_ptr<Campaign> cancelled = campaign_;
     for (auto& [route, queue] : queues_) {
         if (campaign_ == cancelled) {
@@ -80,10 +81,10 @@ void JobQueue::cancel() {
     }
 }
 
-void JobQueue::setReusesWorker(bool keeps) {
-    reusesWorker_ = keeps;
+void JobQueue::setReusesWorker(bool reuses) {
+    reusesWorker_ = reuses;
     for (auto& [route, queue] : queues_) {
-        queue.setReusesWorker(keeps);
+        queue.setReusesWorker(reuses);
     }
 }
 

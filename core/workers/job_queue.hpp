@@ -13,18 +13,21 @@ class JobQueue : public JobEvents {
 public:
     /// `command` is the command line that repeats the run. It is stored with the rows.
     void start(std::shared_ptr<Campaign> campaign, std::string command = {});
+    /// Runs each job of the batches once.
     void start(std::vector<Batch> batches);
 
     /// Sets a command, such as oclgrind, under which local workers run. Call it before the first start().
     void setWrapper(QStringList wrapper) { wrapper_ = std::move(wrapper); }
 
     /// Keeps idle workers for a few minutes, so that the next run reuses their data and device rates.
-    void setReusesWorker(bool keeps);
+    void setReusesWorker(bool reuses);
 
     /// Each running job gets a cancelled row, and the jobs after it get none.
     void cancel();
 
     [[nodiscard]] bool isRunning() const;
+    /// The finished, running and remaining jobs. It can change during a run, since the campaign may only
+    /// estimate it.
     [[nodiscard]] std::size_t jobCount() const;
     [[nodiscard]] std::size_t finishedCount() const;
 
@@ -43,7 +46,9 @@ private:
         bool hasStarted = false;
     };
 
+    /// Creates the machine's queue on first use. It then serves later runs too.
     MachineQueue& queueOf(const Route& route);
+    /// Called when a machine has finished. If a job file was rejected, it cancels the other machines too.
     void endWorkOf(const Route& route);
     [[nodiscard]] bool isHostBusy(const std::string& host) const;
     /// Starts each machine whose host is free, or emits `finished` if no work is left.
@@ -53,7 +58,7 @@ private:
     std::string command_;
     std::vector<MachineWork> unfinished_;
     std::map<Route, MachineQueue> queues_;
-    std::size_t rowCount_ = 0;
+    std::size_t rowCount_ = 0; ///< The rows published in the latest run.
     std::optional<Diagnostic> rejection_;
     QStringList wrapper_;
     bool reusesWorker_ = false;

@@ -5,7 +5,8 @@
 
 namespace kernelscope {
 
-/// The query for the kernels of a job file. Only the job's sources, options and parameters need to be set.
+/// The query for the kernels of a job file, with each parameter defined as its first value. Only the job's
+/// sources, options and parameters need to be set.
 query::ListKernels listingOf(const JobFile& job, const JobInputs& inputs);
 
 /// Asks a worker for the kernels in a source. It compiles them, and runs nothing.
@@ -29,7 +30,7 @@ private:
     std::optional<WorkerClient> worker_;
 };
 
-/// Waits for the answer. If there are no kernels, the text says why.
+/// Like KernelLister, but blocks until the answer arrives. If there are no kernels, the string says why.
 std::pair<std::vector<KernelSignature>, std::string> listKernels(const query::ListKernels& source,
                                                                  const DeviceInfo& device);
 

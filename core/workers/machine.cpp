@@ -6,7 +6,8 @@
 namespace kernelscope {
 namespace {
 
-/// Long enough to reuse the link for back-to-back runs, and short enough not to waste a cluster allocation.
+/// How long an unused link stays up. That is long enough for back-to-back runs to reuse it, and short enough
+/// not to waste a cluster allocation.
 constexpr std::chrono::seconds idleTime{10};
 constexpr std::chrono::minutes reservedTime{5};
 
@@ -24,7 +25,7 @@ MachineNews& MachineNews::instance() {
 class Machine::RelayedConnection : public Connection {
 public:
     explicit RelayedConnection(Machine& machine)
-        : machine_(machine), number_(++machine.lastConnection_), hold_(machine.hold()) {
+        : machine_(machine), number_(++machine.lastConnectionNumber_), hold_(machine.hold()) {
         machine.connections_[number_] = this;
     }
 
@@ -76,12 +77,13 @@ Machine& Machine::of(const Route& route) {
             return *known;
         }
     }
-    return *new Machine(route);
+    return *new Machine(route); // The application owns it, as its parent.
 }
 
 Machine::Hold Machine::hold() {
     ++holds_;
-    // A Hold points to nothing. Its deleter runs when its last copy goes, which may be after the Machine has.
+    // A Hold points to nothing, and exists only for its deleter, which runs when its last copy is destroyed.
+    // The Machine may have been destroyed by then, which the QPointer detects.
     const auto deleter = [machine = QPointer(this)](void* /*nothing*/) {
         if (machine) {
             machine->endHold();
@@ -98,7 +100,7 @@ void Machine::endHold() {
     if (isUp_) {
         untilDrop_.start(idleTime);
     } else {
-        dropLink(); // This gives up the place in the cluster's queue at once.
+        dropLink(); // The launcher is still waiting, so its place in a cluster's queue is given up at once.
     }
 }
 
@@ -126,7 +128,7 @@ Machine::Hold Machine::takeOver(std::span<const DeviceInfo> devices) {
 Connection::Handle Machine::openConnection() {
     Connection::Handle connection(new RelayedConnection(*this));
     if (!link_) {
-        launch(WorkerPlace::AsOnThisMachine);
+        launch(WorkerPlace::SamePathAsHere);
     }
     return connection;
 }
@@ -143,7 +145,7 @@ void Machine::launch(WorkerPlace place) {
         command.append(QString::fromStdString(word));
     }
     launcher_ = new ProcessConnection(command, ProcessConnection::Kind::Launcher);
-    link_ = WorkerProcess::over(Connection::Handle(launcher_), longestLinkSilence);
+    link_ = WorkerProcess::supervise(Connection::Handle(launcher_), longestLinkSilence);
     connect(launcher_, &ProcessConnection::errorOutputChanged, this, [this] {
         if (!untilReport_.isActive()) {
             reportWaiting();
@@ -213,7 +215,7 @@ void Machine::deliver(const Reply& reply) {
 }
 
 // Shells, env and srun all name the program that they could not find. Most shells then exit with status 127,
-// but tcsh exits with 1, so the words count too.
+// but tcsh exits with 1, so the wording of the error message is accepted as evidence too.
 bool Machine::isWorkerMissing(const std::string& cause) const {
     if (isUp_) {
         return false;
@@ -253,7 +255,7 @@ std::string Machine::describeLoss(const std::string& cause) const {
 }
 
 void Machine::handleLinkLoss(const std::string& cause, WorkerPlace place) {
-    const bool mayTryThePath = place == WorkerPlace::AsOnThisMachine && route_.workerPath.empty();
+    const bool mayTryThePath = place == WorkerPlace::SamePathAsHere && route_.workerPath.empty();
     if (mayTryThePath && isWorkerMissing(cause)) {
         launch(WorkerPlace::OnThePath);
         return;

@@ -14,16 +14,17 @@ constexpr std::uint64_t inputPieceBytes = 2 * MiB;
 
 MachineQueue::MachineQueue(JobEvents& events, Route route, QStringList wrapper)
     : events_(events), route_(std::move(route)), wrapper_(std::move(wrapper)) {
-    idle_.setSingleShot(true);
-    idle_.setInterval(std::chrono::minutes(5));
-    connect(&idle_, &QTimer::timeout, this, &MachineQueue::dropWorker);
-    connect(&builders_, &Builders::cutOff, this,
-            [this](Status status, const std::string& cause) { handleLoss(status, cause, true); });
+    idleTimer_.setSingleShot(true);
+    idleTimer_.setInterval(std::chrono::minutes(5));
+    connect(&idleTimer_, &QTimer::timeout, this, &MachineQueue::dropWorker);
+    connect(&builders_, &Builders::cutOff, this, [this](Status status, const std::string& cause) {
+        handleLoss(status, cause, /*isCutOff=*/true);
+    });
 }
 
-void MachineQueue::setReusesWorker(bool keeps) {
-    reusesWorker_ = keeps;
-    if (!keeps && !isRunning()) {
+void MachineQueue::setReusesWorker(bool reuses) {
+    reusesWorker_ = reuses;
+    if (!reuses && !isRunning()) {
         dropWorker();
     }
 }
@@ -40,7 +41,7 @@ void MachineQueue::start(std::shared_ptr<Campaign> campaign, std::string command
     command_ = std::move(command);
     rejection_.reset();
     host_.clear();
-    idle_.stop();
+    idleTimer_.stop();
     startJob();
     announce();
 }
@@ -64,8 +65,8 @@ void MachineQueue::startJob(bool mayStartBuilders) {
     job_ = std::move(assignment->job);
     wasPlanned_ = false;
     row_ = Result::of(job_, *device_);
-    builders_.reduceTo(assignment->roomForBuilders);
-    if (assignment->needsQuiet) {
+    builders_.reduceTo(assignment->builderCapacity);
+    if (assignment->pausesBuilders) {
         builders_.forgetOffers();
     }
     builders_.await(job_, [this](std::string log) {
@@ -76,7 +77,7 @@ void MachineQueue::startJob(bool mayStartBuilders) {
 
 void MachineQueue::callReferenceAndSend() {
     const auto onAnswer = [this](const PythonCaller::Outcome& outcome) {
-        if (acceptOutcome(outcome, row_)) {
+        if (applyPythonOutcome(outcome, row_)) {
             sendNextQuery();
         } else {
             finishJob(row_);
@@ -88,7 +89,7 @@ void MachineQueue::callReferenceAndSend() {
     }
 }
 
-bool MachineQueue::acceptOutcome(const PythonCaller::Outcome& outcome, Result& row) {
+bool MachineQueue::applyPythonOutcome(const PythonCaller::Outcome& outcome, Result& row) {
     if (!outcome.printed.empty()) {
         emit events_.printed(outcome.printed);
     }
@@ -110,7 +111,7 @@ bool MachineQueue::acceptOutcome(const PythonCaller::Outcome& outcome, Result& r
 void MachineQueue::verifyAndFinish(const Result& row) {
     const auto finish = [this, row](const PythonCaller::Outcome& outcome) {
         Result verified = row;
-        acceptOutcome(outcome, verified);
+        applyPythonOutcome(outcome, verified);
         finishJob(verified);
     };
     if (row.status == Status::Mismatch) {
@@ -132,7 +133,7 @@ void MachineQueue::switchTo(const DeviceInfo* device) {
     if (device == nullptr) {
         python_.forgetAnswer();
         if (reusesWorker_) {
-            idle_.start();
+            idleTimer_.start();
         } else {
             dropWorker();
         }
@@ -146,8 +147,9 @@ void MachineQueue::switchTo(const DeviceInfo* device) {
     if (isOtherDevice || mayBeOtherNode) {
         dropWorker();
     } else if (run_) {
+        // The rates from the previous run still hold, but the record needs this run's command.
         const DeviceRates knownRates = run_->rates;
-        beginRecord(knownRates);
+        makeRunRecord(knownRates);
     }
 }
 
@@ -171,8 +173,8 @@ void MachineQueue::sendNextQuery() {
     if (auto* run = std::get_if<query::Run>(&query)) {
         isMeasuringRates_ = !run_ && job_.purpose == Purpose::Measure;
         run->wantsRatesFirst = isMeasuringRates_;
-        // If measuring the copy rate has brought one worker down, a copy beside each job would bring down
-        // all.
+        // Without a copy rate, measuring it has presumably crashed a worker. A copy beside each job would
+        // then crash every later worker too, so the jobs do without it.
         const bool hasCopyRate = run_ && run_->rates.copyGbPerS;
         if (!hasCopyRate) {
             run->job.method.readsCopyRate = false;
@@ -193,6 +195,8 @@ void MachineQueue::startWorker() {
 
 Query MachineQueue::nextPieceOrRun() {
     query::Run run{job_};
+    // An array's slot is its position in arraysOf(). The worker stores the array under that number for later
+    // jobs.
     const auto arrays = arraysOf(job_);
     for (std::size_t slot = 0; slot < arrays.size(); ++slot) {
         const std::shared_ptr<const HostArray>& values = *arrays[slot];
@@ -221,7 +225,7 @@ void MachineQueue::handle(const Reply& reply) {
     if (std::holds_alternative<reply::Done>(reply)) {
         sendNextQuery();
     } else if (const auto* measured = std::get_if<reply::Rates>(&reply)) {
-        beginRecord(measured->rates);
+        makeRunRecord(measured->rates);
         sendNextQuery();
     } else if (const auto* planned = std::get_if<reply::Planned>(&reply)) {
         handlePlan(planned->row);
@@ -245,7 +249,8 @@ void MachineQueue::handle(const Reply& reply) {
 }
 
 void MachineQueue::handlePlan(const Result& planned) {
-    // While it measures rates or prepares a paired run, the worker also plans other jobs than this row's.
+    // While the worker measures rates or prepares a paired run, it also sends the plans of other jobs. Those
+    // must not replace the running job's row.
     if (!isMeasuringRates_ && !job_.baseline) {
         row_ = planned;
     }
@@ -287,11 +292,12 @@ void MachineQueue::handleLoss(Status status, const std::string& cause, bool isCu
             emit events_.lostMachine(host(), left);
         }
         row_.fail(status, cause);
-        finishJob(row_, true);
+        finishJob(row_, /*stopsMachine=*/true);
         return;
     }
+    // The job itself has not failed, so it runs in a new worker, without rates.
     if (isMeasuringRates_) {
-        beginRecord({});
+        makeRunRecord(DeviceRates());
         sendNextQuery();
         emit events_.warned(fmt::format("the copy rate of {} could not be measured: {}", row_.device, cause));
         return;
@@ -300,14 +306,14 @@ void MachineQueue::handleLoss(Status status, const std::string& cause, bool isCu
     finishJob(row_);
 }
 
-void MachineQueue::beginRecord(const DeviceRates& rates) {
+void MachineQueue::makeRunRecord(const DeviceRates& rates) {
     RunRecord run = RunRecord::of(*device_, command_);
     run.host = host();
     run.rates = rates;
     run_ = std::make_shared<RunRecord>(std::move(run));
 }
 
-void MachineQueue::complete(Result& row) {
+void MachineQueue::completeRow(Result& row) {
     row.host = host();
     row.timestamp = QDateTime::currentDateTimeUtc().toString(Qt::ISODate).toStdString();
     row.run = run_;
@@ -340,13 +346,14 @@ std::shared_ptr<const Build> MachineQueue::completedBuildOf(const Result& row) {
     return shared;
 }
 
-void MachineQueue::finishJob(Result row, bool isTheLast) {
+void MachineQueue::finishJob(Result row, bool stopsMachine) {
     python_.cancel();
     builders_.stopWaiting();
-    complete(row);
-    // Builders compete with the worker for the host's cores, which would show in times from the host's clock.
+    completeRow(row);
+    // Builders compete with the worker for the host's cores, which would distort times from the host's clock.
+    // So they start only after a job has been timed by the device's clock.
     const bool mayStartBuilders = worker_ && isMeasured(row.status) && row.clock == Clock::Device;
-    const bool endsRun = isTheLast || rejection_ || row.status == Status::Cancelled;
+    const bool endsRun = stopsMachine || rejection_ || row.status == Status::Cancelled;
     std::vector<Result> rows;
     if (endsRun) {
         rows = campaign_->abandon(route_);
@@ -368,7 +375,7 @@ void MachineQueue::cancel() {
     if (isRunning()) {
         worker_.reset();
         row_.fail(Status::Cancelled, "the run was cancelled");
-        finishJob(row_, true);
+        finishJob(row_, /*stopsMachine=*/true);
     }
 }
 

@@ -22,7 +22,7 @@ public:
     void start(std::shared_ptr<Campaign> campaign, std::string command);
 
     /// Keeps an idle worker for a few minutes, so that the next run reuses its data and device rates.
-    void setReusesWorker(bool keeps);
+    void setReusesWorker(bool reuses);
     /// The running job gets a cancelled row, and the jobs after it get none.
     void cancel();
 
@@ -36,42 +36,59 @@ signals:
     void finished();
 
 private:
-    /// An array that the worker has, or has begun to get.
+    /// An array that has been sent to the worker, wholly or in part.
     struct SentArray {
         std::shared_ptr<const HostArray> values;
         std::uint64_t elements = 0; ///< How many have been sent so far.
     };
 
-    // A job goes through these in their order.
+    // A job goes through the next six methods in their order.
 
-    /// Builders may start only once the measuring worker has the device open. Otherwise they could take a GPU
-    /// that admits only one process.
+    /// Takes the campaign's next job, and waits for its build if a builder has it. Ends the run if there is
+    /// no job. Builders may start only once the measuring worker has the device open. Otherwise they could
+    /// take a GPU that admits only one process.
     void startJob(bool mayStartBuilders = false);
+    /// Gets the expected arrays from the job's Python reference, if it has one, and then begins to send the
+    /// job.
     void callReferenceAndSend();
+    /// Sends whichever the worker needs next: the device to open, a piece of an array, or the job itself.
     void sendNextQuery();
     void handle(const Reply& reply);
+    /// Passes the outputs to the job's Python verify function, if it has one, and then finishes the job.
     void verifyAndFinish(const Result& row);
-    void finishJob(Result row, bool isTheLast = false);
+    /// Gives the row to the campaign, starts the next job, and emits the rows that the campaign publishes.
+    /// With `stopsMachine`, no further job is started.
+    void finishJob(Result row, bool stopsMachine = false);
 
-    /// Applies the outcome of a Python function to `row`, and returns whether the function succeeded.
-    bool acceptOutcome(const PythonCaller::Outcome& outcome, Result& row);
-    /// A null `device` ends the run.
+    /// Applies the outcome of a Python function to `row`, and returns whether the function succeeded. It also
+    /// emits what the function printed, and stores a mistake in the job file as the run's rejection.
+    bool applyPythonOutcome(const PythonCaller::Outcome& outcome, Result& row);
+    /// Makes `device` the current one, and ends the worker if that has another device open. A null `device`
+    /// ends the run.
     void switchTo(const DeviceInfo* device);
     /// Emits `jobStarted`, or `finished` if no job is left.
     void announce();
     void startWorker();
+    /// Ends the worker, and also forgets the device's rates. A plain `worker_.reset()` leaves the rates for
+    /// the next worker.
     void dropWorker();
-    /// The next piece of the job's arrays that the worker lacks, or else the job itself.
+    /// The next piece of the job's arrays that the worker lacks, or else the job itself. The piece then
+    /// counts as sent.
     [[nodiscard]] Query nextPieceOrRun();
     void handlePlan(const Result& planned);
     void handleFinished(const Result& row);
+    /// Hands the campaign's upcoming jobs to the builders, if there are any builders.
     void offerUpcomingJobs();
+    /// Called when the measuring worker has crashed or hung or, with `isCutOff`, when the whole machine is
+    /// lost.
     void handleLoss(Status status, const std::string& cause, bool isCutOff);
     /// Prefers the worker's host name, since a new allocation may be on another node than the listed one.
     [[nodiscard]] const std::string& host() const { return host_.empty() ? device_->host : host_; }
-    void beginRecord(const DeviceRates& rates);
+    /// Sets `run_`, the description of the device and the command that all following rows share.
+    void makeRunRecord(const DeviceRates& rates);
     /// Fills in the fields of a row that the worker does not know.
-    void complete(Result& row);
+    void completeRow(Result& row);
+    /// Adds the builder's log and the register counts to the row's build. Equal builds share one object.
     std::shared_ptr<const Build> completedBuildOf(const Result& row);
 
     JobEvents& events_;
@@ -97,7 +114,7 @@ private:
     std::map<std::size_t, SentArray> sent_; ///< By position in arraysOf().
     QStringList wrapper_;
     bool reusesWorker_ = false;
-    QTimer idle_;
+    QTimer idleTimer_; ///< Ends a worker that has been left unused between runs.
     std::pair<std::uint64_t, std::string> openDevice_; ///< The open device's index and name.
 };
 

@@ -18,8 +18,8 @@ inline constexpr std::uint64_t protocolVersion = 10;
 /// Part of an array. Arrays are sent in pieces so that neither side needs a second full copy.
 struct ArrayPiece {
     ElementType type = ElementType::U8;
-    std::uint64_t totalSize = 0;
-    std::uint64_t first = 0;
+    std::uint64_t totalSize = 0; ///< The number of elements in the whole array.
+    std::uint64_t first = 0;     ///< The index of the piece's first element.
     QByteArray bytes;
 
     static ArrayPiece of(ArrayView piece, std::uint64_t first, std::uint64_t totalSize);
@@ -29,8 +29,8 @@ struct ArrayPiece {
 /// The workloads of the job and of its baseline, leaving out those of built-in cases.
 std::vector<UserWorkload*> userWorkloadsOf(Job& job);
 
-/// Returns pointers to a job's array members, in an order that the parent and the worker agree on. The arrays
-/// are sent separately from the job.
+/// Returns pointers to a job's array members, in an order that the parent and the worker agree on. An array's
+/// position in this list is called its slot. The arrays are sent separately from the job.
 std::vector<std::shared_ptr<const HostArray>*> arraysOf(Job& job);
 
 /// What a worker sends to its parent.
@@ -71,11 +71,12 @@ struct Output {
     ArrayPiece piece;
 };
 
-/// A piece of a buffer as a validated run left it, for a verify function.
+/// A piece of a buffer's contents after a validated run, which the parent passes to the job's verify
+/// function.
 struct ToVerify {
-    std::uint64_t buffer = 0;
+    std::uint64_t buffer = 0; ///< Position in the workload's buffers.
     ArrayPiece piece;
-    StartState state;
+    StartState state; ///< Identifies the validated run.
 };
 
 struct Finished {
@@ -87,7 +88,7 @@ struct Printed {
     std::string text;
 };
 
-/// One pass of a traced job. It is sent after the Printed output of that pass.
+/// The global memory after one command of a traced job. It is sent after what that command has Printed.
 struct Traced {
     Pass pass;
 };
@@ -97,8 +98,8 @@ struct Rejected {
     Diagnostic mistake;
 };
 
-/// The answer to BuildAhead. If the build failed, the log is empty: the worker that runs the job reports
-/// that.
+/// The answer to BuildAhead. If the build failed, the log is empty, and the worker that later runs the job
+/// reports the failure.
 struct Built {
     std::string log;
 };
@@ -129,8 +130,8 @@ struct Fatal {
 
 } // namespace reply
 
-/// What the parent sends to a worker. A query that always ends with the same kind of reply calls that
-/// `Answer`.
+/// What the parent sends to a worker. If a query always ends with the same kind of reply, its `Answer` names
+/// that kind, for WorkerClient::ask().
 namespace query {
 
 /// Lists the registered OpenCL drivers without loading them.
@@ -144,7 +145,7 @@ struct ListDevices {
     std::vector<std::string> skippedDrivers;
 };
 
-/// Must come before the queries below.
+/// Must be sent before Survey, Input, Run, BuildAhead and ListKernels.
 struct OpenDevice {
     using Answer = reply::Done;
 
@@ -172,11 +173,12 @@ struct Input {
     ArrayPiece piece;
 };
 
+/// Runs one job. The last reply is Finished or Rejected, or Rates if the worker has measured those instead.
 struct Run {
     Job job;                           ///< Its arrays are sent beforehand, as Input queries.
     std::vector<std::uint64_t> inputs; ///< The Input slots that the job uses.
     /// If set, the worker measures the device's basic rates instead of running the job, unless it would
-    /// refuse the job anyway.
+    /// refuse the job anyway. The parent then sends the job again.
     bool wantsRatesFirst = false;
 };
 
@@ -200,7 +202,7 @@ struct ListKernels {
 struct Relay {
     std::uint64_t connection = 0;
     QByteArray bytes;
-    bool hangsUp = false;
+    bool hangsUp = false; ///< Ends the connection's worker.
 };
 
 } // namespace query

@@ -5,6 +5,8 @@
 namespace kernelscope {
 namespace {
 
+/// Whether two validated runs had the same inputs and gave the same outputs, so that only one needs
+/// verifying.
 bool areSameRun(const RunToVerify& one, const RunToVerify& other) {
     const auto areSameOutput = [](const auto& left, const auto& right) {
         if (!left || !right) {
@@ -31,29 +33,30 @@ std::string valueForPython(const UserWorkload& workload, const std::string& name
 } // namespace
 
 bool PythonCaller::CachedAnswer::isValidFor(const UserWorkload& workload) const {
-    if (question.program != workload.program || question.seed != workload.seed ||
-        question.arrays != workload.arrays) {
+    if (calledFor.program != workload.program || calledFor.seed != workload.seed ||
+        calledFor.arrays != workload.arrays) {
         return false;
     }
     for (const std::string& name : answer.usedNames) {
-        if (valueForPython(question, name) != valueForPython(workload, name)) {
+        if (valueForPython(calledFor, name) != valueForPython(workload, name)) {
             return false;
         }
     }
-    // A scratch buffer often grows with a parameter, and matters only if the function takes it.
+    // A scratch buffer often grows with a parameter. That invalidates the answer only if the buffer is one of
+    // the function's arguments.
     const auto areAlike = [&](const UserBuffer& one, const UserBuffer& other) {
         const bool areScratch = one.role == BufferRole::Scratch && other.role == BufferRole::Scratch;
-        const bool isTaken = std::ranges::count(answer.usedNames, one.firstName) > 0;
-        return one == other || (areScratch && !isTaken);
+        const bool isArgument = std::ranges::count(answer.usedNames, one.firstName) > 0;
+        return one == other || (areScratch && !isArgument);
     };
-    return std::ranges::equal(question.buffers, workload.buffers, areAlike);
+    return std::ranges::equal(calledFor.buffers, workload.buffers, areAlike);
 }
 
 void PythonCaller::CachedAnswer::fillIn(UserWorkload& workload) const {
     for (std::size_t index = 0; index < workload.arrays.size(); ++index) {
         BufferArrays& arrays = workload.arrays[index];
         if (arrays.expected) {
-            continue; // A file takes precedence.
+            continue; // Expected values from a file take precedence over the function's.
         }
         arrays.expected = answer.expected[index];
         for (std::size_t other = 0; other < answer.otherExpected.size(); ++other) {
@@ -108,7 +111,7 @@ bool PythonCaller::startReference(Job& job, const Done& done) {
     start(
         job.method.timeoutSeconds,
         [fresh, function = *function](PythonRun& run) {
-            fresh->answer = callReference(fresh->question, function, run);
+            fresh->answer = callReference(fresh->calledFor, function, run);
             return PythonVerdict();
         },
         [this, fresh, &job, done](const Outcome& outcome) {

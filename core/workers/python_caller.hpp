@@ -22,14 +22,16 @@ public:
     };
     using Done = std::function<void(const Outcome&)>;
 
-    /// Fills in the job's expected arrays. Returns false if that needs no call of Python. Otherwise it calls
-    /// `done` later, and `job` must last until then or until cancel().
+    /// Fills in the job's expected arrays from its Python reference. Returns false, and never calls `done`,
+    /// if the job needs no reference or the cached answer fits. Otherwise it calls `done` later, and `job`
+    /// must last until then or until cancel().
     bool startReference(Job& job, const Done& done);
 
     /// Stores a piece of an output for startVerify().
     void collect(const UserWorkload& workload, const reply::ToVerify& part);
 
-    /// Returns false if the job has no verify function. Otherwise it calls `done` later.
+    /// Calls the job's verify function on the collected outputs, and later calls `done`. Returns false, and
+    /// never calls `done`, if the job has no verify function or is not timed.
     bool startVerify(const Job& job, const Done& done);
 
     /// For a mismatch: names the parameters for which the reference got other values than the job. Usually
@@ -39,7 +41,8 @@ public:
     /// Ends a running call without calling its `done`, and drops the collected outputs.
     void cancel();
 
-    /// A function may read files that we do not know of, so its answer must not outlast a run.
+    /// Clears what is cached about the functions. Call it after each run, since a function may read files
+    /// that change unnoticed.
     void forgetAnswer() {
         cached_.reset();
         withTestedVerify_.reset();
@@ -49,23 +52,27 @@ private:
     /// What a reference function has returned. Later jobs reuse it while nothing that the function takes
     /// changes.
     struct CachedAnswer {
-        UserWorkload question; ///< The workload that the function was called for.
+        UserWorkload calledFor; ///< The workload that the function was called for.
         PythonAnswer answer;
 
         [[nodiscard]] bool isValidFor(const UserWorkload& workload) const;
         void fillIn(UserWorkload& workload) const;
     };
 
+    /// Runs `work` on a new thread, and then calls `done` on the caller's thread, unless it is cancelled
+    /// first.
     void start(double timeoutSeconds, const std::function<PythonVerdict(PythonRun&)>& work, const Done& done);
-    /// The distinct runs among the collected ones. It drops the latter.
+    /// Returns the collected runs without duplicates, and clears the collection.
     std::vector<RunToVerify> takeRunsToVerify();
 
     std::optional<CachedAnswer> cached_;
     /// For each validated run of the running job, its start state and the contents of each buffer after it.
     std::vector<std::pair<StartState, std::vector<std::shared_ptr<HostArray>>>> collected_;
-    /// The latest job whose verify function has rejected all the wrong outputs that it was tried on.
+    /// The latest workload whose verify function has been shown to reject wrong outputs. Later jobs with the
+    /// same program and buffers skip that test.
     std::optional<UserWorkload> withTestedVerify_;
-    QObject receiver_; ///< Lives on the caller's thread.
+    /// Lives on the caller's thread, so that a call that is queued to it runs there.
+    QObject receiver_;
     std::jthread thread_;
 };
 

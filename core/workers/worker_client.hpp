@@ -14,8 +14,8 @@ struct WorkerLoss {
     bool isCutOff = false; ///< The worker's whole machine has become unreachable.
 };
 
-/// Starts a worker, and asks it queries that each have one reply. Destroying the client ends the worker, and
-/// a callback may do that.
+/// Starts a worker, and asks it queries that each have one reply. Destroying the client ends the worker. It
+/// is safe to destroy the client from one of its own callbacks.
 ///
 ///     client_.emplace(device.route, [](const WorkerLoss& loss) { ... });
 ///     client_->ask(query::OpenDevice::of(device));

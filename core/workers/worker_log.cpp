@@ -14,7 +14,8 @@ Q_LOGGING_CATEGORY(workerCategory, "kernelscope.worker", QtInfoMsg)
 Q_LOGGING_CATEGORY(buildCategory, "kernelscope.build", QtInfoMsg)
 Q_LOGGING_CATEGORY(launchCategory, "kernelscope.launch", QtInfoMsg)
 
-/// Qt's own handler may choose the system's journal when standard error is not a terminal.
+/// Replaces Qt's own message handler, which may write to the system's journal when standard error is not a
+/// terminal.
 void writeToStandardError(QtMsgType type, const QMessageLogContext& context, const QString& message) {
     if (isTerminal(standardError)) {
         std::fputs("\r\x1b[K", stderr); // Erases a progress bar.
@@ -23,7 +24,7 @@ void writeToStandardError(QtMsgType type, const QMessageLogContext& context, con
     std::fputs(qUtf8Printable(entry), stderr);
 }
 
-/// "saxpy.toml saxpy f32 2^20 TILE=16".
+/// Names a job in the log, as in "saxpy.toml saxpy f32 2^20 TILE=16".
 std::string titleInLog(const Result& row) {
     return std::string(trimmed(row.label() + ' ' + formatParameters(row.settings())));
 }
@@ -121,8 +122,8 @@ std::string describeBuild(const std::string& what, const std::string& source, co
                        options);
 }
 
-/// A row gives the grid and group of its job's first launch only. These are the other launches of a job file
-/// as the file asks for them, without repetitions.
+/// Describes a job file's launches after the first, as the file asks for them and without duplicates. A row
+/// gives the grid and group of the first launch only.
 std::vector<std::string> describeLaterLaunches(const Job& job) {
     std::vector<std::string> texts;
     if (job.isBuiltIn()) {
@@ -153,7 +154,7 @@ WorkerLog::WorkerLog() {
     number_ = ++count;
 }
 
-QString WorkerLog::line(const std::string& text) const {
+QString WorkerLog::prefixedLine(const std::string& text) const {
     QString entry = QString::fromStdString(fmt::format("worker {}: {}", number_, text));
     // Names and messages come from users' files, and must not send escape sequences to the terminal.
     for (QChar& character : entry) {
@@ -165,15 +166,15 @@ QString WorkerLog::line(const std::string& text) const {
 }
 
 void WorkerLog::started(const Connection& connection) const {
-    qCDebug(workerCategory).noquote() << line("started " + connection.describe());
+    qCDebug(workerCategory).noquote() << prefixedLine("started " + connection.describe());
 }
 
 void WorkerLog::lost(const std::string& cause) const {
-    qCDebug(workerCategory).noquote() << line("lost, " + cause);
+    qCDebug(workerCategory).noquote() << prefixedLine("lost, " + cause);
 }
 
 void WorkerLog::dismissed() const {
-    qCDebug(workerCategory).noquote() << line("ended, no longer needed");
+    qCDebug(workerCategory).noquote() << prefixedLine("ended, no longer needed");
 }
 
 void WorkerLog::sent(const Query& query) {
@@ -205,13 +206,13 @@ void WorkerLog::received(const Reply& reply) {
 
 void WorkerLog::logQuery(const Query& query) const {
     if (const std::string text = describeQuery(query); !text.empty()) {
-        qCDebug(workerCategory).noquote() << line("query: " + text);
+        qCDebug(workerCategory).noquote() << prefixedLine("query: " + text);
     }
 }
 
 void WorkerLog::logReply(const Reply& reply) const {
     if (const std::string text = describeReply(reply); !text.empty()) {
-        qCDebug(workerCategory).noquote() << line("reply: " + text);
+        qCDebug(workerCategory).noquote() << prefixedLine("reply: " + text);
     }
 }
 
@@ -220,19 +221,20 @@ void WorkerLog::logBuildOfQuery(const Query& query) {
     sinceQuery_.start();
     if (const auto* list = std::get_if<query::ListKernels>(&query)) {
         qCDebug(buildCategory).noquote()
-            << line(describeBuild("to list kernels", list->source, list->options));
+            << prefixedLine(describeBuild("to list kernels", list->source, list->options));
     } else if (const auto* ahead = std::get_if<query::BuildAhead>(&query)) {
         const UserProgram& program = *ahead->job.user().program;
         const std::string what =
             fmt::format("ahead {} from {}", titleInLog(ahead->job), program.source.label());
         qCDebug(buildCategory).noquote()
-            << line(describeBuild(what, program.source.text, program.buildOptions));
+            << prefixedLine(describeBuild(what, program.source.text, program.buildOptions));
     }
 }
 
 void WorkerLog::logBuildOfReply(const Reply& reply) {
     if (const auto* planned = std::get_if<reply::Planned>(&reply)) {
-        // A worker sends a job's plan before it builds. A user's job is planned again after the build.
+        // A worker sends a job's plan before it builds, so the plan marks the start of the build. A user's
+        // job is planned again after the build, and that second plan must not announce the same build again.
         const Result& row = planned->row;
         if (!row.build || (announcedBuild_ && *announcedBuild_ == *row.build)) {
             return;
@@ -242,15 +244,17 @@ void WorkerLog::logBuildOfReply(const Reply& reply) {
         if (!row.source.empty()) {
             what += " from " + row.source;
         }
-        qCDebug(buildCategory).noquote() << line(describeBuild(what, row.build->source, row.build->options));
+        qCDebug(buildCategory).noquote()
+            << prefixedLine(describeBuild(what, row.build->source, row.build->options));
     } else if (const auto* finished = std::get_if<reply::Finished>(&reply)) {
         if (finished->row.buildUs) {
-            qCDebug(buildCategory).noquote() << line("the build took " + formatTime(*finished->row.buildUs));
+            qCDebug(buildCategory).noquote()
+                << prefixedLine("the build took " + formatTime(*finished->row.buildUs));
         }
     } else if (std::holds_alternative<reply::Built>(reply) || std::holds_alternative<reply::Kernels>(reply)) {
         // These replies carry no time, but their queries do nothing except build.
         const double microseconds = static_cast<double>(sinceQuery_.nsecsElapsed()) / 1e3;
-        qCDebug(buildCategory).noquote() << line("the build took " + formatTime(microseconds));
+        qCDebug(buildCategory).noquote() << prefixedLine("the build took " + formatTime(microseconds));
     }
 }
 
@@ -264,10 +268,10 @@ void WorkerLog::logLaunches(const Result& row) const {
         kernels.push_back(kernel.name);
     }
     qCDebug(launchCategory).noquote()
-        << line(fmt::format("launched {}, {}; commands in each run: {}", fmt::join(kernels, "+"),
-                            row.dispatchText(), row.launches.value_or(0)));
+        << prefixedLine(fmt::format("launched {}, {}; commands in each run: {}", fmt::join(kernels, "+"),
+                                    row.dispatchText(), row.launches.value_or(0)));
     for (const std::string& launch : laterLaunches_) {
-        qCDebug(launchCategory).noquote() << line(launch);
+        qCDebug(launchCategory).noquote() << prefixedLine(launch);
     }
 }
 

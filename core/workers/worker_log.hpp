@@ -31,18 +31,23 @@ public:
 private:
     void logQuery(const Query& query) const;
     void logReply(const Reply& reply) const;
+    /// Logs the start of a build if the query does nothing but build. It also restarts `sinceQuery_`.
     void logBuildOfQuery(const Query& query);
+    /// Logs the start of a job's build when its plan arrives, and any build's duration when the last reply
+    /// does.
     void logBuildOfReply(const Reply& reply);
     void logLaunches(const Result& row) const;
 
     /// "worker 3: TEXT", on one line and without control characters.
-    [[nodiscard]] QString line(const std::string& text) const;
+    [[nodiscard]] QString prefixedLine(const std::string& text) const;
 
-    std::uint64_t number_; ///< The program's workers count from 1.
+    std::uint64_t number_; ///< Workers are numbered from 1, in the order in which they start.
+    /// The latest query was a piece of an array. The replies to those are not logged.
     bool isSendingArray_ = false;
     QElapsedTimer sinceQuery_;
     std::shared_ptr<const Build> announcedBuild_; ///< The running job's latest build that the log has named.
-    std::vector<std::string> laterLaunches_; ///< Those of the running job that its row does not describe.
+    /// Descriptions of the running job's launches after the first, which its row does not describe.
+    std::vector<std::string> laterLaunches_;
 };
 
 } // namespace kernelscope

@@ -12,19 +12,20 @@ WorkerProcess::WorkerProcess(Connection::Handle connection, std::chrono::seconds
     log_.started(*connection_);
     connect(connection_.get(), &Connection::received, this, &WorkerProcess::readReplies);
     connect(connection_.get(), &Connection::ended, this, &WorkerProcess::giveUp);
-    silence_.callOnTimeout([this, silenceLimit] { handleSilence(silenceLimit); });
-    silence_.start(silenceLimit);
+    silenceTimer_.callOnTimeout([this, silenceLimit] { handleSilence(silenceLimit); });
+    silenceTimer_.start(silenceLimit);
 }
 
 WorkerProcess::Handle WorkerProcess::start(const Route& route, const QStringList& wrapper) {
     if (!route.isLocal()) {
-        return over(Machine::of(route).openConnection());
+        return supervise(Machine::of(route).openConnection());
     }
     const QStringList command = wrapper + QStringList(ProcessConnection::workerPath());
-    return over(Connection::Handle(new ProcessConnection(command, ProcessConnection::Kind::Worker)));
+    return supervise(Connection::Handle(new ProcessConnection(command, ProcessConnection::Kind::Worker)));
 }
 
-WorkerProcess::Handle WorkerProcess::over(Connection::Handle connection, std::chrono::seconds silenceLimit) {
+WorkerProcess::Handle WorkerProcess::supervise(Connection::Handle connection,
+                                               std::chrono::seconds silenceLimit) {
     return Handle(new WorkerProcess(std::move(connection), silenceLimit));
 }
 
@@ -33,7 +34,7 @@ void WorkerProcess::Dismiss::operator()(WorkerProcess* worker) const {
         worker->log_.dismissed();
     }
     worker->isOver_ = true;
-    worker->silence_.stop();
+    worker->silenceTimer_.stop();
     worker->connection_.reset();
     worker->deleteLater();
 }
@@ -75,7 +76,7 @@ void WorkerProcess::skipBanner(QByteArray& bytes) {
 }
 
 void WorkerProcess::readReplies(QByteArray bytes) {
-    silence_.start();
+    silenceTimer_.start();
     if (!hasFrames_) {
         skipBanner(bytes);
     }
@@ -93,7 +94,7 @@ void WorkerProcess::readReplies(QByteArray bytes) {
     }
 }
 
-void WorkerProcess::greet(const reply::Hello& hello) {
+void WorkerProcess::handleHello(const reply::Hello& hello) {
     host_ = hello.host;
     if (hello.version != protocolVersion) {
         giveUp(
@@ -110,7 +111,7 @@ void WorkerProcess::greet(const reply::Hello& hello) {
 
 void WorkerProcess::handle(const Reply& reply) {
     log_.received(reply);
-    std::visit(Overloaded{[&](const reply::Hello& hello) { greet(hello); },
+    std::visit(Overloaded{[&](const reply::Hello& hello) { handleHello(hello); },
                           [&](const reply::Fatal& fatal) { giveUp(fatal.status, fatal.message); },
                           [](const reply::Heartbeat&) {}, [&](const auto&) { emit replied(reply); }},
                reply);

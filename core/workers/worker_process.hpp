@@ -13,7 +13,8 @@ class WorkerProcess : public QObject {
     Q_OBJECT
 
 public:
-    /// Ends the worker. Safe to call while handling one of the worker's own signals.
+    /// The deleter of a Handle, which ends the worker. Safe to call while handling one of the worker's own
+    /// signals.
     struct Dismiss {
         void operator()(WorkerProcess* worker) const;
     };
@@ -26,7 +27,8 @@ public:
     /// Starts a worker on the route's machine. A local worker runs under the command `wrapper`, if given.
     static Handle start(const Route& route, const QStringList& wrapper = {});
     /// Supervises the worker at the other end of `connection`. It is lost if it is silent for `silenceLimit`.
-    static Handle over(Connection::Handle connection, std::chrono::seconds silenceLimit = longestSilence);
+    static Handle supervise(Connection::Handle connection,
+                            std::chrono::seconds silenceLimit = longestSilence);
 
     void send(const Query& query);
 
@@ -37,31 +39,37 @@ public:
     [[nodiscard]] const std::string& host() const { return host_; }
     [[nodiscard]] bool isCutOff() const { return connection_ && connection_->isCutOff(); }
 
-    /// Text that came before the worker's first message.
+    /// Text that came before the worker's first message, such as the output of a login script.
     [[nodiscard]] std::string banner() const { return QString::fromUtf8(banner_.trimmed()).toStdString(); }
 
 signals:
+    /// The worker has sent its Hello, with the right protocol version.
     void greeted();
+    /// Emitted for every message except Hello, Heartbeat and Fatal.
     void replied(const kernelscope::Reply& reply);
     void lost(kernelscope::Status status, const std::string& cause);
 
 private:
     WorkerProcess(Connection::Handle connection, std::chrono::seconds silenceLimit);
 
+    /// Gives the worker up, unless its connection was still opening during the silence.
     void handleSilence(std::chrono::seconds silenceLimit);
+    /// Moves any text at the start of `bytes` to `banner_`.
     void skipBanner(QByteArray& bytes);
     void readReplies(QByteArray bytes);
     void handle(const Reply& reply);
-    void greet(const reply::Hello& hello);
+    void handleHello(const reply::Hello& hello);
+    /// Emits `lost`, unless the worker is already lost or dismissed.
     void giveUp(Status status, const std::string& cause);
 
     Connection::Handle connection_;
-    QTimer silence_;
+    QTimer silenceTimer_;
     FrameReader frames_;
     QByteArray banner_;
     std::string host_;
     WorkerLog log_;
-    bool wasOpen_; ///< Whether the connection was open when `silence_` last ran out, or else at the start.
+    /// Whether the connection was open when `silenceTimer_` last ran out, or else at the start.
+    bool wasOpen_;
     bool hasFrames_ = false; ///< The banner has ended.
     bool isGreeted_ = false;
     bool isOver_ = false; ///< The worker is lost or dismissed.

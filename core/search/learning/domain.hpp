@@ -7,18 +7,21 @@
 
 namespace kernelscope {
 
-/// A position on each axis, such as the third of a parameter's values.
+/// One level for each axis. A level is the index of a value on its axis: 2 means a parameter's third value.
 using Levels = std::vector<std::size_t>;
 
 /// What a learning search may choose from. A candidate is one number, whose digits are its levels: with axes
 /// of 3 and 4 levels, the levels {2, 1} are the candidate 2 * 4 + 1.
 struct Domain {
-    std::vector<std::vector<double>> axes; ///< The value of each level, which is NaN for a word.
+    /// For each axis, the value of each level. It is NaN for a value that is not a number, such as a type's
+    /// name.
+    std::vector<std::vector<double>> axes;
     /// Whether the constraints allow a combination.
     std::function<bool(const Levels&)> allows;
     /// Returns a random allowed combination.
     std::function<Levels(std::mt19937_64&)> draw;
-    /// Whether the device can run a candidate. It is slow, so only a candidate about to be chosen is asked.
+    /// Whether the device can run a candidate. This is slow, so it is called only for a candidate that is
+    /// about to be chosen.
     std::function<bool(std::size_t)> canRun = [](std::size_t /*candidate*/) { return true; };
 
     [[nodiscard]] std::size_t candidateAt(const Levels& levels) const {

@@ -8,8 +8,8 @@
 namespace kernelscope {
 namespace {
 
-/// With these sums, the prior correlation of two unrelated candidates is about 0.1, however many parameters
-/// there are.
+/// These weights are divided among the axes and among the products. The prior correlation of two unrelated
+/// candidates is then about 0.1, however many parameters there are.
 constexpr double weightOfAllAxes = 1.75;
 constexpr double weightOfAllProducts = 1;
 /// The most axes that take part in products. The number of pairs grows with the square of this.
@@ -26,6 +26,7 @@ bool isPositiveScale(const std::vector<double>& values) {
     return isScale(values) && std::ranges::min(values) > 0;
 }
 
+/// How many doublings lead from the smallest value to the largest.
 double doublingsOf(const std::vector<double>& values) {
     return std::log2(std::ranges::max(values) / std::ranges::min(values));
 }
@@ -73,7 +74,8 @@ void Features::addAxis(std::size_t axis, const std::vector<double>& values, doub
     }
     add({{axis, levelNumbers}}, weight / 2);
 
-    // How large the value is, with a range of 1: by its logarithm or, if it has none, by its rank.
+    // The next feature says how large the value is, scaled so that the axis spans 1. It uses the value's
+    // logarithm or, if some value is not positive, its rank.
     if (isPositiveScale(values)) {
         const double doublings = doublingsOf(values);
         add({{axis, tableOf(values, [&](double value) { return std::log2(value) / doublings; })}},
@@ -88,6 +90,7 @@ void Features::addAxis(std::size_t axis, const std::vector<double>& values, doub
         add({{axis, tableOf(values, rankOf)}}, 2 * weight);
     }
 
+    // Being a power of two is a feature only if several values are one, and some are not.
     const auto powers = std::ranges::count_if(values, isPowerOfTwo);
     if (powers > 1 && powers < std::ssize(values)) {
         add({{axis, tableOf(values, isPowerOfTwo)}}, weight / 2);
@@ -106,7 +109,8 @@ void Features::addProducts(const Domain& domain) {
         for (std::size_t second = first + 1; second < factors.size(); ++second) {
             const std::vector<double>& one = domain.axes[factors[first]];
             const std::vector<double>& other = domain.axes[factors[second]];
-            // The sum of the two logarithms is that of the product.
+            // The feature is the logarithm of the product, which is the sum of the two logarithms. It is
+            // scaled to span 1.
             const double doublings = doublingsOf(one) + doublingsOf(other);
             const auto scaled = [doublings](double value) { return std::log2(value) / doublings; };
             add({{factors[first], tableOf(one, scaled)}, {factors[second], tableOf(other, scaled)}},

@@ -16,6 +16,7 @@ constexpr int fittingSteps = 8;
 /// Keeps a pivot or a variance positive in spite of rounding.
 constexpr float tiny = 1e-4F;
 
+/// The dot product over the elements from `first` up to, but not including, `end`.
 float dot(const Vector& one, const Vector& other, std::size_t first, std::size_t end) {
     float sum = 0;
 #pragma omp simd reduction(+ : sum)
@@ -128,6 +129,8 @@ std::vector<double> GaussianProcess::gradient() const {
         return (alpha_[one] * alpha_[earlier] / signalVariance_) -
                dot(inverse[one], inverse[earlier], one, count);
     };
+    // The matrices are symmetric, so each element below the diagonal stands for two, which cancels the half.
+    // Only the diagonal depends on the noise variance, whose sum is the last.
     Vector sums(hyperparameters_.size());
     for (std::size_t one = 0; one < count; ++one) {
         sums.back() += elementOf(one, one) / 2;
@@ -141,6 +144,7 @@ std::vector<double> GaussianProcess::gradient() const {
     std::vector<double> slopes(hyperparameters_.size());
     for (std::size_t index = 0; index < slopes.size(); ++index) {
         const auto& [priorMean, value] = hyperparameters_[index];
+        // The slope is by the hyperparameter's logarithm, so the chain rule adds the factor exp(value).
         const double ofLikelihood = static_cast<double>(sums[index]) * std::exp(value);
         const double ofPrior = -priorPrecision * (value - priorMean);
         slopes[index] = ofLikelihood + ofPrior;
@@ -148,20 +152,24 @@ std::vector<double> GaussianProcess::gradient() const {
     return slopes;
 }
 
-// Rprop uses only the sign of each slope, so it needs no learning rate that suits all kernels.
+// Gradient ascent by Rprop (resilient propagation). It uses only the sign of each slope, so it needs no
+// learning rate that suits all kernels.
 void GaussianProcess::fitHyperparameters() {
-    std::vector<double> stepSizes(hyperparameters_.size(), 0.3);
+    constexpr double firstStepSize = 0.3;
+    constexpr double stepShrinkFactor = 0.5;
+    constexpr double stepGrowthFactor = 1.1;
+    std::vector<double> stepSizes(hyperparameters_.size(), firstStepSize);
     std::vector<double> previousSlopes(hyperparameters_.size());
     for (int step = 0; step < fittingSteps; ++step) {
         const std::vector<double> slopes = gradient();
         for (std::size_t index = 0; index < slopes.size(); ++index) {
             const bool hasOvershot = slopes[index] * previousSlopes[index] < 0;
-            stepSizes[index] *= hasOvershot ? 0.5 : 1.1;
+            stepSizes[index] *= hasOvershot ? stepShrinkFactor : stepGrowthFactor;
             hyperparameters_[index].value += std::copysign(stepSizes[index], slopes[index]);
         }
         previousSlopes = slopes;
         applyHyperparameters();
-        setScores(scores_);
+        setScores(scores_); // Computes `alpha_` again, from the new factor.
     }
 }
 

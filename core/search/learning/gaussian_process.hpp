@@ -18,14 +18,15 @@ public:
         double deviation = 0; ///< The standard deviation.
     };
 
-    /// Takes one weight for each feature, which holds until the scores suggest another.
+    /// Takes the initial weight of each feature. fitHyperparameters() adjusts the weights later.
     explicit GaussianProcess(const std::vector<double>& priorWeights);
 
     /// Forgets all but the first `count` points. The hyperparameters stay.
     void truncate(std::size_t count);
-    /// Until it has a score, a point only lowers the deviation of predictions near it.
+    /// Adds a known point. Until setScores() gives it a score, it only lowers the deviation of predictions
+    /// near it.
     void add(Vector point);
-    /// One for each point, with a mean of 0.
+    /// Takes one score for each point. The scores must have a mean of 0.
     void setScores(Vector scores);
     /// Moves the weights and the noise variance toward those that explain the scores best.
     void fitHyperparameters();
@@ -48,6 +49,7 @@ private:
     void solveUpper(Vector& b) const;
     /// Adds a row to the Cholesky factor for each point that lacks one.
     void extendFactor();
+    /// Sets `weights_` and `noiseVariance_` from `hyperparameters_`, and computes the Cholesky factor anew.
     void applyHyperparameters();
     /// The gradient of the logarithm of the marginal likelihood times the prior, by hyperparameter.
     [[nodiscard]] std::vector<double> gradient() const;

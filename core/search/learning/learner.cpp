@@ -11,18 +11,23 @@
 namespace kernelscope {
 namespace {
 
-/// The model's cost grows with the cube of its points. Beyond these it gets the fastest and a sample of the
-/// rest.
+/// The model's cost grows with the cube of its points. With more measurements than this, each fit uses only
+/// the fastest ones and a sample of the rest.
 constexpr std::size_t mostPoints = 256;
 /// The neighbours of this many of the fastest candidates are shortlisted.
-constexpr std::size_t leaders = 5;
-/// On an axis of more than twice this many levels, the neighbours are the nearest ones and as many random
-/// ones.
+constexpr std::size_t leaderCount = 5;
+/// On an axis with more than twice this many levels, only this many nearby levels and this many random ones
+/// count as neighbours. On a shorter axis, all levels do.
 constexpr std::size_t nearLevels = 16;
 constexpr std::size_t shortlistedMutations = 300;
 constexpr std::size_t shortlistedAtRandom = 150;
 constexpr std::size_t drawsBeforeGivingUp = 20'000;
+/// A quarter of the budget goes to random candidates before the model chooses, within these bounds.
+constexpr std::size_t fewestInitial = 6;
+constexpr std::size_t mostInitial = 16;
 
+/// By how much a score with this normal distribution is expected to exceed `best`, where a lower score counts
+/// as 0.
 double expectedImprovement(const GaussianProcess::Prediction& prediction, double best) {
     const double z = (prediction.mean - best) / prediction.deviation;
     const double probability = std::erfc(-z / std::numbers::sqrt2) / 2;
@@ -30,8 +35,9 @@ double expectedImprovement(const GaussianProcess::Prediction& prediction, double
     return prediction.deviation * ((z * probability) + density);
 }
 
-/// Scores go by rank, so that a candidate that is 100 times too slow does not flatten the differences among
-/// the fast ones. Squaring spreads the best ranks further. A failure scores like the slowest.
+/// Turns times into scores with a mean of 0, where higher is faster. Scores go by rank, so that a candidate
+/// that is 100 times too slow does not flatten the differences among the fast ones. Squaring spreads the best
+/// ranks further. A failure gets the lowest score.
 GaussianProcess::Vector scoresOf(const std::vector<double>& times) {
     std::vector<double> sorted = times;
     std::ranges::sort(sorted);
@@ -55,7 +61,7 @@ GaussianProcess::Vector scoresOf(const std::vector<double>& times) {
 
 Learner::Learner(Domain domain, std::size_t budget, std::uint64_t seed)
     : domain_(std::move(domain)), features_(domain_), model_(features_.priorWeights()), random_(seed),
-      initialCount_(std::clamp<std::size_t>(budget / 4, 6, 16)) {}
+      initialCount_(std::clamp<std::size_t>(budget / 4, fewestInitial, mostInitial)) {}
 
 void Learner::record(std::size_t candidate, double time) {
     const Measurement measurement{time, candidate};
@@ -66,7 +72,8 @@ void Learner::record(std::size_t candidate, double time) {
 }
 
 std::optional<std::size_t> Learner::next() {
-    // Up to half of the initial candidates may still be waiting for their times, but one must have passed.
+    // The model takes over once the initial random candidates have been chosen. Up to half of them may still
+    // be waiting for their times, but at least one must have passed.
     const std::size_t initialSoFar = measured_.size() + std::min(pending_.size(), initialCount_ / 2);
     const bool canUseModel = initialSoFar >= initialCount_ && std::isfinite(measured_.front().time);
     std::optional<std::size_t> candidate;
@@ -109,13 +116,15 @@ void Learner::rankByAcquisition() {
         const auto prediction = model_.predict(features_.of(domain_.levelsOf(candidate)));
         ranking_.emplace_back(expectedImprovement(prediction, bestScore), candidate);
     }
-    model_.truncate(modelledTimes_.size()); // It forgets the pending candidates again.
+    model_.truncate(modelledTimes_.size()); // Removes the pending candidates from the model again.
     std::ranges::sort(ranking_);
 
     choicesLeft_ = 1;
     if (measured_.size() > mostPoints) {
         // Late in a long search one more measurement changes little, so a ranking serves several choices.
-        choicesLeft_ = std::min<std::size_t>(measured_.size() / 64, 8);
+        constexpr std::size_t measurementsPerChoice = 64;
+        constexpr std::size_t mostChoicesPerRanking = 8;
+        choicesLeft_ = std::min<std::size_t>(measured_.size() / measurementsPerChoice, mostChoicesPerRanking);
     }
 }
 
@@ -159,8 +168,8 @@ void Learner::addNeighbours(std::size_t candidate, std::set<std::size_t>& list) 
 }
 
 Levels Learner::randomMutation() {
-    // Drawing the limit first makes the faster candidates the likelier.
-    const std::size_t limit = 1 + randomBelow(4 * leaders);
+    // The rank is drawn below a limit that is itself random, which makes faster candidates more likely.
+    const std::size_t limit = 1 + randomBelow(4 * leaderCount);
     const std::size_t rank = std::min(randomBelow(limit), measured_.size() - 1);
     Levels levels = domain_.levelsOf(measured_[rank].candidate);
     const std::size_t changes = 2 + randomBelow(2);
@@ -173,7 +182,7 @@ Levels Learner::randomMutation() {
 
 std::set<std::size_t> Learner::shortlist() {
     std::set<std::size_t> list;
-    for (std::size_t rank = 0; rank < std::min(leaders, measured_.size()); ++rank) {
+    for (std::size_t rank = 0; rank < std::min(leaderCount, measured_.size()); ++rank) {
         addNeighbours(measured_[rank].candidate, list);
     }
     for (std::size_t count = 0; count < shortlistedMutations; ++count) {
@@ -205,6 +214,7 @@ double Learner::updateModel() {
     model_.setScores(scores);
     if (isFitDue) {
         model_.fitHyperparameters();
+        // Fitting is slow, so the next fit waits until there are about a fifth more measurements.
         nextFitAt_ = measured_.size() + std::clamp<std::size_t>(measured_.size() / 5, 10, mostPoints / 2);
     }
     return static_cast<double>(std::ranges::max(scores));

@@ -19,15 +19,16 @@ public:
     /// `budget` is about the number of candidates that will be measured.
     Learner(Domain domain, std::size_t budget, std::uint64_t seed);
 
-    /// How many choices may wait for their times, at little loss, in a search with this budget.
+    /// How many candidates may be chosen before their times are known, without making a search with this
+    /// budget much worse.
     static std::size_t lookaheadFor(std::size_t budget) {
         return std::clamp<std::size_t>(budget / 12, 2, longestLookahead);
     }
 
-    /// Never returns a candidate twice, nor one that has been recorded. Empty if it finds no other. Earlier
-    /// choices need not have been recorded yet.
+    /// Chooses the next candidate to measure, or returns empty if it finds no new one. It never returns a
+    /// candidate twice, nor one that has been recorded. Earlier choices need not have been recorded yet.
     std::optional<std::size_t> next();
-    /// The time of a candidate that failed is infinite.
+    /// Tells the learner a candidate's time, which is infinite if the candidate failed.
     void record(std::size_t candidate, double time);
 
 private:
@@ -38,15 +39,17 @@ private:
         auto operator<=>(const Measurement&) const = default;
     };
 
-    /// Returns whether the candidate is new and can run. It is not offered again in either case.
+    /// Marks the candidate as taken, so that it is never considered again. Returns whether it was new and can
+    /// run.
     bool take(std::size_t candidate);
     std::optional<std::size_t> randomCandidate();
     /// The shortlisted candidate with the highest acquisition value, which is its expected improvement.
     std::optional<std::size_t> bestByAcquisition();
+    /// Updates the model, and fills `ranking_` with a new shortlist.
     void rankByAcquisition();
 
-    /// The candidates that the model rates, since it cannot rate all: neighbours and mutations of the
-    /// fastest, and some random ones.
+    /// The candidates for the model to rate, since there are too many to rate all: neighbours and mutations
+    /// of the fastest, and some random ones.
     std::set<std::size_t> shortlist();
     /// Adds the combination unless it has been taken or is not allowed.
     void addIfNew(const Levels& levels, std::set<std::size_t>& list) const;
@@ -63,15 +66,15 @@ private:
     Features features_;
     GaussianProcess model_;
     std::mt19937_64 random_;
-    std::size_t initialCount_;          ///< How many random candidates come before the model chooses.
-    std::set<std::size_t> taken_;       ///< Chosen, recorded, or found unable to run.
-    std::set<std::size_t> pending_;     ///< Chosen, and not yet recorded.
-    std::vector<Measurement> measured_; ///< The fastest first.
-    std::vector<Measurement> unmodelled_;
-    std::vector<double> modelledTimes_; ///< In the order of the model's points.
+    std::size_t initialCount_;            ///< How many random candidates come before the model chooses.
+    std::set<std::size_t> taken_;         ///< Chosen, recorded, or found unable to run.
+    std::set<std::size_t> pending_;       ///< Chosen, and not yet recorded.
+    std::vector<Measurement> measured_;   ///< The fastest first.
+    std::vector<Measurement> unmodelled_; ///< Measurements that the model has not been given yet.
+    std::vector<double> modelledTimes_;   ///< In the order of the model's points.
     /// Acquisition values and their candidates, the best last.
     std::vector<std::pair<double, std::size_t>> ranking_;
-    std::size_t choicesLeft_ = 0; ///< Before the ranking is made again.
+    std::size_t choicesLeft_ = 0; ///< How many more choices `ranking_` serves before it is made again.
     std::size_t nextFitAt_ = 0; ///< The number of measurements at which the hyperparameters are fitted again.
 };
 
