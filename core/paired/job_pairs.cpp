@@ -13,7 +13,8 @@
 namespace kernelscope {
 namespace {
 
-/// The sizes and parameters that both sides have. One that only one side has cannot tell its jobs apart.
+/// The names of the sizes and parameters that both sides have. Jobs are matched only on these, since the
+/// other side has no value to compare for any other name.
 using SharedNames = std::set<std::string>;
 
 SharedNames namesSharedBy(const Job& one, const Job& other) {
@@ -27,6 +28,7 @@ SharedNames namesSharedBy(const Job& one, const Job& other) {
     return names;
 }
 
+/// The settings that have one of the `names`, as text, in the order of their names.
 std::string sharedPartOf(ParameterList settings, const SharedNames& names) {
     std::erase_if(settings, [&](const Parameter& each) { return !names.contains(each.name); });
     std::ranges::sort(settings, {}, &Parameter::name);
@@ -55,7 +57,8 @@ std::shared_ptr<JobPair::Side> sideOf(Job job) {
     return std::make_shared<JobPair::Side>(JobPair::Side{std::move(job)});
 }
 
-/// Gives each pair that lacks a `before` the job from `before` with the same key, if there is exactly one.
+/// Gives each pair that lacks a `before` the job from `before` with the same key, if there is exactly one. It
+/// marks that job in `isPaired`, which has one element for each job of `before`.
 void pairByKey(std::vector<JobPair>& pairs, const std::vector<Job>& before, std::vector<bool>& isPaired,
                const std::function<std::string(const Job&)>& keyOf) {
     std::map<std::string, std::vector<std::size_t>> byKey;
@@ -120,6 +123,7 @@ std::vector<JobPair> pairJobs(std::vector<Job> before, std::vector<Job> after) {
         !areComparable(Result::of(before.front(), {}), Result::of(after.front(), {}))) {
         throw InputError("the two sides must be two job files, or two kernels of one built-in case");
     }
+    // This part of the error message below is made now, because the jobs of `after` are about to be moved.
     const std::string firstJobs =
         fmt::format("{}, and the other with {}", describeJob(before.front()), describeJob(after.front()));
     const SharedNames names = namesSharedBy(before.front(), after.front());

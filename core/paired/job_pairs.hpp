@@ -9,11 +9,12 @@ namespace kernelscope {
 RunOptions optionsOfSide(RunOptions options, const std::string& name);
 
 /// Pairs each job of `after` with the job of `before` that solves the same problem with the same settings, or
-/// else with the only one for that problem. Throws InputError if there is no pair at all.
+/// else with the only job of `before` for that problem. A job without a partner gets a pair whose other side
+/// is null. Throws InputError if no job has a partner.
 std::vector<JobPair> pairJobs(std::vector<Job> before, std::vector<Job> after);
 
-/// Returns the job that gave `row` in a run with these options, or empty if a file has changed since. Throws
-/// InputError.
+/// Returns the job that gave `row` in a run with the options `origin`, or empty if one of the job's files has
+/// changed since. Throws InputError.
 std::optional<Job> jobBehind(const Result& row, const RunOptions& origin, const DeviceInfo& device);
 
 } // namespace kernelscope

@@ -8,7 +8,8 @@ namespace {
 /// Rounds are few, and each is a median already, so only one in ten is left out at each end.
 constexpr double trimmedShareOfRounds = 0.1;
 
-/// The typical value of one figure, such as the median. Empty unless it is above 0 in every round.
+/// The trimmed estimate of one figure over the rounds. `figure` is a member of Result, such as `medianUs`.
+/// Empty unless the figure is above 0 in every round.
 std::optional<Estimate> estimateOverRounds(std::span<const Result> rounds, const auto& figure) {
     std::vector<double> values;
     for (const Result& round : rounds) {
@@ -21,12 +22,13 @@ std::optional<Estimate> estimateOverRounds(std::span<const Result> rounds, const
     return trimmedEstimate(values, trimmedShareOfRounds);
 }
 
+/// Whether the condition holds for at least half of the rounds.
 bool holdsForMost(std::span<const Result> rounds, const auto& condition) {
     return 2 * std::ranges::count_if(rounds, condition) >= std::ssize(rounds);
 }
 
-/// What disturbs only a few rounds hardly moves the result, so the row reports what most rounds saw. The
-/// exception is throttling, which any one round reports.
+/// Sets what `row` reports about disturbances. One that affects only a few rounds hardly moves the result, so
+/// the row reports what most rounds saw. The exception is throttling, which is reported if any round saw it.
 void poolDisturbances(std::span<const Result> rounds, Result& row) {
     row.unsteady.percentOfCopy =
         holdsForMost(rounds, [](const Result& round) { return round.unsteady.percentOfCopy; });
@@ -55,7 +57,7 @@ Result withAllSamples(std::span<const Result> rounds) {
         const std::vector<double>& samplesUs = round.timing->samplesUs;
         timing.samplesUs.insert(timing.samplesUs.end(), samplesUs.begin(), samplesUs.end());
     }
-    // All that does not follow from the samples comes from the round with the middle time.
+    // The fields that are not computed from the samples come from the round with the middle time.
     std::vector<Result> byTime(rounds.begin(), rounds.end());
     std::ranges::sort(byTime, {}, &Result::medianUs);
     Result row = byTime[byTime.size() / 2];
@@ -74,6 +76,7 @@ Result overRounds(std::span<const Result> rounds) {
     Result row = withAllSamples(rounds);
     row.rounds = rounds.size();
     if (!row.timing) {
+        // A job gets no more rounds after one has failed, so this is the row of the last round.
         row.addNote(fmt::format("this was round {}; the earlier ones ran well", rounds.size()));
         return row;
     }

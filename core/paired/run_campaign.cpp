@@ -5,7 +5,8 @@
 namespace kernelscope {
 namespace {
 
-/// A speed-up is unsteady if its interval reaches further than this fraction of it.
+/// A speed-up is unsteady if its confidence interval reaches further from the estimate than this fraction of
+/// the estimate.
 constexpr double steadyRatioShare = 0.15;
 
 void noteDisturbances(Result& row) {
@@ -57,12 +58,13 @@ std::optional<Campaign::Assignment> RunCampaign::next(const Route& machine) {
     Assignment assignment{state.device, *state.job};
     Job& job = assignment.job;
     if (!state.rounds.empty()) {
-        job.returnsOutput = false; // The first round has returned it.
+        job.returnsOutput = false; // The first round has already returned the output.
     }
     job.method.readsCopyRate = job.purpose == Purpose::Measure;
     job.method.readsGpuState = job.purpose == Purpose::Measure;
     if (!work.pairedRuns.empty()) {
         Baseline baseline = work.pairedRuns.front().baseline;
+        // The two sides swap places in each round, so that the placement of buffers favours neither.
         baseline.goesFirst = work.round % 2 == 1;
         job.baseline = std::move(baseline);
         job.purpose = Purpose::PairedRun;
@@ -70,6 +72,7 @@ std::optional<Campaign::Assignment> RunCampaign::next(const Route& machine) {
         job.method.durationSeconds.reset();
     }
     work.hasBegunJob = true;
+    // Each round has a new worker, so that the spread between rounds includes what changes between workers.
     assignment.needsNewWorker = work.workersRound != work.round;
     work.workersRound = work.round;
     return assignment;
@@ -98,7 +101,7 @@ void RunCampaign::queuePairedRun(MachineWork& work, std::optional<SpeedUp>& spee
     speedUp->baselineUs = baseline.medianUs;
     BuiltInWorkload workload = baseline.state->job->builtIn();
     if (isOnHost) {
-        workload.source = nullptr;
+        workload.source = nullptr; // The host baseline runs no kernel source.
     }
     work.pairedRuns.push_back({Baseline{workload, isOnHost}, &*speedUp});
 }
@@ -106,10 +109,12 @@ void RunCampaign::queuePairedRun(MachineWork& work, std::optional<SpeedUp>& spee
 void RunCampaign::planPairedRuns(MachineWork& work, JobState& state, const Result& row) {
     const auto host = hostMedians_.find({row.host, row.caseName, row.type, row.size});
     if (host != hostMedians_.end() && host->second > 0) {
-        queuePairedRun(work, state.overHost, {&state, hostDeviceName, host->second}, true);
+        // The baseline is this job's own workload, run on the host.
+        queuePairedRun(work, state.overHost, {&state, hostDeviceName, host->second}, /*isOnHost=*/true);
     }
 
-    // The jobs of one problem are consecutive, so any step tells whether the ladder is still the same.
+    // A new problem or device starts a new ladder. All stored steps are of one problem, so it is enough to
+    // compare with any one of them.
     const BuiltInWorkload& workload = state.job->builtIn();
     if (!work.ladderSteps.empty()) {
         const JobState& earlier = *work.ladderSteps.begin()->second.state;
@@ -119,7 +124,7 @@ void RunCampaign::planPairedRuns(MachineWork& work, JobState& state, const Resul
     }
     const std::string dispatch = formatDispatch(workload.dispatch);
     if (const auto previous = work.ladderSteps.find(dispatch); previous != work.ladderSteps.end()) {
-        queuePairedRun(work, state.overPreviousVariant, previous->second, false);
+        queuePairedRun(work, state.overPreviousVariant, previous->second, /*isOnHost=*/false);
     }
     work.ladderSteps.insert_or_assign(dispatch, LadderStep{&state, row.variant, row.medianUs.value_or(0)});
 }
@@ -127,6 +132,7 @@ void RunCampaign::planPairedRuns(MachineWork& work, JobState& state, const Resul
 std::vector<Result> RunCampaign::digest(const Route& machine, Result row) {
     MachineWork& work = work_.at(machine);
     JobState& state = work.jobs[work.position];
+    // The row is from the job's own measurement, unless one of its paired runs was due.
     if (work.pairedRuns.empty()) {
         rememberIfHost(row);
         if (row.medianUs > 0 && state.job->isBuiltIn() && !state.device->isHost) {
@@ -174,7 +180,7 @@ std::vector<Result> RunCampaign::abandon(const Route& machine) {
     std::vector<Result> rows;
     MachineWork& work = work_.at(machine);
     for (std::size_t position = 0; position < work.jobs.size(); ++position) {
-        // The job that was running gets its row from the queue, which says how the run ended.
+        // The job that was running gets its row from the MachineQueue, and that row says how the run ended.
         if (position == work.position || work.jobs[position].rounds.empty()) {
             continue;
         }

@@ -6,7 +6,8 @@
 namespace kernelscope {
 namespace {
 
-/// The positions of the buffers that make the problem: the outputs, and whatever has data.
+/// The positions of the problem buffers, which are the outputs and the buffers that start with data. The
+/// other buffers are working memory, in which two kernels may differ.
 std::vector<std::size_t> problemBuffersOf(const UserWorkload& workload) {
     std::vector<std::size_t> positions;
     for (std::size_t index = 0; index < workload.buffers.size(); ++index) {
@@ -17,8 +18,8 @@ std::vector<std::size_t> problemBuffersOf(const UserWorkload& workload) {
     return positions;
 }
 
-/// Whether buffer `first` of one workload plays the same part as buffer `second` of the other. Generated data
-/// may come from other seeds, since both will get the same values.
+/// Whether buffer `first` of `one` plays the same part as buffer `second` of `other`. The seeds of generated
+/// data may differ, since withAnswerOf() gives both workloads the same values.
 bool areCounterparts(const UserWorkload& one, std::size_t first, const UserWorkload& other,
                      std::size_t second) {
     const UserBuffer& left = one.buffers[first];
@@ -39,8 +40,9 @@ bool areCounterparts(const UserWorkload& one, std::size_t first, const UserWorkl
     return leftFilling.kind == rightFilling.kind && leftFilling.range == rightFilling.range;
 }
 
-/// Maps the position of each problem buffer of `source` to that of the workload's buffer with the same name
-/// or, if the names differ, with the same place in the order. Empty if the two have different problems.
+/// Maps the position of each problem buffer of `source` to the position of its counterpart in `workload`.
+/// Buffers are matched by name if both have the same names, and otherwise in their order. Empty if the two
+/// have different problems.
 std::optional<std::map<std::size_t, std::size_t>> counterpartsIn(const UserWorkload& workload,
                                                                  const UserWorkload& source) {
     std::vector<std::size_t> own = problemBuffersOf(workload);
@@ -65,7 +67,7 @@ std::optional<std::map<std::size_t, std::size_t>> counterpartsIn(const UserWorkl
 }
 
 /// Makes the launches and loops refer to each buffer by its new position.
-void moveBuffers(UserWorkload& workload, const std::map<std::size_t, std::size_t>& newPositions) {
+void renumberBuffers(UserWorkload& workload, const std::map<std::size_t, std::size_t>& newPositions) {
     for (UserLaunch& launch : workload.launches) {
         for (UserArgument& argument : launch.arguments) {
             if (auto* use = std::get_if<BufferUse>(&argument.value)) {
@@ -87,13 +89,14 @@ bool canCompareOutputs(const UserWorkload& workload, const UserWorkload& source)
     return !workload.refusal && !source.refusal && hasOutput && !acceptsSeveralAnswers;
 }
 
-/// The program of a workload that is validated against the outputs of `source`, and no longer against its own
-/// reference.
+/// Returns `program` so changed that it is validated against the outputs of `source`, and no longer against
+/// its own reference.
 UserProgram programWithAnswerOf(UserProgram program, const UserProgram& source) {
     program.pythonReference.reset();
     program.referenceSource.reset();
     // Each side may be off by its own tolerance, so the two add up.
     if (const auto& theirs = source.tolerance) {
+        // Setting a tolerance would switch off the usual relative one, which the program relied on so far.
         if (!program.tolerance && theirs->relative == 0) {
             program.usesUsualRelativeTolerance = true;
         }
@@ -113,35 +116,38 @@ std::optional<UserWorkload> withAnswerOf(UserWorkload workload, const UserWorklo
     if (!positions) {
         return std::nullopt;
     }
-    // The source gets the workload's buffers at the same positions, and its own working memory after them.
-    UserWorkload moved = source;
-    moved.buffers = workload.buffers;
+    // `rearranged` is `source` with its buffers in new positions: first those of `workload`, so that a
+    // position means the same buffer in both, and then its own working memory.
+    UserWorkload rearranged = source;
+    rearranged.buffers = workload.buffers;
     for (std::size_t index = 0; index < source.buffers.size(); ++index) {
         const UserBuffer& theirs = source.buffers[index];
         if (!positions->contains(index)) {
-            positions->emplace(index, moved.buffers.size());
-            moved.buffers.push_back(theirs);
+            positions->emplace(index, rearranged.buffers.size());
+            rearranged.buffers.push_back(theirs);
         } else if (source.hasData(index)) {
-            // Other inputs must be safe for both kernels.
+            // Validation also runs on other inputs, and those must be safe for both kernels. So the stronger
+            // influence applies.
             Influence& influence = workload.buffers[positions->at(index)].influence;
             influence = std::max(influence, theirs.influence);
         } else {
-            // It may be that only one of the two kernels needs its output cleared.
-            moved.buffers[positions->at(index)].filling = theirs.filling;
+            // An output is filled as `source` asks, since perhaps only one of the two kernels needs it
+            // cleared.
+            rearranged.buffers[positions->at(index)].filling = theirs.filling;
         }
     }
-    moveBuffers(moved, *positions);
-    moved.seed = workload.seed;
-    moved.arrays.clear();
-    moved.reference.reset();
-    moved.answerSource.reset();
+    renumberBuffers(rearranged, *positions);
+    rearranged.seed = workload.seed;
+    rearranged.arrays.clear();
+    rearranged.reference.reset();
+    rearranged.answerSource.reset();
 
     workload.program = std::make_shared<UserProgram>(programWithAnswerOf(*workload.program, *source.program));
     workload.reference.reset();
     for (BufferArrays& arrays : workload.arrays) {
         arrays = {arrays.values}; // The inputs stay, and the expected values go.
     }
-    workload.answerSource = std::make_shared<UserWorkload>(std::move(moved));
+    workload.answerSource = std::make_shared<UserWorkload>(std::move(rearranged));
     workload.otherInputs = otherInputsOf(workload);
     return workload;
 }

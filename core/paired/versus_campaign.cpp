@@ -7,8 +7,10 @@
 namespace kernelscope {
 namespace {
 
-/// With shorter paired runs, starting their workers would take most of the time on a noisy machine.
+/// A paired run may take the time limit divided by this. With shorter paired runs, starting their workers
+/// would take most of the time on a noisy machine.
 constexpr double pairedRunsInTheBudget = 30;
+constexpr double longestPairedRunSeconds = 1;
 
 bool isTimedSide(const std::shared_ptr<JobPair::Side>& side) {
     return side && isMeasured(side->row.status);
@@ -37,8 +39,9 @@ bool haveOneReference(const JobPair::Side& before, const JobPair::Side& after) {
            differingParameters(one.point.parameters, other.point.parameters).empty();
 }
 
-/// The job that validates `after` against the outputs of `before`. Empty if there is no need. It is also
-/// empty if there is no way, and then the row of `after` gets a note.
+/// The job that validates `after` against the outputs of `before`. Empty if the two have one reference, or if
+/// their outputs cannot be compared. If the reason is that their buffers differ, the row of `after` gets a
+/// note.
 std::optional<Job> jobThatComparesOutputs(const JobPair& pair) {
     if (haveOneReference(*pair.before, *pair.after)) {
         return std::nullopt;
@@ -87,12 +90,14 @@ void VersusCampaign::beginRound(const Route& machine, MachineWork& work) {
 }
 
 Job VersusCampaign::nextPairedRun(const PairState& state) const {
-    // The order is AB BA in one round and BA AB in the next, so that neither side always opens a new worker.
+    // Each side goes first in one paired run of a round. Which side does so in the first run alternates from
+    // round to round, so that neither side is always the first in a new worker.
     const bool isOddRound = state.rounds.pairCount() % 2 == 1;
     const bool isSecondOfRound = state.firstRatioOfRound.has_value();
-    const PairedRunLength length{
-        .seconds = std::clamp(rules_.seconds / pairedRunsInTheBudget, PairedRunLength().seconds, 1.0),
-        .precision = rules_.thresholdPercent / 100 / 2};
+    // The precision asked for is half of the threshold, as a fraction.
+    const PairedRunLength length{.seconds = std::clamp(rules_.seconds / pairedRunsInTheBudget,
+                                                       PairedRunLength().seconds, longestPairedRunSeconds),
+                                 .precision = rules_.thresholdPercent / 100 / 2};
 
     Job job = state.pair->after->job;
     job.purpose = Purpose::PairedRun;
@@ -138,6 +143,7 @@ std::vector<Result> VersusCampaign::digest(const Route& machine, Result row) {
         const bool canBePaired = isTimedSide(state.pair->before) && isTimedSide(state.pair->after);
         state.isOver = state.unvalidatedSide() == nullptr && !canBePaired;
     } else if (!state.hasSameAnswer) {
+        // The row is from the job that compares the outputs. It is published only if that job has failed.
         if (!isFailure(row.status)) {
             state.hasSameAnswer = true;
             return {};
@@ -151,7 +157,8 @@ std::vector<Result> VersusCampaign::digest(const Route& machine, Result row) {
     } else {
         row.message.insert(0, "while the two sides took turns, ");
         state.isOver = true;
-        // Two jobs that do not fit in memory together have not failed, and are judged by their own runs.
+        // The paired run gave no times. If the reason is only that the two jobs do not fit in memory
+        // together, neither has failed, and they are judged by the times from their validations.
         if (isFailure(row.status)) {
             state.pair->after->row.fail(row.status, row.message);
         }
@@ -173,7 +180,8 @@ void VersusCampaign::recordPairedRun(PairState& state, const PairedTimes& times,
         state.firstRatioOfRound = ratio;
         return;
     }
-    // The geometric mean of the two runs cancels what the places of the buffers have added to each.
+    // The sides swapped places between the two runs, so the geometric mean cancels the effect of the buffers'
+    // placement.
     state.rounds.addTimeRatio(std::sqrt(*state.firstRatioOfRound * ratio));
     state.firstRatioOfRound.reset();
     state.isOver = state.rounds.canStop(
@@ -185,7 +193,8 @@ void VersusCampaign::recordPairedRun(PairState& state, const PairedTimes& times,
         after.throttling = row.throttling;
     }
     after.otherProcesses = std::max(after.otherProcesses, row.otherProcesses);
-    // The new time follows from the old one and the change, so that the three figures of a line agree.
+    // The candidate's time is computed from the baseline's time and the ratio, so that the two times and the
+    // change that users see agree with each other.
     const double beforeUs = summarise(state.beforeSamplesUs).median;
     before.medianUs = beforeUs;
     after.medianUs = beforeUs * state.rounds.timeRatio().value;
@@ -204,6 +213,7 @@ Change VersusCampaign::changeOf(const PairState& state) const {
         return {before, after, ChangeKind::OnlyNew};
     }
     if (state.rounds.pairCount() == 0) {
+        // No round was completed, so the two validations' times are compared as separate runs.
         return changeBetween(*before, *after, rules_.thresholdPercent);
     }
     return pairedChange(*before, *after, state.rounds.timeRatio(), rules_.thresholdPercent);
@@ -219,6 +229,7 @@ std::vector<Change> VersusCampaign::changes() const {
     return changes;
 }
 
+// The number of paired runs is not known in advance, so each unfinished pair counts as one job.
 std::size_t VersusCampaign::remainingJobs(const Route& machine) const {
     std::size_t count = 0;
     for (const PairState& state : states_) {

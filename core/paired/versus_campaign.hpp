@@ -9,12 +9,13 @@
 
 namespace kernelscope {
 
-/// Two jobs that solve the same problem. One is null if only the other side has such a job.
+/// Two jobs that solve the same problem. A side is null if only the other side has a job for that problem.
 struct JobPair {
     struct Side {
         Job job;
         bool isValidated = false;
-        Result row; ///< From the validation.
+        /// The row of the job's validation. Paired runs later replace its median.
+        Result row;
     };
 
     std::shared_ptr<Side> before, after;
@@ -35,8 +36,9 @@ struct VersusRules {
 /// Validates both jobs of each pair, compares their outputs, and then times them alternately until the
 /// verdict is settled or the time is up. `before` is the baseline, and `after` is the candidate.
 ///
-/// Where a buffer lies can change a kernel's time by more than the edit does. A round is therefore two paired
-/// runs, in which the sides swap places, and the interval comes from the spread between rounds.
+/// The placement of a buffer in memory can change a kernel's time by more than an edit does. A round is
+/// therefore two paired runs, in which the sides swap places, and the interval comes from the spread between
+/// rounds.
 class VersusCampaign : public Campaign {
 public:
     VersusCampaign(std::vector<JobPairsOnDevice> batches, VersusRules rules);
@@ -50,7 +52,7 @@ public:
     /// Ends the campaign after the job that is running.
     void windUp() { isWindingUp_ = true; }
 
-    /// The verdicts so far. Their rows are this campaign's, and have the times from the paired runs.
+    /// The verdicts so far. They point to rows that this campaign owns, whose times are from the paired runs.
     [[nodiscard]] std::vector<Change> changes() const;
     [[nodiscard]] bool isComplete() const { return std::ranges::all_of(states_, &PairState::isOver); }
 
@@ -61,10 +63,11 @@ private:
         JobPair* pair;
         bool hasSameAnswer = false; ///< The outputs of the two sides have been compared, or need not be.
         PairedComparison rounds{sequentialEstimator}; ///< It has one ratio for each whole round.
-        /// The time after over the time before in the first paired run of a round, until the second is done.
+        /// The candidate's time divided by the baseline's in a round's first paired run. Empty between
+        /// rounds.
         std::optional<double> firstRatioOfRound;
-        std::vector<double> beforeSamplesUs; ///< From all paired runs.
-        std::chrono::duration<double> spent{};
+        std::vector<double> beforeSamplesUs;   ///< From all paired runs.
+        std::chrono::duration<double> spent{}; ///< In paired runs.
         bool isOver = false;
 
         /// The first side that has yet to be validated, or null.
@@ -73,14 +76,16 @@ private:
 
     /// One machine's progress through its pairs.
     struct MachineWork {
-        std::deque<PairState*>
-            waiting; ///< The pairs that this round has yet to finish. The first is running.
+        /// The pairs that this round has yet to finish. The first is running.
+        std::deque<PairState*> waiting;
         std::size_t roundsBegun = 0;
         std::chrono::steady_clock::time_point pairedRunStart;
     };
 
     void beginRound(const Route& machine, MachineWork& work);
     [[nodiscard]] Job nextPairedRun(const PairState& state) const;
+    /// Adds a paired run's times to `state`. After the second run of a round, it also decides whether the
+    /// pair is over, and updates the rows of both sides.
     void recordPairedRun(PairState& state, const PairedTimes& times, const Result& row) const;
     [[nodiscard]] Change changeOf(const PairState& state) const;
 

@@ -3,6 +3,9 @@
 #include "runs/expansion.hpp"
 #include "runs/job_space.hpp"
 
+// The JobSpace of the built-in cases. Its only public function, builtInJobSpace(), is declared in
+// job_space.hpp.
+
 namespace kernelscope {
 namespace {
 
@@ -25,7 +28,7 @@ std::vector<Task> tasksOf(const Sweep& sweep) {
             if (!sweep.fileValues.empty()) {
                 data.values = sweep.fileValues.at(type);
             }
-            tasks.push_back({{builtInCase.name(), type, 0, data,
+            tasks.push_back({{builtInCase.name(), type, /*size=*/0, data,
                               builtInCase.resolveParameters(sweep.parameters, type, data)},
                              variants});
         }
@@ -33,6 +36,7 @@ std::vector<Task> tasksOf(const Sweep& sweep) {
     return tasks;
 }
 
+/// The sizes that were given, or else the length of the user's data, or else the device's default sizes.
 std::vector<std::uint64_t> sizesOf(const Sweep& sweep, const DeviceInfo& device) {
     if (!sweep.sizes.empty()) {
         return sweep.sizes;
@@ -43,7 +47,8 @@ std::vector<std::uint64_t> sizesOf(const Sweep& sweep, const DeviceInfo& device)
     return defaultSizes(device);
 }
 
-/// Jobs that share an input are consecutive, so that the worker generates it only once.
+/// Appends the task's jobs at every size. Jobs that share an input are consecutive, so that the worker
+/// generates the input only once.
 void addJobs(std::vector<Job>& jobs, const DeviceInfo& device, const Sweep& sweep, Task task,
              const std::vector<DispatchSettings>& dispatches) {
     for (const std::uint64_t size : sizesOf(sweep, device)) {
@@ -90,7 +95,8 @@ public:
         return sweep_.sizes.empty() && sweep_.fileValues.empty();
     }
 
-    /// Finds too many dispatches, an unknown variant or a bad parameter.
+    /// Both calls are made only for what they throw: too many dispatches, an unknown variant or a bad
+    /// parameter.
     void validate() const override {
         countDispatches(sweep_);
         tasksOf(sweep_);

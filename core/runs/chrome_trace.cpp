@@ -16,6 +16,7 @@ std::string formatChromeTrace(const std::deque<Result>& rows) {
             continue;
         }
         ++process;
+        // The second number identifies the track, and is unique among all processes.
         const TraceTrack transfers{process, 2 * process};
         const TraceTrack launches{process, (2 * process) + 1};
         trace.nameProcessOf(transfers, fmt::format("{} on {}", row.label(), row.device));

@@ -43,16 +43,19 @@ JobResolver resolverOf(const Sweep& sweep, bool areRanked) {
 }
 
 std::vector<std::uint64_t> defaultSizes(const DeviceInfo& device) {
-    // Use the cache size in bytes as the element count: four-byte elements then fill the cache four times.
+    // On a CPU, the largest size has as many elements as the cache has bytes, so four-byte elements fill the
+    // cache four times. Simulators and GPUs have a fixed largest size.
     std::uint64_t largest = std::bit_ceil(std::clamp(device.cacheBytes, 4 * MiB, 256 * MiB));
     if (device.isSimulator()) {
         largest = 1U << 13U;
     } else if (device.isGpu) {
         largest = 1U << 28U;
     }
-    // Leave room for an input and an output of the widest type, with half of the memory to spare.
+    // The widest type has 8 bytes. One buffer of that type must stay below the device's limit for a buffer,
+    // and an input and an output together may fill half of the memory.
     largest = std::min({largest, device.maxBufferBytes / 9, device.memoryBytes / 32});
-    std::vector<std::uint64_t> sizes{KiB};
+    constexpr std::uint64_t smallest = 1U << 10U;
+    std::vector<std::uint64_t> sizes{smallest};
     while (sizes.back() * 2 <= largest) {
         sizes.push_back(sizes.back() * 2);
     }
@@ -61,7 +64,8 @@ std::vector<std::uint64_t> defaultSizes(const DeviceInfo& device) {
 
 std::vector<Job> jobsAtUsualSize(Sweep sweep, const DeviceInfo& device) {
     if (jobSpaceOf(sweep)->lacksSize()) {
-        sweep.sizes = {std::min(16 * MiB, defaultSizes(device).back())};
+        constexpr std::uint64_t usualElements = 1U << 24U;
+        sweep.sizes = {std::min(usualElements, defaultSizes(device).back())};
     }
     return expandSweep(sweep, std::span(&device, 1)).front().jobs;
 }
@@ -111,8 +115,9 @@ std::vector<Batch> expandSweep(const Sweep& sweep, std::span<const DeviceInfo> d
 }
 
 std::vector<Batch> expandOnChosenDevices(const Sweep& sweep, const DeviceChooser& chooseDevices) {
-    // The first count refuses a job file with too many combinations, before they are all made.
-    countJobs(sweep, {});
+    // Both counts are made only for what they throw. The first needs no devices, and refuses a job file with
+    // too many combinations before prepare() makes them all.
+    countJobs(sweep, /*devices=*/{});
     const JobSpace::JobsOnDevice jobsOn = jobSpaceOf(sweep)->prepare();
     const std::vector<DeviceInfo> devices = chooseDevices();
     countJobs(sweep, devices);

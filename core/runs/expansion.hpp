@@ -23,8 +23,8 @@ using DeviceChooser = std::function<std::vector<DeviceInfo>()>;
 /// Like expandSweep(), but asks for the devices only after all the work that does not depend on them.
 std::vector<Batch> expandOnChosenDevices(const Sweep& sweep, const DeviceChooser& chooseDevices);
 
-/// The sweep's jobs on one device. If the sweep gives no size, they have a single large one in place of
-/// defaultSizes().
+/// The sweep's jobs on one device. If the sweep gives no size, the jobs have one large size instead of all
+/// the defaultSizes().
 std::vector<Job> jobsAtUsualSize(Sweep sweep, const DeviceInfo& device);
 
 /// Jobs for a caller that will pick only a few. They are the whole sweep, or a sample of it if a job file has
@@ -38,7 +38,8 @@ void validateSweep(const Sweep& sweep);
 /// Gives the workload the sweep's purpose, timing method and comment.
 Job jobOf(const Sweep& sweep, Workload workload);
 
-/// The sweep must have a job file, and must outlive the resolver.
+/// A resolver for the sweep's job file. The sweep must have one, and must outlive the resolver. A search sets
+/// `areRanked`, since all its candidates must have one answer (see JobResolver).
 JobResolver resolverOf(const Sweep& sweep, bool areRanked = false);
 
 /// The combinations of grid, group, wave and items.
@@ -48,7 +49,8 @@ std::vector<DispatchSettings> expandDispatches(const Sweep& sweep);
 std::uint64_t countJobs(const Sweep& sweep, std::span<const DeviceInfo> devices);
 std::uint64_t countDispatches(const Sweep& sweep);
 
-/// Counts the dispatches or, for a job file, the combinations of its parameters.
+/// Counts the shapes, which are the ways to run one variant on one problem: the dispatches or, for a job
+/// file, the combinations of its parameters and groups.
 std::uint64_t countShapes(const Sweep& sweep);
 
 } // namespace kernelscope

@@ -2,6 +2,8 @@
 #include "runs/expansion.hpp"
 #include "runs/job_space.hpp"
 
+// The JobSpace of a job file. Its only public function, fileJobSpace(), is declared in job_space.hpp.
+
 namespace kernelscope {
 namespace {
 
@@ -25,7 +27,8 @@ public:
 
     [[nodiscard]] bool lacksSize() const override { return false; }
 
-    /// Reading the file has found those mistakes already. The rest show only when a job is made.
+    /// There is nothing to do. Reading the job file has already found the mistakes that need no job, and the
+    /// rest show only when a job is made.
     void validate() const override {}
 
     [[nodiscard]] JobsOnDevice prepare() const override {

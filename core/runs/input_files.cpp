@@ -10,7 +10,8 @@
 namespace kernelscope {
 namespace {
 
-/// The file behind a buffer's `file` or `expect`, where "x.npz:member" names a part of x.npz.
+/// The path of the file that a buffer's `file` or `expect` names. "x.npz:member" gives x.npz, unless a file
+/// has that whole name. Empty if `name` is empty or a formula.
 std::string dataFileOf(const std::string& jobPath, const std::string& name, ValuesFrom kind) {
     if (name.empty() || kind == ValuesFrom::Formula) {
         return "";
@@ -23,6 +24,7 @@ std::string dataFileOf(const std::string& jobPath, const std::string& name, Valu
     return pathBeside(jobPath, name.substr(0, name.rfind(':')));
 }
 
+/// The paths of the data, source, job and Python files that the run reads. Some entries may be empty.
 std::vector<std::string> inputFilesOf(const RunOptions& options, const Sweep& sweep) {
     std::vector<std::string> paths{options.input, options.source, options.jobFile};
     if (!sweep.source) {

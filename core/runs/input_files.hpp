@@ -6,6 +6,7 @@
 
 namespace kernelscope {
 
+/// A file that a run will write, and the option that named it.
 struct OutputPath {
     const char* flag;
     std::string path; ///< Empty if the option was not given.
@@ -14,7 +15,8 @@ struct OutputPath {
 /// The files of --csv, --json, --trace and --dump.
 std::vector<OutputPath> outputPathsOf(const OutputOptions& outputs);
 
-/// Throws InputError if an output is a file that the run reads, by any name. `sweep` is built from `options`.
+/// Throws InputError if an output would overwrite a file that the run reads, even through a link. `sweep`
+/// must have been built from `options`.
 void requireInputsSpared(const RunOptions& options, const Sweep& sweep,
                          const std::vector<OutputPath>& outputs);
 

@@ -22,14 +22,15 @@ public:
 
     /// Counts the jobs on all the devices, without making them.
     [[nodiscard]] virtual std::uint64_t jobCount(std::span<const DeviceInfo> devices) const = 0;
-    /// Counts the ways to run one variant on one problem.
+    /// Counts the shapes, which are the ways to run one variant on one problem: dispatches, and a job file's
+    /// parameters.
     [[nodiscard]] virtual std::uint64_t shapeCount() const = 0;
     /// Whether nothing gives a size, so that each device would get its defaultSizes().
     [[nodiscard]] virtual bool lacksSize() const = 0;
 
     /// Throws for those mistakes that show without a device and without making any job.
     virtual void validate() const = 0;
-    /// Does the work that all devices share, and returns a function that makes the jobs of one.
+    /// Does the work that all devices share, and returns a function that makes the jobs of one device.
     [[nodiscard]] virtual JobsOnDevice prepare() const = 0;
     /// The jobs on one device, or a sample of them if they may be too many to make.
     [[nodiscard]] virtual std::vector<Job> sampleJobs(const DeviceInfo& device) const = 0;

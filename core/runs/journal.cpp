@@ -6,21 +6,22 @@
 
 namespace kernelscope {
 
-Journal::Journal(std::unique_ptr<RecoveryFile> place) : place_(std::move(place)), file_(place_->path()) {}
+Journal::Journal(std::unique_ptr<RecoveryFile> recoveryFile)
+    : recoveryFile_(std::move(recoveryFile)), file_(recoveryFile_->path()) {}
 
 Journal::Journal(const QString& folder) : Journal(std::make_unique<RecoveryFile>(folder, ".jsonl")) {}
 
 std::vector<std::unique_ptr<Journal>> Journal::leftBehind(const QString& folder) {
     std::vector<std::unique_ptr<Journal>> journals;
-    for (std::unique_ptr<RecoveryFile>& place : RecoveryFile::leftBehind(folder, ".jsonl")) {
-        journals.push_back(std::unique_ptr<Journal>(new Journal(std::move(place))));
+    for (std::unique_ptr<RecoveryFile>& recoveryFile : RecoveryFile::leftBehind(folder, ".jsonl")) {
+        journals.push_back(std::unique_ptr<Journal>(new Journal(std::move(recoveryFile))));
     }
     return journals;
 }
 
 void Journal::append(const ResultsFile& entry) {
     if (!file_.isOpen()) {
-        place_->claim();
+        recoveryFile_->claim();
         if (!file_.open(QIODevice::Append | QIODevice::Unbuffered)) {
             throwWriteError(file_);
         }
@@ -45,7 +46,7 @@ ResultsFile Journal::read() const {
 
 void Journal::discard() {
     file_.close();
-    place_->discard();
+    recoveryFile_->discard();
     writer_ = {};
 }
 

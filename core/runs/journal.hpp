@@ -13,18 +13,20 @@ class Journal {
 public:
     /// The file is created in `folder` by the first append().
     explicit Journal(const QString& folder);
-    /// Returns the journals of ended processes, oldest first. Each stays locked while its object exists.
+    /// Returns the journals that ended processes have left in `folder`, oldest first. Each file stays locked
+    /// while its Journal exists, so that no other process recovers it too.
     static std::vector<std::unique_ptr<Journal>> leftBehind(const QString& folder);
 
     void append(const ResultsFile& entry);
     /// Reads every entry, ignoring an incomplete last line.
     [[nodiscard]] ResultsFile read() const;
+    /// Deletes the file.
     void discard();
 
 private:
-    explicit Journal(std::unique_ptr<RecoveryFile> place);
+    explicit Journal(std::unique_ptr<RecoveryFile> recoveryFile);
 
-    std::unique_ptr<RecoveryFile> place_;
+    std::unique_ptr<RecoveryFile> recoveryFile_;
     QFile file_;
     ResultsJsonWriter writer_;
 };

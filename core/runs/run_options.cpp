@@ -7,15 +7,16 @@
 namespace kernelscope {
 namespace {
 
+// Each entry has the members of OptionSpec in order: flag, value's name, heading, help text and member.
 constexpr auto allTextOptions = std::to_array<OptionSpec>({
     {"--case", "A,B", "Workload", "cases to run (default: square, reduce, scan, compact, histogram)",
-     &RunOptions::cases, true},
+     &RunOptions::cases, /*isList=*/true},
     {"--variant", "A,B", "Workload", "implementations: auto (default), all, NAME or CASE:NAME",
-     &RunOptions::variants, true},
+     &RunOptions::variants, /*isList=*/true},
     {"--type", "A,B", "Workload", "i8 u8 i16 u16 i32 u32 i64 u64 f32 f64 (default: the case's or the file's)",
-     &RunOptions::types, true},
+     &RunOptions::types, /*isList=*/true},
     {"--size", "A,B", "Workload", "elements: 1000, 1e6, 2^20, 16M, or 2^10..2^26 doubling",
-     &RunOptions::sizes, true},
+     &RunOptions::sizes, /*isList=*/true},
     {"--data", "KIND", "Workload", "uniform (default), normal, sorted, skewed or constant",
      &RunOptions::data},
     {"--seed", "N", "Workload", "seed of the generated data and of a search (default: 1)", &RunOptions::seed},
@@ -28,12 +29,13 @@ constexpr auto allTextOptions = std::to_array<OptionSpec>({
     {"--dispatch", "FILE", "Dispatch", "a dispatch file; the options below override its lines",
      &RunOptions::dispatchFile},
     {"--grid", "X[xY[xZ]]", "Dispatch", "work-items in all; lists and ranges sweep", &RunOptions::grids,
-     true},
+     /*isList=*/true},
     {"--group", "X[xY[xZ]]", "Dispatch", "work-items in a group; lists and ranges sweep", &RunOptions::groups,
-     true},
-    {"--wave", "N", "Dispatch", "work-items in a wave; lists and ranges sweep", &RunOptions::waves, true},
+     /*isList=*/true},
+    {"--wave", "N", "Dispatch", "work-items in a wave; lists and ranges sweep", &RunOptions::waves,
+     /*isList=*/true},
     {"--items", "N", "Dispatch", "elements per work-item and step; lists and ranges sweep",
-     &RunOptions::items, true},
+     &RunOptions::items, /*isList=*/true},
     {"--comment", "TEXT", "Dispatch", "a note that is stored with each result", &RunOptions::comment},
     {"--cache", "STATE", "Timing", "cold (default) evicts the cache before each sample; warm does not",
      &RunOptions::cache},
@@ -41,12 +43,13 @@ constexpr auto allTextOptions = std::to_array<OptionSpec>({
      &RunOptions::samples},
     {"--duration", "SECONDS", "Timing", "loop each job for this long", &RunOptions::duration},
     {"--rounds", "N", "Timing", "measure all jobs N times in turns, for intervals that hold between runs",
-     &RunOptions::rounds, false, true},
+     &RunOptions::rounds, /*isList=*/false, /*isOnlyForRun=*/true},
     {"--timeout", "SECONDS", "Timing", "longest that a build or one launch may take (default: 30)",
      &RunOptions::timeout},
 });
 
-/// A row may come from an untrusted file, and its parameter names must not inject other options.
+/// Whether a built-in case has a parameter of this name. Parameters become options on a command line, and a
+/// row may come from an untrusted file, so other names must not get through.
 bool isCaseParameter(const std::string& name) {
     return std::ranges::count(allParameters(), name, &ParameterSpec::name) > 0;
 }
@@ -84,7 +87,8 @@ RunOptions jobFileOptionsOf(const Result& row) {
     RunOptions run = commonOptionsOf(row);
     run.jobFile = row.caseName;
     run.groups = formatExtent(row.givenDispatch().group);
-    // Rows from releases without named sizes have no identity. Their only size was n.
+    // The main size is n, which --size sets. A row has it if otherSizes() leaves one of its sizes out. Rows
+    // from releases without named sizes have no identity, and their only size was n.
     const bool hasMainSize = row.identity.empty() || row.sizes.size() > row.otherSizes().size();
     if (hasMainSize) {
         run.sizes = formatCount(row.size);
@@ -126,6 +130,7 @@ RunOptions builtInOptionsOf(const Result& row) {
         return run; // The host baseline has no variants and no dispatch.
     }
     run.variants = row.variant;
+    // An automatic grid comes out the same again, so it is left out, unless a kept tuning chose it.
     if (!row.automatic.grid || row.tuning == TuningRole::Kept) {
         run.grids = formatExtent(row.grid());
     }
@@ -143,6 +148,7 @@ std::span<const OptionSpec> textOptions() {
 
 std::string toCommandLine(const RunOptions& run, std::string_view verb) {
     std::string command = fmt::format("kernelscope-cli {}", verb);
+    // A name that starts with a dash would be read as an option.
     if (run.jobFile.starts_with('-')) {
         command += ' ' + shellWord("./" + run.jobFile);
     } else if (!run.jobFile.empty()) {
@@ -184,6 +190,8 @@ RunOptions optionsOf(const Result& row) {
 
 RunOptions optionsToRepeat(const Result& row, const RunOptions& origin) {
     RunOptions run = optionsOf(row);
+    // With several launchers, the host's name is needed to tell the devices apart. If the origin chose a
+    // single device, its own way of naming that device is reused.
     const bool choseOneDevice =
         origin.devices.size() <= 1 && origin.devices != std::vector<std::string>{"all"};
     if (origin.launchers.size() > 1) {

@@ -11,8 +11,8 @@ namespace kernelscope {
 /// same text and give the same errors. An empty string means the default.
 struct RunOptions {
     std::vector<std::string> devices;
-    // These are executed as commands, so they must come only from the user. textOptions() omits them, and no
-    // file can set them.
+    // The next two are executed as commands, so they must come only from the user. textOptions() omits them,
+    // and no file can set them.
     std::vector<std::string> launchers;
     std::vector<std::string> workerPaths;
     std::string cases;
@@ -68,7 +68,8 @@ struct OptionSpec {
 /// The options that are stored as a single string.
 std::span<const OptionSpec> textOptions();
 
-/// A POSIX shell command that repeats the run.
+/// A POSIX shell command that repeats the run. `verb` is the command of kernelscope-cli, with any options of
+/// its own.
 std::string toCommandLine(const RunOptions& run, std::string_view verb = "run");
 /// Returns the options that reproduce the launch in `row`, on the same device.
 RunOptions optionsOf(const Result& row);

@@ -30,7 +30,9 @@ void requireDistinct(const OutputOptions& options) {
     }
 }
 
-/// Two runs that wrote one file would lose each other's rows. Returns null for a pipe or a device.
+/// Locks the file, since two runs that wrote to it would lose each other's rows. Returns null if there is
+/// nothing to lock: no path, standard output, a pipe or a device. Throws InputError if another run has the
+/// lock.
 std::unique_ptr<QLockFile> lockResultsFile(const std::string& path) {
     const QFileInfo file(nameForWriting(path));
     if (path.empty() || path == "-" || (file.exists() && !file.isFile())) {
@@ -41,9 +43,11 @@ std::unique_ptr<QLockFile> lockResultsFile(const std::string& path) {
         target.setFile(file.canonicalFilePath()); // A link and its target get the same lock.
     }
     auto lock = std::make_unique<QLockFile>(target.dir().filePath('.' + target.fileName() + ".lock"));
-    // Qt then takes over a lock that no living process holds, even if it was left on another node.
+    // With a stale time of 1 ms, Qt takes over any lock that no living process holds, even one left on
+    // another node.
     lock->setStaleLockTime(1);
-    if (!lock->tryLock(100) && lock->error() == QLockFile::LockFailedError) {
+    constexpr int lockWaitMilliseconds = 100;
+    if (!lock->tryLock(lockWaitMilliseconds) && lock->error() == QLockFile::LockFailedError) {
         throw InputError("another run is writing {}; wait for it, or choose another name", path);
     }
     return lock;
@@ -99,7 +103,8 @@ void RunOutputs::openDump(std::vector<Batch>& batches) {
 }
 
 void RunOutputs::openCsv(std::vector<Batch>& batches) {
-    // All jobs of a run have the same sizes and parameters, so the first gives their columns.
+    // All jobs of a run have the same names of sizes and parameters, so the first job tells which columns
+    // those need.
     std::deque<Result> sample;
     if (!batches.empty() && !batches.front().jobs.empty()) {
         sample.push_back(Result::of(batches.front().jobs.front(), {}));
@@ -126,6 +131,7 @@ void RunOutputs::openCsv(std::vector<Batch>& batches) {
 void RunOutputs::restoreSamples() {
     std::unordered_map<std::string, Result> wholeRows;
     for (const Result& row : readResultsJson(options_.json).rows) {
+        // A row from the JSON file matches the earlier row that gives the same line of CSV.
         wholeRows[resultsCsvRow(row)] = row;
     }
     for (Result& row : earlier_) {
@@ -166,6 +172,7 @@ void RunOutputs::writeDuringRun(const std::function<void()>& write) {
         write();
     } catch (const InputError& error) {
         failure_ = error.diagnostic();
+        // The call is queued, because this runs inside one of the queue's own signals.
         QMetaObject::invokeMethod(&queue_, &JobQueue::cancel, Qt::QueuedConnection);
     }
 }

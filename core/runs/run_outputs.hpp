@@ -25,8 +25,8 @@ struct OutputOptions {
     std::string dump;
     bool resumes = false;
     std::vector<ExtraFile> extraFiles;
-    /// For a search, whose jobs are not known in advance. It gets the rows of the file that is resumed, and
-    /// returns those that belong to this search.
+    /// Set only for a search, whose jobs are not known in advance. The function gets the rows of the CSV file
+    /// that is resumed, and returns those that belong to this search.
     std::function<std::vector<Result>(std::span<const Result>)> recall;
 
     [[nodiscard]] bool isCsvOnStandardOutput() const { return csv == "-"; }
@@ -49,14 +49,18 @@ public:
     std::optional<Diagnostic> finish();
 
 private:
+    /// Marks the only job to return its output, and writes that output to the dump as it arrives.
     void openDump(std::vector<Batch>& batches);
+    /// Starts to write rows to the CSV file. When resuming, it first reads the earlier rows from the file,
+    /// and removes their jobs from `batches`.
     void openCsv(std::vector<Batch>& batches);
+    /// Stores a row for the files that are written at the end.
     void collect(const Result& row);
     void restoreSamples();
-    /// Does nothing once a write has failed. If this one fails, it cancels the run.
+    /// Calls `write`, unless an earlier write has failed. If `write` fails, the run is cancelled.
     void writeDuringRun(const std::function<void()>& write);
-    /// Does nothing for an empty path. An earlier failure does not stop it, since this file may be on another
-    /// disk.
+    /// Calls `write`, unless `path` is empty. It does so even after an earlier write has failed, since this
+    /// file may be on another disk.
     void writeAtEnd(const std::string& path, const std::function<void()>& write);
 
     OutputOptions options_;
@@ -65,8 +69,8 @@ private:
     std::unique_ptr<ResultsCsvStream> csv_;
     std::unique_ptr<NpyWriter> dump_;
     std::vector<Result> earlier_;
-    ResultsFile results_;
-    std::optional<Diagnostic> failure_;
+    ResultsFile results_;               ///< The rows for the files that are written at the end.
+    std::optional<Diagnostic> failure_; ///< The error of the first write that failed.
 };
 
 } // namespace kernelscope

@@ -22,12 +22,12 @@ struct Sweep {
     std::vector<std::uint64_t> items;
 
     DataSource data;
-    /// The user's values in each of `types`. Empty for generated data.
+    /// The values of the --input file, converted to each of `types`. Empty for generated data.
     std::map<ElementType, std::shared_ptr<const HostArray>> fileValues;
     Parameters parameters;
     std::string comment;
     Method method;
-    std::shared_ptr<const CustomSource> source;
+    std::shared_ptr<const CustomSource> source; ///< The user's kernel source. Null if there is none.
     Purpose purpose = Purpose::Measure;
 
     /// Null for the built-in cases. A job file brings its own axes: of those above only `groups` applies, and

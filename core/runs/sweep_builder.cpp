@@ -13,6 +13,9 @@
 #include <cmath>
 #include <filesystem>
 
+// Parses the text of RunOptions into a Sweep. parseTypedOptions() parses the options themselves, and
+// buildSweep() also reads the data, source and dispatch files that they name.
+
 namespace kernelscope {
 namespace {
 
@@ -22,7 +25,8 @@ bool isAutomatic(std::string_view text) {
     return trimmed(text).empty() || lowerCase(trimmed(text)) == "auto";
 }
 
-/// Leaves `target` as it is if the option is not given.
+/// Sets `target` to `parse(text)`, unless the text is blank or "auto". An error is reported as one of the
+/// option `flag`.
 template <typename Target, typename Parse>
 void parseOption(const char* flag, const std::string& text, Target& target, const Parse& parse) {
     if (!isAutomatic(text)) {
@@ -45,7 +49,8 @@ auto listOf(const Parse& parse) {
     };
 }
 
-std::uint64_t inLimits(std::uint64_t count, std::uint64_t lowest, std::uint64_t highest) {
+/// Returns `count`, or throws InputError if it is outside the limits.
+std::uint64_t requireInLimits(std::uint64_t count, std::uint64_t lowest, std::uint64_t highest) {
     if (count < lowest || count > highest) {
         throw InputError("{} is outside the limit of {} to {}", formatCount(count), lowest,
                          formatCount(highest));
@@ -58,7 +63,7 @@ auto countsIn(std::uint64_t lowest, std::uint64_t highest) {
     return [=](const std::string& text) {
         std::vector<std::uint64_t> counts = parseCounts(text);
         for (const std::uint64_t count : counts) {
-            inLimits(count, lowest, highest);
+            requireInLimits(count, lowest, highest);
         }
         return counts;
     };
@@ -83,7 +88,8 @@ double parseTolerance(const std::string& text) {
 
 std::uint64_t parseSeed(const std::string& text) {
     const auto seed = parseNumber(text);
-    if (!seed || !(*seed >= 0 && *seed < 0x1p64L) || *seed != std::floor(*seed)) {
+    constexpr Number aboveLargestSeed = 0x1p64L;
+    if (!seed || !(*seed >= 0 && *seed < aboveLargestSeed) || *seed != std::floor(*seed)) {
         throw InputError("{} is not a whole number from 0 to 2^64 - 1", excerpt(text));
     }
     return static_cast<std::uint64_t>(*seed);
@@ -109,7 +115,8 @@ void parseWorkload(const RunOptions& options, Sweep& sweep) {
 
     sweep.parameters = options.parameters;
     std::erase_if(sweep.parameters, [](const auto& parameter) { return isAutomatic(parameter.second); });
-    // A bad value is an error even if its case is not chosen.
+    // Every case resolves the parameters, only to throw for a bad value. Such a value is an error even if its
+    // case is not chosen.
     for (const BuiltInCase* builtInCase : allCases()) {
         std::ignore = builtInCase->resolveParameters(sweep.parameters, builtInCase->facts().defaultType, {});
     }
@@ -137,10 +144,10 @@ Method parseMethod(const RunOptions& options) {
     Method method{.copyBack = options.copyBack};
     parseOption("--cache", options.cache, method.cache, parseEnum<CacheState>);
     parseOption("--samples", options.samples, method.samples,
-                [](const std::string& text) { return inLimits(parseCount(text), 1, maxSamples); });
+                [](const std::string& text) { return requireInLimits(parseCount(text), 1, maxSamples); });
     parseOption("--duration", options.duration, method.durationSeconds, parseSeconds);
     parseOption("--rounds", options.rounds, method.rounds,
-                [](const std::string& text) { return inLimits(parseCount(text), 1, maxRounds); });
+                [](const std::string& text) { return requireInLimits(parseCount(text), 1, maxRounds); });
     parseOption("--timeout", options.timeout, method.timeoutSeconds, parseSeconds);
     if (method.samples && method.durationSeconds) {
         throw InputError("{} and {} both say when to stop; give one", Option{"--samples"},
@@ -153,6 +160,8 @@ std::string fileNameOf(const std::string& path) {
     return std::filesystem::path(path).filename().string();
 }
 
+/// Reads the --input file into the sweep, converted to each of its types. Without --type, the file's own type
+/// is used.
 void loadInput(const RunOptions& options, Sweep& sweep) {
     const auto values = std::make_shared<const HostArray>(readDataFile(options.input, options.column));
     sweep.data.fileName = fileNameOf(options.input);
@@ -176,6 +185,7 @@ void loadInput(const RunOptions& options, Sweep& sweep) {
     }
 }
 
+/// Throws InputError if an option is given that does not apply to a job file.
 void requireOnlyJobOptions(const RunOptions& options) {
     const std::array applicable{&RunOptions::sizes,    &RunOptions::seed,     &RunOptions::source,
                                 &RunOptions::comment,  &RunOptions::cache,    &RunOptions::samples,
@@ -196,16 +206,19 @@ void requireOnlyJobOptions(const RunOptions& options) {
     }
 }
 
+/// Reads the sources and data that the sweep's job file names. The data may also give the job its size n.
 void loadFilesOfJob(const RunOptions& options, Sweep& sweep) {
     JobFile job = *sweep.jobFile;
     sweep.jobInputs = std::make_shared<JobInputs>(
         readInputsOfJob(job, options.jobFile, {options.source, options.sourceText}));
+    // This pointer shares the ownership of `jobInputs`, and points to the source within them.
     sweep.source = {sweep.jobInputs, &sweep.jobInputs->source};
     takeSizeFromData(job, *sweep.jobInputs);
     sweep.jobFile = std::make_shared<JobFile>(std::move(job));
 }
 
-/// --group applies only to a job file with one launch that leaves its group open.
+/// Throws InputError unless the job file has a single launch, in no loop, that gives no group. Only then does
+/// --group apply.
 void requireOpenGroup(const JobFile& job) {
     const bool hasSeveralLaunches = job.launches.size() > 1 || !job.loops.empty();
     if (hasSeveralLaunches || !job.launches.front().group.empty()) {
@@ -241,7 +254,9 @@ JobFile jobFileOf(const RunOptions& options, Sweep& sweep) {
     return job;
 }
 
-/// A copy of a built-in kernel names its variant in a comment. Select that variant, since no other fits it.
+/// A copy of a built-in kernel names its variant in a comment. This selects that variant and its case, unless
+/// the user has chosen a variant or other cases. Throws InputError if nothing says which variant the source
+/// stands in for.
 void chooseVariantOfCopy(Sweep& sweep) {
     const std::string variant = variantNamedIn(sweep.source->text);
     const std::string caseName = split(variant, ':').front();

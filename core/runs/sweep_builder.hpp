@@ -9,7 +9,7 @@ namespace kernelscope {
 /// Like readDispatchFile(), but also rejects an unknown variant. Throws InputError.
 DispatchFile readCheckedDispatchFile(const std::string& path);
 
-// All throw an InputError that names the option.
+// The functions below throw an InputError that names the option at fault.
 
 /// Validates the options, and reads the files that they name.
 Sweep buildSweep(const RunOptions& options);

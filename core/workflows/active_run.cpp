@@ -3,7 +3,7 @@
 namespace kernelscope {
 
 ActiveRun::ActiveRun(JobQueue& queue, std::shared_ptr<Campaign> campaign)
-    : ActiveRun(queue, std::move(campaign), nullptr, "") {}
+    : ActiveRun(queue, std::move(campaign), /*files=*/nullptr, /*command=*/"") {}
 
 ActiveRun::ActiveRun(JobQueue& queue, std::shared_ptr<Campaign> campaign, std::unique_ptr<RunOutputs> files,
                      std::string command)

@@ -22,14 +22,14 @@ public:
               std::string command);
 
     void start();
-    /// Writes the files that need all rows. Returns the first write that failed, or else the mistake in a job
-    /// file that ended the run.
+    /// Writes the files that need all rows. Returns the error of the first write that failed, or else the
+    /// mistake in a job file that ended the run, if there was one.
     std::optional<Diagnostic> finish();
 
     [[nodiscard]] JobQueue& queue() const { return queue_; }
     /// The rows that a resumed run has found in its CSV file.
     [[nodiscard]] std::span<const Result> earlierRows() const;
-    /// Includes the earlier rows.
+    /// How many jobs have ended with each status, including those of earlierRows().
     [[nodiscard]] const Tally& tally() const { return tally_; }
     /// Whether every row so far is in a CSV file, and would therefore survive a crash.
     [[nodiscard]] bool hasSavedEveryRow() const { return files_ && files_->hasSavedEveryRow(); }

@@ -9,6 +9,7 @@
 namespace kernelscope {
 namespace {
 
+/// Parses KERNEL or KERNEL:N into the order that tells the recorder which launch to capture.
 CaptureOrder parseCaptureOrder(const std::string& text) {
     const std::vector<std::string> parts = split(text, ':');
     std::uint64_t number = 1;
@@ -22,10 +23,12 @@ CaptureOrder parseCaptureOrder(const std::string& text) {
     return {{parts.front()}, number};
 }
 
+/// Throws InputError if the recorded program never made the launch that `order` asks for.
 void requireLaunch(const CaptureOrder& order, const Recording& recording) {
     if (const std::string reason = whyNothingWasSeen(recording); !reason.empty()) {
         throw InputError("nothing was captured. {}", reason);
     }
+    // `matches` counts the launches that matched each order, and this is the only order.
     if (recording.matches[0] < order.number) {
         std::vector<std::string> counts;
         for (const TimeUse::Row& kernel : timeUseOf(recording).kernels) {
@@ -49,7 +52,7 @@ Replay captureLaunch(const CaptureSettings& settings, const DeviceChooser& listD
     try {
         const RecordedRun run({.program = program, .needsSources = true, .captures = {order}});
         requireLaunch(order, readRecording(run.recordingPath()));
-        const CapturedLaunch launch = readCapturedLaunch(run.folder(), 0, kernel);
+        const CapturedLaunch launch = readCapturedLaunch(run.folder(), /*order=*/0, kernel);
         return writeAndReplay(launch, folder, listDevices(), runToEnd);
     } catch (const Unsupported& reason) {
         throw Error("{} cannot be captured: {}", kernel, printable(reason.what()));

@@ -11,9 +11,9 @@ struct CaptureSettings {
     std::string folder;               ///< Where the job goes. Empty means a folder named after the kernel.
 };
 
-/// Runs the program to its end, saves one of its launches as a job, and runs that job. The program takes over
-/// this process's signals meanwhile, so the window has kernelscope-cli do this (see ChildOutcome). Throws
-/// InputError if there is no such launch, and Error if it cannot become a job.
+/// Runs the program to its end, saves one of its launches as a job, and runs that job. This process's
+/// handling of signals changes while the program runs, so the window has kernelscope-cli do this (see
+/// ChildOutcome). Throws InputError if there is no such launch, and Error if the launch cannot become a job.
 Replay captureLaunch(const CaptureSettings& settings, const DeviceChooser& listDevices,
                      const CampaignRunner& runToEnd);
 

@@ -14,11 +14,12 @@ namespace {
 
 /// Whether the file is as tuneProgram() wrote it. One with entries or comments of the user's own must not be
 /// replaced.
-bool isAsTuned(QFile& file) {
+bool isUneditedOverridesFile(QFile& file) {
     try {
         const std::string text = file.read(MiB).toStdString();
         const std::vector<Override> entries = parseOverrides(text);
         for (const Override& entry : entries) {
+            // tuneProgram() never replaces a source, and always identifies a kernel's build options.
             if (!entry.source.empty() || entry.launches.optionsHash == 0) {
                 return false;
             }
@@ -36,6 +37,7 @@ std::string describeFailure(const ProgramEnd& end) {
     return fmt::format("status {}", end.exitCode);
 }
 
+/// Runs the program once under the recorder, and returns the launches that are worth tuning.
 std::vector<BusyLaunches> findBusyLaunches(const ProgramComparison& program) {
     const std::unique_ptr<RecordedRun> run = program.record({.needsSources = true});
     if (run->end().signal != 0 || run->end().exitCode != 0) {
@@ -95,14 +97,15 @@ Sweep sweepOverGroups(const Replay& replay, const BusyLaunches& busy, const std:
     return sweep;
 }
 
-/// Returns the fastest group that gives the program's own outputs. Throws Unsupported if the launches must
-/// stay as they are.
+/// Returns the fastest group with which the kernel gives the same outputs as in the program. Throws
+/// Unsupported, with the reason for the user, if the launches should be left as they are.
 Extent bestGroupOf(const Replay& replay, const BusyLaunches& busy, const std::vector<Extent>& askedFor,
                    const CampaignRunner& runToEnd) {
     requireTunable(replay);
     const Sweep sweep = sweepOverGroups(replay, busy, askedFor);
     const auto campaign = std::make_shared<TuningCampaign>(
-        searchSpacesOf(sweep, std::span(&replay.device, 1), true), SearchRules{.isExhaustive = true});
+        searchSpacesOf(sweep, std::span(&replay.device, 1), /*isExhaustive=*/true),
+        SearchRules{.isExhaustive = true});
     runToEnd(campaign);
 
     std::optional<Result> winner;
@@ -149,9 +152,11 @@ std::vector<Override> tuneCaptures(const ProgramComparison& program, const std::
     return overrides;
 }
 
-/// A group that wins alone, on a cold cache, may not win inside the program.
-std::vector<Override> thoseThatGain(const ProgramComparison& program, const std::vector<Override>& overrides,
-                                    ProgramTuningListener& listener) {
+/// Times the overrides inside the program, and returns those that make their kernels clearly faster. A group
+/// that wins alone, on a cold cache, may not win there.
+std::vector<Override> overridesThatGain(const ProgramComparison& program,
+                                        const std::vector<Override>& overrides,
+                                        ProgramTuningListener& listener) {
     listener.startedTimingInProgram();
     const std::vector<ProgramComparison::KernelGain> gains = program.kernelGains(overrides);
     std::vector<Override> gaining;
@@ -172,14 +177,14 @@ std::vector<Override> tuneProgram(const ProgramTuningSettings& settings, const D
     if (!settings.groups.empty()) {
         askedFor = inContext(Option{"--group"}, [&] { return parseExtents(settings.groups); });
     }
-    requireReplaceable(settings.overridesPath, "an overrides file as tune wrote it", isAsTuned);
+    requireReplaceable(settings.overridesPath, "an overrides file as tune wrote it", isUneditedOverridesFile);
     const QTemporaryDir folder;
     const ProgramComparison program(ProgramStart{settings.program}, folder.path().toStdString());
     listener.started();
 
     std::vector<Override> overrides = tuneCaptures(program, askedFor, listDevices, runToEnd, listener);
     if (!overrides.empty()) {
-        overrides = thoseThatGain(program, overrides, listener);
+        overrides = overridesThatGain(program, overrides, listener);
     }
     if (!overrides.empty()) {
         const ProgramComparison::WallGain gain = program.wallGain(overrides);

@@ -10,12 +10,12 @@ namespace kernelscope {
 struct ProgramTuningSettings {
     std::vector<std::string> program; ///< The program and its arguments.
     std::string overridesPath;        ///< The file to write.
-    /// The groups to try, as typed after --group. If empty, they are chosen from each grid, and a kernel that
-    /// may depend on the group that its program chose is left alone.
+    /// The groups to try, as typed after --group. If empty, the groups that divide each kernel's grid are
+    /// tried. A kernel is then left alone if its program chose a group on which the kernel may depend.
     std::string groups;
 };
 
-/// Hears of each step of tuneProgram(), in the order of these functions.
+/// Is told of each step of tuneProgram(), in the order of these functions.
 class ProgramTuningListener {
 public:
     virtual ~ProgramTuningListener() = default;
@@ -33,8 +33,9 @@ public:
 };
 
 /// Captures the program's busiest kernels, finds the fastest group for each, and then times the program with
-/// and without these groups. Writes those that gain to the overrides file, and returns them. Throws
-/// InputError, or Error if the program fails or the user cancels.
+/// and without these groups. The groups that make their kernels clearly faster are written to the overrides
+/// file and returned, unless together they slow the whole program or change its output. Throws InputError, or
+/// Error if the program fails or the user cancels.
 std::vector<Override> tuneProgram(const ProgramTuningSettings& settings, const DeviceChooser& listDevices,
                                   const CampaignRunner& runToEnd, ProgramTuningListener& listener);
 

@@ -9,7 +9,7 @@ namespace kernelscope {
 namespace {
 
 /// Reading a larger recording would keep the user waiting, and take much memory.
-constexpr std::uintmax_t largestSummarised = 128 * MiB;
+constexpr std::uintmax_t mostBytesToSummarise = 128 * MiB;
 
 std::string nameOfProgram(const std::string& program) {
     return std::filesystem::path(program).filename().string();
@@ -18,7 +18,7 @@ std::string nameOfProgram(const std::string& program) {
 bool isTooLargeToSummarise(const std::string& path) {
     std::error_code error;
     const std::uintmax_t bytes = std::filesystem::file_size(path, error);
-    return !error && bytes > largestSummarised;
+    return !error && bytes > mostBytesToSummarise;
 }
 
 FinishedProgram runAndRead(const RecordedRun::Setup& setup) {

@@ -4,9 +4,10 @@
 
 namespace kernelscope {
 
-// Running a program under the recorder. The program takes over this process's signals meanwhile, so the
-// window has kernelscope-cli do this (see ChildOutcome). Both ways throw InputError or CannotStart before the
-// program starts, and nothing afterwards, since its own status then matters more.
+// Running a program under the recorder. This process's handling of signals changes while the program runs, so
+// the window has kernelscope-cli do this (see ChildOutcome). recordProgram() and applyOverrides() throw
+// InputError or CannotStart before the program starts. They throw nothing afterwards, since the program's own
+// exit status then matters more.
 
 struct RecordSettings {
     std::vector<std::string> program; ///< The program and its arguments.
@@ -23,10 +24,11 @@ struct FinishedProgram {
     std::string readFailure; ///< Empty unless reading it failed.
 };
 
-/// Records every OpenCL call of the program. It replaces no file but another recording.
+/// Records every OpenCL call of the program. An existing file is overwritten only if it is a recording.
 FinishedProgram recordProgram(const RecordSettings& settings);
 
-/// Runs the program with overrides. The recording then holds only what became of each override.
+/// Runs the program with overrides, and without recording its calls. The returned recording holds only what
+/// became of each override.
 FinishedProgram applyOverrides(const std::vector<std::string>& program, const std::string& overridesPath);
 
 /// FOLDER/PROGRAM.ksr or, if that exists, the first of PROGRAM-2.ksr, PROGRAM-3.ksr, ... that does not.

@@ -12,8 +12,9 @@ Result runCapturedJob(const Replay& replay, const CampaignRunner& runToEnd) {
     return runToEnd(std::make_shared<FixedCampaign>(expandSweep(sweep, std::span(&replay.device, 1))));
 }
 
-/// Makes an output of a buffer that the kernel writes but this launch did not change, if the job still passes
-/// that way.
+/// A buffer that the kernel writes, but that the captured launch did not change, is not one of the job's
+/// outputs. This tries the jobs that validate such a buffer anyway, and uses the first that passes. If none
+/// passes, the job file is put back as it was.
 void validateUnchangedBuffer(Replay& replay, const std::string& name, const CampaignRunner& runToEnd) {
     const JobFile before = replay.job.job();
     for (const JobFile& stricter : replay.job.jobsThatValidate(name)) {
@@ -27,6 +28,7 @@ void validateUnchangedBuffer(Replay& replay, const std::string& name, const Camp
     replay.job.replace(before);
 }
 
+/// Compiles the captured source in a worker, to learn the types of the kernel's parameters.
 KernelSignature signatureOf(const CapturedJob& job, const DeviceInfo& device) {
     const JobInputs inputs = readInputsOfJob(job.job(), job.path(), {});
     const auto [kernels, problem] = listKernels(listingOf(job.job(), inputs), device);

@@ -8,7 +8,7 @@
 namespace kernelscope {
 
 /// Runs a campaign to its end, and returns its last row. It throws Error if the user cancels. The front end
-/// supplies it, since only that knows how to show progress and how the user cancels.
+/// supplies this function, since only the front end knows how to show progress and how the user cancels.
 using CampaignRunner = std::function<Result(const std::shared_ptr<Campaign>&)>;
 
 /// A captured launch as a job, which has been run once on the program's device.
@@ -16,8 +16,9 @@ struct Replay {
     CapturedJob job;
     DeviceInfo device;
     KernelSignature signature;
-    Result row;
-    /// The outputs in which the unchanged kernel differs from the program's run. They are no longer compared.
+    Result row; ///< From the run of the job as it was finally written.
+    /// The outputs that differ between the replay and the program's own run, although the kernel is the same.
+    /// The job no longer compares them.
     std::vector<std::string> unsteadyOutputs;
 };
 

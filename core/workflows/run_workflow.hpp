@@ -19,8 +19,8 @@ struct PreparedRun {
 PreparedRun prepareRun(const RunOptions& options, const OutputOptions& outputs,
                        const DeviceChooser& chooseDevices);
 
-/// Opens the output files. A resumed run leaves out the jobs that its CSV file already holds. Throws
-/// InputError.
+/// Opens the output files, and returns the run, which has not started yet. A resumed run leaves out the jobs
+/// that its CSV file already holds. Throws InputError.
 std::unique_ptr<ActiveRun> openRun(PreparedRun prepared, JobQueue& queue);
 
 /// Collects the fastest row for each problem on each device, in a run that tries several dispatches.
@@ -37,7 +37,7 @@ private:
     using ProblemOnDevice =
         std::tuple<std::string, Result::Count, std::string, ElementType, std::uint64_t, ParameterList>;
 
-    bool hasSeveralShapes_;
+    bool hasSeveralShapes_; ///< See countShapes().
     std::map<ProblemOnDevice, Result> fastest_;
 };
 

@@ -53,7 +53,8 @@ void requireOutputsFit(const SearchSettings& settings, const Sweep& sweep) {
     }
 }
 
-/// Parses the file, since a search for keywords could also match a kernel's source.
+/// Tells a dispatch file by parsing it. Looking for its keywords is not enough, since a kernel's source could
+/// contain them too.
 bool isDispatchFile(const QFile& file) {
     try {
         readDispatchFile(file.fileName().toStdString());
@@ -63,6 +64,7 @@ bool isDispatchFile(const QFile& file) {
     }
 }
 
+/// Throws InputError if the files of --save, --t4 or --header could not be written after the search.
 void requireWinnersWritable(const SearchSettings& settings, const SearchSpaces& spaces) {
     const bool hasFileOfOneSearch = !settings.dispatchFile.empty() || !settings.t4File.empty();
     if (hasFileOfOneSearch && spaces.size() != 1) {
@@ -72,7 +74,8 @@ void requireWinnersWritable(const SearchSettings& settings, const SearchSpaces& 
     if (settings.header.empty()) {
         return;
     }
-    const std::vector<SizeComparison> devices = compareSizes(spaces, {});
+    // There is one comparison for each device, even before there are outcomes.
+    const std::vector<SizeComparison> devices = compareSizes(spaces, /*outcomes=*/{});
     if (devices.size() != 1) {
         throw InputError("--header holds the winners of one device; choose one with --device");
     }
@@ -112,7 +115,8 @@ std::unique_ptr<ActiveRun> openSearch(const PreparedSearch& search, JobQueue& qu
     const SearchSettings& settings = search.settings;
     OutputOptions outputs = settings.outputs;
     if (!settings.t4File.empty()) {
-        outputs.extraFiles.push_back({settings.t4File, "a T4 file", "timeunit", formatT4Results});
+        outputs.extraFiles.push_back(
+            {.path = settings.t4File, .kind = "a T4 file", .mark = "timeunit", .format = formatT4Results});
     }
     outputs.recall = [campaign = search.campaign, csv = outputs.csv, &queue](std::span<const Result> rows) {
         std::vector<Result> ownRows = campaign->recall(rows);
@@ -159,12 +163,12 @@ std::optional<std::string> saveHeader(const SearchSettings& settings, const Sear
     if (settings.header.empty()) {
         return std::nullopt;
     }
-    // An earlier header is worth more than one from half a search.
+    // An unfinished search must not overwrite the header of an earlier, complete one.
     if (conclusion.isUnfinished) {
         return "the search did not finish";
     }
-    const SizeComparison& comparison =
-        conclusion.comparisons.at(0); // prepareSearch() allows only one device.
+    // With --header, prepareSearch() allows only one device.
+    const SizeComparison& comparison = conclusion.comparisons.at(0);
     if (!comparison.hasAnyBest()) {
         return "no candidate passed";
     }

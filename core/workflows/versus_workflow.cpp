@@ -25,7 +25,8 @@ std::vector<Job> jobsOfSide(const Sweep& sweep, const DeviceInfo& device) {
     return jobs;
 }
 
-/// Null if one of the job's files has changed since the row was measured.
+/// One side of a pair, which counts as validated because its row has passed. Null if one of the job's files
+/// has changed since the row was measured.
 std::shared_ptr<JobPair::Side> validatedSideOf(const RowOfRun& measured, const DeviceInfo& device) {
     const std::optional<Job> job = jobBehind(measured.row, measured.options, device);
     if (!job) {

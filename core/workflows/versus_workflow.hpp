@@ -32,9 +32,9 @@ struct RowOfRun {
 std::shared_ptr<VersusCampaign> prepareVersusOfRows(const RowOfRun& baseline, const RowOfRun& candidate,
                                                     const DeviceInfo& device, const VersusRules& rules);
 
-/// The changes that tell more than the two rows of prepareVersusOfRows() did: those timed in turns, and those
-/// whose outputs differ. None if the campaign was cut short. They point to no rows, so they outlive the
-/// campaign.
+/// For a campaign from prepareVersusOfRows(): the changes that add to what the two rows already showed,
+/// because the jobs were timed in turns or their outputs differ. Returns none if the campaign was cut short.
+/// The changes' pointers to rows are null, so they can outlive the campaign.
 std::vector<Change> conclusiveChangesOf(const VersusCampaign& campaign);
 
 /// Throws Error if the gate's verdict cannot be relied on: the campaign was cut short, or the gate has passed
