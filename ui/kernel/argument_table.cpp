@@ -123,6 +123,7 @@ QComboBox* ArgumentTable::makeChoice(const QString& name, const QStringList& ite
     box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     box->setMinimumContentsLength(chosen.contains(' ') ? 7 : 4);
     box->addItems(items);
+    // The box itself is narrow, so widen its drop-down list to fit the longest item.
     box->view()->setMinimumWidth(box->view()->sizeHintForColumn(0) + 24);
     box->setCurrentText(chosen);
     connect(box, &QComboBox::currentTextChanged, this, &ArgumentTable::edited);
@@ -185,10 +186,12 @@ JobBuffer ArgumentTable::bufferOf(const Row& row) {
     } else {
         buffer.role = BufferRole::Scratch;
     }
+    // An image's type has its channels after a space, as in "f32 rgba".
     buffer.type.text = row.type->currentText().section(' ', 0, 0).toStdString();
     buffer.image.text = row.type->currentText().section(' ', 1).toStdString();
     buffer.shape = lengthsIn(row.amount->text());
     if (isFilledRole(row.role)) {
+        // The text names a file if it has a dot, and otherwise a kind of generated data.
         const QString dataOrFile = row.data->currentText().trimmed();
         if (dataOrFile.isEmpty()) {
             buffer.data.text = nameOf(DataKind::Uniform);
@@ -204,7 +207,8 @@ JobBuffer ArgumentTable::bufferOf(const Row& row) {
 void ArgumentTable::store(JobFile& job) const {
     std::vector<JobArgument>& arguments = job.launches.front().arguments;
     for (const Row& row : rows_) {
-        if (row.role != nullptr) {
+        const bool isBuffer = row.role != nullptr;
+        if (isBuffer) {
             job.buffers.push_back(bufferOf(row));
             arguments.push_back(JobArgument::ofText(JobArgument::Kind::Buffer, row.name));
         } else {

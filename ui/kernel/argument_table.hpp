@@ -36,6 +36,7 @@ private:
 
     QLineEdit* makeField(const QString& name, const QString& help);
     QComboBox* makeChoice(const QString& name, const QStringList& items, const QString& chosen);
+    // In these two, `line` is the row of `grid_` to fill.
     void addValueRow(const KernelSignature::Parameter& parameter, const JobArgument& draft, int line);
     void addBufferRow(const KernelSignature::Parameter& parameter, const JobBuffer& draft, int line);
     [[nodiscard]] static JobBuffer bufferOf(const Row& row);

@@ -5,11 +5,12 @@
 namespace kernelscope {
 namespace {
 
-// Neither restarts the worker, so that the next edit is answered quickly.
+// Neither set of rules restarts the worker, so that the next edit runs without delay.
 constexpr VersusRules afterEachEdit{.thresholdPercent = 2, .seconds = 1.5, .renewsWorker = false};
 constexpr VersusRules whenAsked{.thresholdPercent = 1, .renewsWorker = false};
 
-/// Slower kernels are compared only when the user asks. At this time, three rounds take about three seconds.
+/// Kernels that take longer than this are compared only when the user asks. For a kernel that takes exactly
+/// this long, three rounds last about three seconds.
 constexpr double longestQuickKernelUs = 50'000;
 
 } // namespace
@@ -24,8 +25,10 @@ EditComparison::EditComparison(Page& page, Workbench& bench)
     connect(&bench.runner, &RunController::ended, this,
             [this] { hasNewRun_ = bench_.runner.tally().isSuccess(); });
     connect(&bench.runner, &RunController::compared, this, [this](const Change& change) {
+        // The map is empty if the results were cleared in the meantime. The two rows are then gone.
         if (!optionsByRun_.empty()) {
             bench_.runs.notePairedChange(baselineRow_, candidateRow_, change);
+            // Selecting the row again makes the result panel show the new change.
             bench_.select(bench_.selectedRow());
         }
     });

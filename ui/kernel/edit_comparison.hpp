@@ -15,7 +15,8 @@ public:
     /// for a slow kernel, and for any row other than the one that the latest run selected.
     QAction* const action;
 
-    /// Call it before a run or a search starts. A paired run needs its options to repeat its jobs.
+    /// Call this before a run or a search starts. The options are stored, since a later paired run needs them
+    /// to repeat the run's jobs.
     void expectRun(const RunOptions& options) { nextOptions_ = options; }
     /// Whether the row and its baseline are from this page, and their device is still ticked.
     [[nodiscard]] bool canCompare(std::size_t row) const { return deviceFor(row).has_value(); }
@@ -26,15 +27,17 @@ public:
 private:
     /// The ticked device that measured both the row and its baseline. Empty if they cannot be compared.
     [[nodiscard]] std::optional<DeviceInfo> deviceFor(std::size_t row) const;
+    /// The row together with the options of its run.
     [[nodiscard]] RowOfRun rowOfRun(std::size_t row) const;
+    /// Starts a paired run of the selected row and its baseline, if they can be compared.
     void start(const VersusRules& rules);
 
     Workspace& workspace_;
     Workbench& bench_;
-    RunOptions nextOptions_; ///< Those of the run that is about to start.
+    RunOptions nextOptions_; ///< The options of the run that is about to start.
     std::map<std::size_t, RunOptions> optionsByRun_;
-    std::size_t baselineRow_ = 0;  ///< Of the latest paired run.
-    std::size_t candidateRow_ = 0; ///< Of the latest paired run.
+    std::size_t baselineRow_ = 0;  ///< The baseline of the latest paired run.
+    std::size_t candidateRow_ = 0; ///< The candidate of the latest paired run.
     bool hasNewRun_ = false;       ///< A run has succeeded, and compareIfQuick() has not been called since.
 };
 

@@ -14,13 +14,15 @@ struct KernelText {
     QString job;
     QString includesState; ///< Changes when a file that the source includes does.
     QString sourcePath;
-    QMap<QString, QString> form; ///< Empty unless the job came from the form.
+    QMap<QString, QString> form; ///< The job form's fields. Empty unless the job came from the form.
 };
 
 /// Remembers the text behind each run of the open kernel, and names the runs after their edits.
 class EditHistory {
 public:
+    /// Forgets all runs and edits, and takes `original` as the unedited source.
     void start(const QString& original);
+    /// Stores the run's text. A source that has not been seen before becomes the next edit.
     void add(std::size_t run, const KernelText& text);
     void forgetRuns() { start(original()); }
 

@@ -55,7 +55,7 @@ EditorPanel::EditorPanel(Page& page, KernelDocument& document, QWidget* setup)
 
     connect(source_, &CodeEditor::edited, &document, &KernelDocument::setSourceText);
     connect(job_, &CodeEditor::edited, &document, &KernelDocument::setJobText);
-    connect(form_, &JobForm::edited, this, [this] { takeJobFromForm(true); });
+    connect(form_, &JobForm::edited, this, [this] { takeJobFromForm(/*isUsersWork=*/true); });
     connect(form_, &JobForm::kernelsWanted, this, &EditorPanel::listKernels);
     connect(&document, &KernelDocument::changed, this, &EditorPanel::refresh);
     connect(&document, &KernelDocument::warned, diskWarning_, &TextLabel::showText);
@@ -84,7 +84,8 @@ void EditorPanel::start(const QString& size) {
     refresh();
     source_->forgetHistory();
     job_->forgetHistory();
-    // A copy of a variant starts with the shared files. Scroll past them to its own code.
+    // A copy of a variant starts with the text of the files that the variants share. Scroll past that text to
+    // the variant's own code.
     const QString& text = document_.source().text;
     const qsizetype sharedLength = std::max<qsizetype>(text.lastIndexOf(endOfSharedFile), 0);
     source_->scrollToLine(static_cast<int>(text.left(sharedLength).count('\n')));
@@ -104,6 +105,7 @@ void EditorPanel::refresh() {
     };
     showFile(sourceTab, *source_, document_.source());
     showFile(jobTab, *job_, document_.job());
+    // Once the job has been saved, it is edited as text.
     if (document_.job().isOnDisk) {
         usesForm_ = false;
     }
@@ -143,6 +145,7 @@ void EditorPanel::kernelsListed(const std::vector<KernelSignature>& kernels, con
         const std::vector<Diagnostic> notes = compilerErrorsIn(problem);
         const char* headline = notes.empty() ? "No kernel was found" : "Does not compile";
         Report report = Report::saying(Tone::Bad, headline, problem);
+        // Missing defines are not the cause if the source is CUDA.
         if (!adviceOnCuda(listedSource_.text)) {
             report.notes.insert(report.notes.begin(), {.text = "If the source needs defines, give them under "
                                                                "Parameters in the job form. Then run it."});
@@ -240,7 +243,8 @@ void EditorPanel::showNotes(const std::vector<Diagnostic>& notes) {
     job_->setNotes(notesInFile(notes, document_.job().name()));
     const auto sourceNotes = notesInFile(notes, document_.source().name());
     source_->setNotes(sourceNotes);
-    // Switch tabs only for notes on the source. Notes on the job appear while the user types in the form.
+    // Switch tabs only for notes on the source. Notes on the job appear while the user types in the form, and
+    // switching would interrupt the typing.
     if (!sourceNotes.empty()) {
         tabs_->setCurrentIndex(sourceTab);
     }

@@ -40,14 +40,17 @@ public:
     void showForm();
     /// Shows the job, and opens the form's list of reference kernels.
     void offerReferences();
+    /// Whether checkAgainst() can be used: the job is in the form, the source has no such copy yet, and the
+    /// kernel can be found in `original`.
     [[nodiscard]] bool canCheckAgainst(const QString& original) const;
     /// Copies the job's kernel from the source text `original` to the end of the edited source, and makes
     /// the copy the reference that validates the output.
     void checkAgainst(const QString& original);
-    /// Returns `source` with the copy that checkAgainst() made, if the job needs it and `source` is too old
-    /// to have it.
+    /// Returns `source` with the copy that checkAgainst() made appended, if the job uses that copy as its
+    /// reference and `source` lacks it. A source from before the call of checkAgainst() lacks it.
     [[nodiscard]] QString withReference(const QString& source) const;
-    /// The buffers that the form fills with zeros, which hide mistakes.
+    /// The names of the inputs that the form fills with zeros. Such an input hides mistakes, since reading
+    /// the wrong element gives the same value.
     [[nodiscard]] QStringList zeroInputs() const;
     void showSetup() { tabs_->setCurrentIndex(tabs_->count() - 1); }
 
@@ -57,6 +60,7 @@ public:
     bool mayClose();
 
 signals:
+    /// A file has changed on disk while "Run on change" is ticked.
     void runWanted();
     /// Says how the listing of the kernels is going. `notes` belong under lines of the source.
     void described(const kernelscope::Report& report, const std::vector<kernelscope::Diagnostic>& notes = {});
@@ -66,9 +70,12 @@ signals:
     void listingEnded();
 
 private:
+    /// Brings the editors and their tabs up to date with the document.
     void refresh();
+    /// Takes the compiler's answer. If `kernels` is empty, `problem` says why.
     void kernelsListed(const std::vector<KernelSignature>& kernels, const std::string& problem);
-    /// `isUsersWork` makes the job count as an unsaved change.
+    /// Stores the form's job, or the form's error, in the document. `isUsersWork` makes the job count as an
+    /// unsaved change.
     void takeJobFromForm(bool isUsersWork);
     /// Asks for a path unless the file is on disk already. Empty if the user cancels.
     QString pathToSave(const KernelDocument::File& file, const QString& filter);
@@ -76,6 +83,7 @@ private:
     Workspace& workspace_;
     KernelDocument& document_;
     KernelLister lister_;
+    /// The source that was last sent to `lister_`.
     CustomSource listedSource_;
     bool usesForm_ = false;
     bool awaitsDevice_ = false; ///< The kernels are listed as soon as there is a device to compile them.

@@ -23,7 +23,7 @@ QLabel* labelFor(QWidget* field, const QString& text) {
     return label;
 }
 
-/// Parses each NAME=VALUES in the text. An error names the field by its `label`.
+/// Parses each NAME=VALUES in the text into an axis of the sweep. An error names the field by its `label`.
 std::vector<JobAxis> axesIn(const QString& text, const char* label, JobAxis (*parse)(std::string_view)) {
     std::vector<JobAxis> axes;
     for (const QString& part : splitAssignments(text)) {
@@ -33,7 +33,7 @@ std::vector<JobAxis> axesIn(const QString& text, const char* label, JobAxis (*pa
 }
 
 /// The lengths in the X, Y and Z fields of a grid or a group, up to the last field that is filled in. An
-/// empty field before that counts as 1, except that `defaultX` stands in for an empty X before a given Y.
+/// empty field before that one counts as 1. The exception is an empty X with a given Y: X is then `defaultX`.
 std::vector<LocatedText> lengthsOf(const std::array<QLineEdit*, 3>& fields, const char* defaultX) {
     std::vector<LocatedText> lengths;
     for (std::size_t axis = 0; axis < fields.size(); ++axis) {
@@ -143,13 +143,14 @@ JobForm::JobForm()
     addRow("Options", {options_});
     addRow("Sizes", {size_});
     addPair("Bytes", bytes_, "Flops", flops_);
-    grid_ = addAxes("Grid", "Grid", "n", "Work-items: an expression in the sizes and the parameters");
-    group_ = addAxes("Group", "Group (block)", "automatic",
-                     "Work-items in a group: an expression in the sizes and the parameters");
+    grid_ = addXyzRow("Grid", "Grid", "n", "Work-items: an expression in the sizes and the parameters");
+    group_ = addXyzRow("Group", "Group (block)", "automatic",
+                       "Work-items in a group: an expression in the sizes and the parameters");
     form_->addRow("In CUDA", launch_);
-    connect(this, &JobForm::edited, this, &JobForm::showLaunch);
+    connect(this, &JobForm::edited, this, &JobForm::showCudaLaunch);
 
-    // A source that did not compile may only have lacked a define or an option.
+    // A source that did not compile may only have lacked a define or an option, so compile it again when the
+    // user has edited those.
     for (const QLineEdit* field : {parameters_, options_}) {
         connect(field, &QLineEdit::editingFinished, this, [this] {
             if (!hasKernels()) {
@@ -188,10 +189,10 @@ void JobForm::addPair(const QString& leftLabel, QWidget* left, const QString& ri
     form_->addRow(labelFor(left, leftLabel), rowOf({{left, 1}, {rightHalf, 1}}, space::wide));
 }
 
-JobForm::Axes JobForm::addAxes(const QString& name, const QString& label, const QString& defaultX,
-                               const QString& help) {
-    const Axes axes{makeField(name + 'X', "X: " + defaultX, help), makeField(name + 'Y', "Y: 1", help),
-                    makeField(name + 'Z', "Z: 1", help)};
+JobForm::XyzFields JobForm::addXyzRow(const QString& name, const QString& label, const QString& defaultX,
+                                      const QString& help) {
+    const XyzFields axes{makeField(name + 'X', "X: " + defaultX, help), makeField(name + 'Y', "Y: 1", help),
+                         makeField(name + 'Z', "Z: 1", help)};
     addRow(label, {axes.begin(), axes.end()});
     return axes;
 }
@@ -250,7 +251,7 @@ void JobForm::showDraft() {
         }
         grid_.at(axis)->setText(length);
     }
-    showLaunch();
+    showCudaLaunch();
     if (arguments_ != nullptr) {
         form_->removeRow(arguments_);
     }
@@ -259,7 +260,7 @@ void JobForm::showDraft() {
     connect(arguments_, &ArgumentTable::edited, this, &JobForm::edited);
 }
 
-void JobForm::showLaunch() {
+void JobForm::showCudaLaunch() {
     launch_->setText(cudaLaunchOf(lengthsOf(grid_, mainSizeName), lengthsOf(group_, "1")) +
                      ", since the grid counts work-items, not groups");
 }
@@ -319,6 +320,7 @@ JobFile JobForm::job() const {
     job.options = textIn(options_);
     QString sizes = size_->text().trimmed();
     if (!sizes.isEmpty() && !sizes.contains('=')) {
+        // A bare value, such as "2^20", is meant for the size n.
         sizes.prepend("n=");
     }
     job.sizes = axesIn(sizes, "Sizes", parseJobSize);

@@ -36,8 +36,9 @@ public:
     void setKernels(const std::vector<KernelSignature>& kernels, const CustomSource& source);
     [[nodiscard]] bool hasKernels() const { return !kernels_.empty(); }
 
-    /// Both throw InputError.
+    /// The contents of the Parameters field. Throws InputError.
     [[nodiscard]] std::vector<JobAxis> parameters() const;
+    /// The job that the whole form describes. Throws InputError.
     [[nodiscard]] JobFile job() const;
     [[nodiscard]] std::string buildOptions() const { return options_->text().toStdString(); }
 
@@ -47,24 +48,29 @@ signals:
     void kernelsWanted();
 
 private:
-    using Axes = std::array<QLineEdit*, 3>;
+    /// The fields for X, Y and Z.
+    using XyzFields = std::array<QLineEdit*, 3>;
 
     QLineEdit* makeField(const QString& name, const QString& placeholder, const QString& help);
     void addRow(const QString& label, const QWidgetList& fields);
     /// Adds a row of two fields, each with its own label.
     void addPair(const QString& leftLabel, QWidget* left, const QString& rightLabel, QWidget* right);
     /// Adds a row with fields for X, Y and Z.
-    Axes addAxes(const QString& name, const QString& label, const QString& defaultX, const QString& help);
+    XyzFields addXyzRow(const QString& name, const QString& label, const QString& defaultX,
+                        const QString& help);
     [[nodiscard]] QWidgetList allFields() const;
     /// Fills in the sizes, the grid and the arguments with a guess for the chosen kernel.
     void showDraft();
-    void showLaunch();
+    /// Updates the "In CUDA" row from the grid and the group.
+    void showCudaLaunch();
 
     QString sourceName_;
+    /// The `size` that was passed to reset().
     QString givenSize_;
     std::vector<KernelSignature> kernels_;
     CustomSource source_;
-    std::string shownDeclarations_; ///< Of the arguments that `arguments_` has rows for.
+    /// The declarations of the arguments that `arguments_` has rows for.
+    std::string shownDeclarations_;
 
     QFormLayout* form_ = new QFormLayout(this);
     QComboBox* kernel_ = new QComboBox;
@@ -77,8 +83,8 @@ private:
     QLineEdit* bytes_;
     QLineEdit* flops_;
     QLabel* launch_ = remark({}, "formLaunch");
-    Axes grid_{};
-    Axes group_{};
+    XyzFields grid_{};
+    XyzFields group_{};
     ArgumentTable* arguments_ = nullptr;
 };
 

@@ -29,10 +29,10 @@ KernelBar::KernelBar(Page& page, KernelDocument& kernel, QWidget* sizes)
                         "10min or 2h. If it is empty, Tune tries up to 200 candidates.");
     devices_->setIcon(iconNamed("memory"));
     devices_->menuAction()->setToolTip("The devices to run on");
-    nameDevices();
+    labelDeviceButton();
 
     const auto button = [&](Command command) { return new ActionButton(page.action(command)); };
-    // The Set field takes the spare room before the gaps do.
+    // The Set field has a large stretch factor, so that it grows before the gaps do.
     setLayout(rowOf({new ActionButton(page.action(Command::RunKernel), ActionButton::Look::Primary),
                      tune_,
                      button(Command::Check),
@@ -47,8 +47,8 @@ KernelBar::KernelBar(Page& page, KernelDocument& kernel, QWidget* sizes)
                      button(Command::SaveKernel),
                      button(Command::CloseKernel)}));
 
-    connect(&workspace_.devices, &DeviceModel::changed, this, &KernelBar::nameDevices);
-    connect(devices_, &QMenu::aboutToShow, this, &KernelBar::listDevices);
+    connect(&workspace_.devices, &DeviceModel::changed, this, &KernelBar::labelDeviceButton);
+    connect(devices_, &QMenu::aboutToShow, this, &KernelBar::fillDeviceMenu);
     connect(&kernel, &KernelDocument::replaced, this, [this] {
         assignments_->setText(qt(fmt::to_string(fmt::join(kernel_.assignments(), " "))));
         assignments_->setCursorPosition(0);
@@ -65,7 +65,8 @@ KernelBar::KernelBar(Page& page, KernelDocument& kernel, QWidget* sizes)
 void KernelBar::arrangeFor(bool usesForm, bool isExercise) {
     tune_->setVisible(!isExercise);
     sizes_->setVisible(!usesForm);
-    const bool hasJob = kernel_.variant().empty(); // A copy of a built-in variant has none.
+    const bool hasJob = kernel_.variant().empty(); // A copy of a built-in variant has no job.
+    // The form has its own fields for these values, so Set is shown beside it only if it holds something.
     assignmentsRow_->setVisible(hasJob && (!usesForm || !assignments_->text().isEmpty()));
     budgetRow_->setVisible(hasJob);
 }
@@ -77,7 +78,7 @@ std::string KernelBar::budget() const {
     return budget_->text().toStdString();
 }
 
-void KernelBar::nameDevices() {
+void KernelBar::labelDeviceButton() {
     const std::vector<DeviceInfo> ticked = workspace_.devices.ticked();
     QAction* button = devices_->menuAction();
     if (ticked.empty()) {
@@ -89,7 +90,7 @@ void KernelBar::nameDevices() {
     }
 }
 
-void KernelBar::listDevices() {
+void KernelBar::fillDeviceMenu() {
     devices_->clear();
     DeviceModel& model = workspace_.devices;
     for (int row = 0; row < model.rowCount(); ++row) {

@@ -12,7 +12,7 @@ namespace kernelscope {
 /// field on a hidden tab cannot change a run unnoticed.
 class KernelBar : public QWidget {
 public:
-    /// `sizes` is the setup's field for sizes, which the bar shows in the setup's place.
+    /// `sizes` is the setup's field for sizes, which moves from the setup into this bar.
     KernelBar(Page& page, KernelDocument& kernel, QWidget* sizes);
 
     /// Shows only the fields that apply. For example, the job form has a field for sizes of its own.
@@ -21,8 +21,8 @@ public:
     [[nodiscard]] std::string budget() const;
 
 private:
-    void listDevices();
-    void nameDevices();
+    void fillDeviceMenu();
+    void labelDeviceButton();
 
     Workspace& workspace_;
     KernelDocument& kernel_;

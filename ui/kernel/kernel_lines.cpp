@@ -7,7 +7,8 @@
 namespace kernelscope {
 
 KernelLines::KernelLines(KernelPageParts parts) : parts_(parts) {
-    // Queued, so that a run which follows the selection at once has started, and prevents the simulation.
+    // A selection may be followed at once by another run. The connection is queued, so that such a run has
+    // started by the time of the call, and no simulation is begun.
     connect(&parts.bench, &Workbench::selected, this, &KernelLines::followSelection, Qt::QueuedConnection);
     connect(&parts.page.workspace(), &Workspace::statusChanged, this, [this](const QString& status) {
         windowStatus_ = status;
@@ -40,7 +41,7 @@ void KernelLines::forget() {
 }
 
 void KernelLines::stop() {
-    ++wantedPreparation_;
+    ++latestPreparation_;
     if (underWay_) {
         underWay_.reset();
         simulator_.cancel();
@@ -55,7 +56,7 @@ void KernelLines::followSelection() {
     if (!isKernelResult || workspace.isMeasuring() || parts_.setup.startError()) {
         return;
     }
-    // The costs stand beside the editor's lines, so they must be of its text.
+    // The costs are shown beside the editor's lines, so simulate only a run of the editor's current text.
     const std::size_t run = workspace.results.runOf(parts_.bench.selectedRow().value_or(0));
     const KernelText* text = parts_.history.textOf(run);
     if (text == nullptr || text->source != parts_.kernel.source().text) {
@@ -73,6 +74,7 @@ void KernelLines::followSelection() {
     if (row->isFromJobFile) {
         job.options.jobText = text->job.toStdString();
     }
+    // Simulate waves of 64 lanes if the device has those, and otherwise the simulator's default.
     job.options.waves = row->deviceWave == 64 ? "64" : "";
     const auto isSameJob = [&](const std::optional<SimulatedJob>& other) {
         return other && other->options == job.options && other->includesState == job.includesState;
@@ -89,8 +91,8 @@ void KernelLines::simulate(SimulatedJob job) {
     const RunOptions options = job.options;
     underWay_ = std::move(job);
     panel->setCaveat("Simulating…");
-    ++wantedPreparation_;
-    const std::uint64_t preparation = wantedPreparation_;
+    ++latestPreparation_;
+    const std::uint64_t preparation = latestPreparation_;
     inBackground(
         this,
         [options] {
@@ -98,7 +100,7 @@ void KernelLines::simulate(SimulatedJob job) {
             return lineJobsOf(sweepForLines(options), {}).front();
         },
         [this, preparation](Job prepared) {
-            if (preparation != wantedPreparation_) {
+            if (preparation != latestPreparation_) {
                 return;
             }
             try {
@@ -108,35 +110,38 @@ void KernelLines::simulate(SimulatedJob job) {
             }
         },
         [this, preparation](const Diagnostic& error) {
-            if (preparation == wantedPreparation_) {
+            if (preparation == latestPreparation_) {
                 showFailure(error.describe());
             }
         });
 }
 
 void KernelLines::showFailure(const std::string& cause) {
+    // The failed job counts as shown, so that it is not simulated again.
     shown_ = std::move(underWay_);
     underWay_.reset();
-    panel->showNotice(qt(sentenceOf("the lines have no costs: " + cause.substr(0, 1000))));
+    constexpr std::size_t longestCause = 1000;
+    panel->showNotice(qt(sentenceOf("the lines have no costs: " + cause.substr(0, longestCause))));
     parts_.editor.sourceEditor().heat().show({});
-    finish(0);
+    finishSimulation(0);
 }
 
-void KernelLines::finish(std::size_t findingCount) {
+void KernelLines::finishSimulation(std::size_t findingCount) {
     QString title = "Lines";
     if (findingCount > 0) {
         title += QString(" (%1)").arg(findingCount);
     }
     parts_.bench.plots->setPageVisible(panel, true);
     parts_.bench.plots->setPageTitle(panel, title);
-    // An unattended window waits for the costs. Repeating its status makes it look whether it is idle now.
+    // An unattended window waits for the costs. It tests whether it is idle only when a status arrives, so
+    // send the latest status again.
     Workspace& workspace = parts_.page.workspace();
     if (workspace.isUnattended) {
         emit workspace.statusChanged(QString(windowStatus_));
     }
 }
 
-std::string KernelLines::changeTo(const SimulatedJob& job) const {
+std::string KernelLines::describeChangeTo(const SimulatedJob& job) const {
     if (!shown_ || !shown_->costs || shown_->problem != job.problem) {
         return {};
     }
@@ -158,7 +163,7 @@ void KernelLines::showOutcome(const Result& row) {
     underWay_.reset();
     job.costs = row.costs;
     const bool isFirst = !shown_;
-    const QString change = qt(changeTo(job)).remove('`');
+    const QString change = qt(describeChangeTo(job)).remove('`');
     shown_ = std::move(job);
     // After an edit, the editor does not show the findings, so the tab must give them in full.
     std::string fileInEditor;
@@ -169,14 +174,14 @@ void KernelLines::showOutcome(const Result& row) {
 
     hasHeat_ = false;
     parts_.editor.sourceEditor().heat().show({});
-    markIfOutdated();
+    markIfOutdated(); // This also draws the new heat, unless the text has been edited.
     const std::vector<LineFinding> findings = findingsOf(*row.costs);
     // Scroll to the top finding only once. After that the user knows where to look, and the text must not
     // jump.
     if (isFirst && hasHeat_ && !findings.empty() && findings.front().place.file == ownFile()) {
         parts_.editor.sourceEditor().revealLine(findings.front().place.line);
     }
-    finish(findings.size());
+    finishSimulation(findings.size());
 }
 
 void KernelLines::showHeat(const LineCosts& costs) {

@@ -22,6 +22,7 @@ private:
     /// A job that is being simulated, or has been.
     struct SimulatedJob {
         RunOptions options;
+        /// See KernelDocument::includesState().
         QString includesState;
         std::string runName;
         std::string settings; ///< The other sizes and the parameters, which tell the rows of one run apart.
@@ -29,24 +30,33 @@ private:
         std::shared_ptr<const LineCosts> costs; ///< Null unless the simulation has succeeded.
     };
 
+    /// Starts simulating the selected result's job, unless its costs are shown or being simulated already.
     void followSelection();
+    /// Cancels the simulation, or its preparation. The costs that are shown stay.
     void stop();
+    /// Prepares the job on a background thread, and then hands it to the simulator.
     void simulate(SimulatedJob job);
+    /// Shows the costs in the simulator's row, or the reason why it has none.
     void showOutcome(const Result& row);
-    /// How the costs differ from those that are shown. Empty if the two cannot be compared.
-    [[nodiscard]] std::string changeTo(const SimulatedJob& job) const;
+    /// Says how the job's costs differ from the shown ones. Empty if the two cannot be compared.
+    [[nodiscard]] std::string describeChangeTo(const SimulatedJob& job) const;
+    /// Puts the "heat" into the editor: each line's share of the cost, and its findings.
     void showHeat(const LineCosts& costs);
     void showFailure(const std::string& cause);
-    void finish(std::size_t findingCount);
+    /// Shows the Lines tab, with the number of findings in its title. Every completed simulation ends here.
+    void finishSimulation(std::size_t findingCount);
+    /// Updates the tab's warning and the editor's heat, according to whether the text has been edited.
     void markIfOutdated();
+    /// True if nothing is shown, or if the editor's text differs from the simulated one.
     [[nodiscard]] bool isOutdated() const;
+    /// The name of the source file in the editor.
     [[nodiscard]] std::string ownFile() const { return parts_.kernel.source().name().toStdString(); }
 
     KernelPageParts parts_;
     LineSimulator simulator_;
-    /// Tells the background thread's latest preparation of a job from earlier ones, whose results are
-    /// dropped.
-    std::uint64_t wantedPreparation_ = 0;
+    /// The number of the latest preparation on the background thread. A preparation that ends with another
+    /// number has been cancelled or replaced, so its result is dropped.
+    std::uint64_t latestPreparation_ = 0;
     std::optional<SimulatedJob> underWay_;
     std::optional<SimulatedJob> shown_;
     bool hasHeat_ = false; ///< The editor's margin has the costs of `shown_`.

@@ -26,7 +26,7 @@ KernelPage::KernelPage(Workspace& workspace)
     addTabs();
     offerCommands();
     connectRuns();
-    showParts();
+    updateVisibleWidgets();
 
     connect(&kernel_, &KernelDocument::replaced, this, &KernelPage::kernelReplaced);
     connect(&kernel_, &KernelDocument::changed, this,
@@ -95,7 +95,8 @@ void KernelPage::addTabs() {
 void KernelPage::offerCommands() {
     const auto isOpen = [this] { return kernel_.isOpen(); };
     const auto canRun = [this] {
-        // Run lists the kernels first if need be, and waits for this page's own run to end.
+        // Run stays enabled while the kernels are not listed, since it lists them first. It also stays
+        // enabled during this page's own run, since it waits for that to end.
         const bool isSetUp = !setup_->startError() || editor_->lacksKernels();
         const bool areDevicesInOtherUse = workspace().isMeasuring() && !bench_.runner.isRunning();
         return isSetUp && !areDevicesInOtherUse;
@@ -105,9 +106,10 @@ void KernelPage::offerCommands() {
     offer(
         Command::Tune,
         [this] {
-            underWay_ = editor_->text();
+            textUnderWay_ = editor_->text();
             comparison_.expectRun(setup_->options());
-            bench_.tune({history_.nameFor(underWay_.source, true), openedName_}, bar_->budget());
+            bench_.tune({history_.nameFor(textUnderWay_.source, /*isTuning=*/true), openedName_},
+                        bar_->budget());
         },
         [this] { return bench_.canStart(); });
     offer(Command::SaveKernel, [this] { editor_->save(); }, isOpen);
@@ -137,21 +139,22 @@ void KernelPage::offerCommands() {
 
 void KernelPage::connectRuns() {
     connect(&bench_.runner, &RunController::started, this,
-            [this](std::size_t run) { history_.add(run, underWay_); });
+            [this](std::size_t run) { history_.add(run, textUnderWay_); });
     connect(&bench_, &Workbench::runEnded, this, &KernelPage::runEnded);
     connect(&bench_, &Workbench::described, this, [this](const Report& report) { reporter_.show(report); });
     connect(&bench_, &Workbench::refused, this, [this](const Report& report, const Diagnostic& error) {
-        reporter_.show(report, {error}, underWay_);
+        reporter_.show(report, {error}, textUnderWay_);
     });
-    connect(&bench_.runner, &RunController::checked, this,
-            [this](const CheckReport& check) { reporter_.show(reportOf(check), check.notes(), underWay_); });
+    connect(&bench_.runner, &RunController::checked, this, [this](const CheckReport& check) {
+        reporter_.show(reportOf(check), check.notes(), textUnderWay_);
+    });
     connect(exercise_, &ExercisePanel::gradingStarted, this, [this] {
-        underWay_ = editor_->text();
+        textUnderWay_ = editor_->text();
         reporter_.show(Report::saying(Tone::Neutral, "Grading…"));
     });
     connect(exercise_, &ExercisePanel::graded, this,
             [this](const Report& report, const std::vector<Diagnostic>& notes) {
-                reporter_.show(report, notes, underWay_);
+                reporter_.show(report, notes, textUnderWay_);
             });
     connect(&bench_.runner, &RunController::finished, this, &KernelPage::runIfPending, Qt::QueuedConnection);
     connect(&bench_.runner, &RunController::finished, this, [this] {
@@ -166,16 +169,19 @@ void KernelPage::connectRuns() {
     });
 }
 
-void KernelPage::showParts() {
+void KernelPage::updateVisibleWidgets() {
     const bool isExercise = exercise_->hasExercise();
     const bool showsExercise = isExercise && !isPresenting_;
-    views_->setCurrentIndex(kernel_.isOpen() ? 1 : 0);
+    constexpr int emptyView = 0;
+    constexpr int editorView = 1;
+    views_->setCurrentIndex(kernel_.isOpen() ? editorView : emptyView);
     bar_->setVisible(!isPresenting_);
     exercise_->setVisible(showsExercise);
     reporter_.view->setBrief(isPresenting_);
     bench_.plots->setPageVisible(steps_, !kernel_.variant().empty());
     bench_.runList->setVisible(!isExercise && !isPresenting_);
-    columns_->setDefaultSize(1, showsExercise ? 380 : 460);
+    constexpr int resultsColumn = 1;
+    columns_->setDefaultSize(resultsColumn, showsExercise ? 380 : 460);
 }
 
 void KernelPage::kernelReplaced() {
@@ -196,7 +202,7 @@ void KernelPage::kernelReplaced() {
         fields.sizes.clear();
         setup_->workload().load(fields);
     }
-    showParts();
+    updateVisibleWidgets();
     reporter_.showSelection();
     editor_->setFocus();
 }
@@ -205,7 +211,7 @@ void KernelPage::open(const QString& path, const RunOptions& options) {
     if (editor_->mayClose()) {
         KernelDocument::File file = KernelDocument::read(path); // A failure must leave the setup as it is.
         RunOptions fields = options;
-        fields.assignments.clear(); // They belong to the document.
+        fields.assignments.clear(); // The document holds the assignments, not the setup.
         setup_->load(fields);
         kernel_.open(std::move(file), options.assignments);
         workspace().recentFiles.add(path);
@@ -228,6 +234,7 @@ void KernelPage::openCopy(const std::string& caseAndVariant, const RunOptions& o
 
 void KernelPage::openSourceOf(const Result& row, const RunOptions& options) {
     const std::string variant = row.caseName + ':' + row.variant;
+    // A row that names no source is of a built-in variant.
     if (row.source.empty()) {
         openCopy(variant, options);
         return;
@@ -259,17 +266,19 @@ void KernelPage::openExercise(const std::string& caseName, const RunOptions& opt
 void KernelPage::run() {
     isRunPending_ = bench_.runner.isRunning() || editor_->isBusy();
     if (isRunPending_) {
+        // The user's new run matters more than a comparison that may be under way.
         bench_.runner.cutComparisonShort();
         return;
     }
     if (editor_->lacksKernels()) {
         editor_->listKernels();
         isRunPending_ = true;
+        // If the listing could not start, listingEnded() will never be emitted, so go on now.
         if (!editor_->isBusy()) {
             runIfPending();
         }
     } else if (const auto& error = setup_->startError()) {
-        underWay_ = editor_->text();
+        textUnderWay_ = editor_->text();
         bench_.refuse(*error);
         emit workspace().statusChanged("Nothing was run");
     } else {
@@ -278,7 +287,7 @@ void KernelPage::run() {
 }
 
 void KernelPage::check() {
-    underWay_ = editor_->text();
+    textUnderWay_ = editor_->text();
     bench_.check();
 }
 
@@ -296,9 +305,9 @@ void KernelPage::runIfPending() {
 }
 
 void KernelPage::start(const RunOptions& options, const KernelText& text) {
-    underWay_ = text;
+    textUnderWay_ = text;
     comparison_.expectRun(options);
-    bench_.start({history_.nameFor(text.source, false), openedName_}, options);
+    bench_.start({history_.nameFor(text.source, /*isTuning=*/false), openedName_}, options);
 }
 
 // The original's source runs with the current job and setup, so that the two can be compared.
@@ -308,23 +317,23 @@ void KernelPage::runOriginal() {
         KernelText text = editor_->text();
         text.source = history_.original();
         options.sourceText = editor_->withReference(text.source).toStdString();
-        comparedRun_ = bench_.runs.current();
+        editRunToCompare_ = bench_.runs.current();
         start(options, text);
     }
 }
 
 void KernelPage::runEnded(std::size_t run) {
-    const std::optional<std::size_t> edit = comparedRun_;
-    comparedRun_.reset();
+    const std::optional<std::size_t> edit = editRunToCompare_;
+    editRunToCompare_.reset();
     const auto row = representativeRow(workspace().results.rows(), workspace().results.runs().at(run).rows);
     if (!row || !isMeasured(workspace().results.rows()[*row].status) || !bench_.runs.lists(run)) {
         return;
     }
     // A new run of the original becomes the baseline if it was started for a comparison, or if it cannot be
     // compared with the present baseline.
-    const bool renewsOriginal =
-        underWay_.source == history_.original() && (edit || !bench_.runs.changeOf(*row));
-    if (!bench_.runs.baseline() || renewsOriginal) {
+    const bool replacesBaseline =
+        textUnderWay_.source == history_.original() && (edit || !bench_.runs.changeOf(*row));
+    if (!bench_.runs.baseline() || replacesBaseline) {
         bench_.runs.setBaseline(run);
     }
     if (edit && bench_.runs.lists(*edit)) {
@@ -350,12 +359,12 @@ void KernelPage::cancel() {
     isRunPending_ = false;
     bench_.runner.cancel();
     exercise_->cancel();
-    comparedRun_.reset();
+    editRunToCompare_.reset();
 }
 
 void KernelPage::setPresenting(bool isPresenting) {
     isPresenting_ = isPresenting;
-    showParts();
+    updateVisibleWidgets();
 }
 
 // A worker that stays alive between runs answers an edit sooner. But it holds memory that another page's run

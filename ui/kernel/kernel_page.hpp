@@ -23,7 +23,10 @@ public:
     /// Opens the source that gave this result.
     void openSourceOf(const Result& row, const RunOptions& options);
     void openExercise(const std::string& caseName, const RunOptions& options);
+    /// Runs the editor's text. If the page is busy, or must first list the kernels, the run starts
+    /// afterwards.
     void run();
+    /// Looks for races and stray accesses in the editor's text.
     void check();
     [[nodiscard]] bool canCheck() const { return bench_.canCheck(); }
 
@@ -44,13 +47,19 @@ private:
     void addTabs();
     void offerCommands();
     void connectRuns();
-    /// Shows the widgets that suit the open kernel, and whether the window is presenting.
-    void showParts();
+    /// Shows or hides the page's widgets, according to the open kernel and to whether the window is
+    /// presenting.
+    void updateVisibleWidgets();
+    /// Puts the text of the run that is chosen in the run list back into the editor.
     void restoreChosenEdit();
+    /// Resets the page after a kernel has been opened or closed.
     void kernelReplaced();
+    /// Starts a run now. `text` is what the history will store for that run.
     void start(const RunOptions& options, const KernelText& text);
     void runOriginal();
+    /// Makes the run the baseline if it should be. After runOriginal(), shows the compared edit again.
     void runEnded(std::size_t run);
+    /// Starts the run that run() has put off, if there is one.
     void runIfPending();
     void showEvent(QShowEvent* event) override;
     void hideEvent(QHideEvent* event) override;
@@ -72,9 +81,10 @@ private:
 
     /// The kernel's name in the results. A file that is opened again gets a new one, such as "scale.cl (2)".
     QString openedName_;
-    KernelText underWay_; ///< The text that is being run, checked or graded.
-    /// While runOriginal() is under way: the run of the edit to compare it with.
-    std::optional<std::size_t> comparedRun_;
+    KernelText textUnderWay_; ///< The text that is being run, checked or graded.
+    /// Set while the run that runOriginal() started is under way. It is the run of the edit that the user
+    /// wants to compare with the original.
+    std::optional<std::size_t> editRunToCompare_;
     bool isRunPending_ = false; ///< Run was pressed while the page was busy.
     bool isPresenting_ = false;
 };

@@ -27,6 +27,7 @@ KernelReporter::KernelReporter(KernelPageParts parts, const EditComparison& comp
     connect(&parts.editor, &EditorPanel::kernelsFound, this, &KernelReporter::showSelection);
     connect(&parts.editor, &EditorPanel::described, this,
             [this](const Report& report, const std::vector<Diagnostic>& notes) {
+                // A failure is tied to the current text, so that an edit marks it as outdated.
                 if (report.tone == Tone::Bad) {
                     show(report, notes, parts_.editor.text(),
                          {parts_.page.action(Command::RunKernel), showJob_});
@@ -75,7 +76,7 @@ void KernelReporter::markIfOutdated() {
 }
 
 void KernelReporter::followSetup() {
-    // It is no error that a source has no job yet, since Run drafts one.
+    // A source whose kernels are not listed yet has no job. That is not an error, since Run drafts the job.
     std::optional<Diagnostic> error;
     if (parts_.kernel.isOpen() && !parts_.editor.lacksKernels() &&
         !parts_.page.workspace().devices.isListing()) {
@@ -116,7 +117,7 @@ void KernelReporter::showReadiness() {
         report.notes = {{.text = "Write the missing code. Run tries it on one size, and Grade goes through "
                                  "the whole checklist."}};
     }
-    show(report, {}, {}, steps);
+    show(report, /*notes=*/{}, /*text=*/{}, steps);
 }
 
 void KernelReporter::showSelection() {
@@ -145,11 +146,11 @@ void KernelReporter::showSelection() {
     if (text != nullptr) {
         show(report, diagnosticsOf(result), *text, steps);
     } else {
-        show(report, diagnosticsOf(result), {}, steps);
+        show(report, diagnosticsOf(result), /*text=*/{}, steps);
     }
 }
 
-QList<QAction*> KernelReporter::stepsWithoutATime(const Result& result) const {
+QList<QAction*> KernelReporter::stepsAfterUnmeasured(const Result& result) const {
     QAction* runAgain = parts_.page.action(Command::RunKernel);
     if (result.status == Status::BuildFailed) {
         const bool mayHaveNewArguments = parts_.editor.usesForm() && result.causeInFile;
@@ -174,7 +175,7 @@ QList<QAction*> KernelReporter::stepsAfter(std::size_t row) const {
     const Workspace& workspace = parts_.page.workspace();
     const Result& result = workspace.results.rows()[row];
     if (!isMeasured(result.status)) {
-        return stepsWithoutATime(result);
+        return stepsAfterUnmeasured(result);
     }
     QAction* explain = workspace.commands[Command::Explain];
     if (isExercise()) {
@@ -183,6 +184,7 @@ QList<QAction*> KernelReporter::stepsAfter(std::size_t row) const {
     const KernelText* text = parts_.history.textOf(workspace.results.runOf(row));
     const bool isAnEdit = text != nullptr && text->source != parts_.history.original();
     const auto change = parts_.bench.runs.changeOf(row);
+    // The edit has no baseline to be compared with, so offer to run the original.
     if (isAnEdit && !change) {
         return {runOriginal_, explain};
     }
@@ -193,7 +195,8 @@ QList<QAction*> KernelReporter::stepsAfter(std::size_t row) const {
     if (result.status != Status::Unchecked) {
         return {explain, workspace.commands[Command::Tune]};
     }
-    // Nothing validated the output. If the job has a reference or an expected file, that needs mending.
+    // Nothing validated the output. If the job does name a reference or an expected file, then the job needs
+    // fixing, so offer to show it. Otherwise offer to add a reference.
     if (const auto job = parts_.kernel.parsedJob(); job && job->validatesOutput()) {
         return {showJob_, explain};
     }

@@ -16,20 +16,24 @@ public:
 
     /// Shows the selected result, or else what to do next.
     void showSelection();
-    /// `notes` go under lines of the editor, and `steps` become buttons. `text` is what the report is about.
-    /// Without it, the report never goes out of date.
+    /// Shows the report. `notes` go under lines of the editor, and `steps` become buttons. `text` is the
+    /// editor's text that the report is about. If no text is given, the report is never marked as outdated.
     void show(const Report& report, const std::vector<Diagnostic>& notes = {},
               std::optional<KernelText> text = {}, const QList<QAction*>& steps = {});
 
 private:
+    /// Called when the setup changes. Shows a new reason why the kernel cannot run, or removes an old one.
     void followSetup();
     /// Says that the kernel is ready to run, or why it is not.
     void showReadiness();
+    /// Whether the source, its includes or the job differ from those that the shown report is about.
     [[nodiscard]] bool hasTextChanged() const;
+    /// Adds or removes the "outdated" mark on the report and on the editor's notes.
     void markIfOutdated();
     /// The buttons for a result. The first is the likeliest next step.
     [[nodiscard]] QList<QAction*> stepsAfter(std::size_t row) const;
-    [[nodiscard]] QList<QAction*> stepsWithoutATime(const Result& result) const;
+    /// The buttons for a result that was not timed, such as one that failed to build.
+    [[nodiscard]] QList<QAction*> stepsAfterUnmeasured(const Result& result) const;
     [[nodiscard]] bool isExercise() const;
 
     KernelPageParts parts_;

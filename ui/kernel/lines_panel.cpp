@@ -8,8 +8,8 @@
 namespace kernelscope {
 namespace {
 
-/// The access to draw for a finding: the line's worst if that is to the finding's array, or else the line's
-/// first access to that array. Null if the finding is not about an array.
+/// The access to draw for a finding. That is the line's worst access if it goes to the finding's array, and
+/// otherwise the line's first access to that array. Null if the finding is about no array that the line uses.
 const AccessCost* accessOfFinding(const LineFinding& finding, const LineCost& line) {
     const auto named = std::ranges::find(line.accesses, finding.array, &AccessCost::array);
     if (finding.array.empty() || named == line.accesses.end()) {
@@ -51,6 +51,7 @@ void LinesPanel::showNotice(const QString& notice) {
 void LinesPanel::showCosts(std::shared_ptr<const LineCosts> costs, const std::string& ownFile,
                            const QString& change) {
     const std::vector<LineFinding> findings = findingsOf(*costs);
+    // showNotice() also clears the previous costs and their choices.
     if (findings.empty()) {
         showNotice((QString(noFlawFound) + ' ' + change).trimmed());
     } else {
@@ -81,6 +82,7 @@ void LinesPanel::showCosts(std::shared_ptr<const LineCosts> costs, const std::st
         for (const AccessCost& access : line.accesses) {
             add("", describeAccess(access), {&line, &access});
         }
+        // Offer a picture of the lanes if packing the working ones together would free a wave.
         if (needlessWaves(line.exampleMasks, costs_->wave) > 0) {
             add("", fmt::format("{:.0f}% of the lanes work", 100 * costs_->activeShare(line)), {&line});
         }
@@ -105,7 +107,7 @@ std::optional<std::size_t> LinesPanel::findChoice(const SourceLine& place, std::
 
 bool LinesPanel::chooseLine(const SourceLine& place) {
     std::optional<std::size_t> found;
-    // Another click on the line that is on show goes on to its next access.
+    // Another click on the line that is already shown moves to that line's next choice.
     if (isVisible() && choice_->currentIndex() >= 0) {
         const auto current = static_cast<std::size_t>(choice_->currentIndex());
         if (choices_[current].line->place == place) {

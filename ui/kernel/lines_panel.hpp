@@ -20,13 +20,14 @@ public:
     void showCosts(std::shared_ptr<const LineCosts> costs, const std::string& ownFile, const QString& change);
     /// Shows the text in place of the costs.
     void showNotice(const QString& notice);
-    /// Says why the costs may no longer hold. An empty text ends that.
+    /// Shows a warning that the costs may no longer hold. An empty text removes the warning.
     void setCaveat(const QString& caveat) { caveat_->showText(caveat); }
-    /// Draws the line's first finding or access, or its next one if the line is on show already. Returns
-    /// false if the line has nothing to draw.
+    /// Draws the line's first finding or access. If one of the line's is shown already, draws the next.
+    /// Returns false if the line has nothing to draw.
     bool chooseLine(const SourceLine& place);
 
 signals:
+    /// The user has picked an entry of the drop-down list, which is about this line.
     void linePicked(const kernelscope::SourceLine& place);
 
 private:
@@ -34,6 +35,7 @@ private:
     struct Choice {
         const LineCost* line = nullptr;
         const AccessCost* access = nullptr; ///< If null, the picture shows which lanes work at the line.
+        /// The finding's text. It is empty if the editor shows that text, or if this is no finding.
         QString remark;
     };
 
