@@ -108,7 +108,7 @@ QVariant ChangesModel::headerData(int section, Qt::Orientation orientation, int 
     if (orientation != Qt::Horizontal || role != Qt::DisplayRole) {
         return {};
     }
-    // Here each time has its own unit.
+    // Remove the unit from the title, since each cell of this table has its own.
     return QString(changeTitles.at(static_cast<std::size_t>(section))).remove(" µs");
 }
 

@@ -64,7 +64,7 @@ DeviceModel::DeviceModel() {
 }
 
 void DeviceModel::start(const std::vector<Route>& routes) {
-    addMachine({});
+    addMachine({}); // An empty route leads to this machine.
     for (const Route& route : routes) {
         if (!route.isLocal()) {
             addMachine(route);
@@ -74,7 +74,7 @@ void DeviceModel::start(const std::vector<Route>& routes) {
 
 void DeviceModel::addMachine(const Route& route) {
     // A new attempt with the same launcher replaces the old one, even if the worker's path differs.
-    std::erase_if(machines_, [&](const Entry& each) { return each.route.launcher == route.launcher; });
+    std::erase_if(machines_, [&](const MachineEntry& each) { return each.route.launcher == route.launcher; });
     machines_.push_back({route, std::make_unique<DeviceLister>(route)});
     DeviceLister& lister = *machines_.back().lister;
     connect(&lister, &DeviceLister::listed, this, std::bind_front(&DeviceModel::takeList, this, route));
@@ -83,14 +83,14 @@ void DeviceModel::addMachine(const Route& route) {
 }
 
 void DeviceModel::removeMachine(const Route& route) {
-    std::ranges::find(machines_, route, &Entry::route)->lister->cancel();
+    std::ranges::find(machines_, route, &MachineEntry::route)->lister->cancel();
     Machine::release(found({route}).devices);
-    std::erase_if(machines_, [&](const Entry& each) { return each.route == route; });
+    std::erase_if(machines_, [&](const MachineEntry& each) { return each.route == route; });
     rebuild();
 }
 
 void DeviceModel::noteLink(const Route& route, const std::string& trouble) {
-    const auto machine = std::ranges::find(machines_, route, &Entry::route);
+    const auto machine = std::ranges::find(machines_, route, &MachineEntry::route);
     if (machine == machines_.end() || !machine->list || machine->trouble == trouble) {
         return;
     }
@@ -102,13 +102,13 @@ void DeviceModel::noteLink(const Route& route, const std::string& trouble) {
 }
 
 void DeviceModel::cancelWaiting() {
-    for (const Entry& machine : machines_) {
+    for (const MachineEntry& machine : machines_) {
         machine.lister->cancel();
     }
 }
 
 void DeviceModel::takeList(const Route& route, const DeviceList& list) {
-    std::ranges::find(machines_, route, &Entry::route)->list = list;
+    std::ranges::find(machines_, route, &MachineEntry::route)->list = list;
     rebuild();
     if (!list.warnings.empty()) {
         emit troubled(qt(list.problem()).replace('\n', "\n\n"));
@@ -128,7 +128,7 @@ void DeviceModel::takeList(const Route& route, const DeviceList& list) {
     }
 }
 
-QStandardItem* DeviceModel::headingOf(const Entry& machine) {
+QStandardItem* DeviceModel::headingOf(const MachineEntry& machine) {
     std::string text = machine.route.isLocal() ? "This machine" : machine.route.launcher;
     if (!machine.list) {
         text += ": waiting…";
@@ -181,7 +181,7 @@ void DeviceModel::rebuild() {
 
 QStringList DeviceModel::problems() const {
     QStringList problems;
-    for (const Entry& machine : machines_) {
+    for (const MachineEntry& machine : machines_) {
         // Do not report a missing local driver to someone who uses another machine.
         const bool isLocalBesideOthers = machine.route.isLocal() && hasSeveralMachines();
         if (machine.list && (machine.list->hasOpencl() || !isLocalBesideOthers)) {
@@ -219,17 +219,17 @@ Route DeviceModel::routeAt(int row) const {
 }
 
 bool DeviceModel::isListing() const {
-    return std::ranges::any_of(machines_, [](const Entry& machine) { return !machine.list; });
+    return std::ranges::any_of(machines_, [](const MachineEntry& machine) { return !machine.list; });
 }
 
 bool DeviceModel::isWaiting() const {
     return std::ranges::any_of(
-        machines_, [](const Entry& machine) { return !machine.list && !machine.route.isLocal(); });
+        machines_, [](const MachineEntry& machine) { return !machine.list && !machine.route.isLocal(); });
 }
 
 DeviceList DeviceModel::found(const std::vector<Route>& routes) const {
     DeviceList all;
-    for (const Entry& machine : machines_) {
+    for (const MachineEntry& machine : machines_) {
         if (std::ranges::count(routes, machine.route) > 0) {
             all.add(machine.list.value_or(DeviceList()));
         }
@@ -288,6 +288,7 @@ RunOptions DeviceModel::options() const {
             }
         }
     }
+    // Leave the worker paths out if they are all the default.
     if (std::ranges::count(options.workerPaths, "auto") == std::ssize(options.workerPaths)) {
         options.workerPaths.clear();
     }

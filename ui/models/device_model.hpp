@@ -19,11 +19,13 @@ public:
     void start(const std::vector<Route>& routes);
     void addMachine(const Route& route);
     void removeMachine(const Route& route);
+    /// Stops waiting for the machines that have not listed their devices yet.
     void cancelWaiting();
     /// Ticks the devices that `selectors` choose on these machines, as --device would. Throws NoDeviceError.
     void tick(const std::vector<Route>& routes, const std::vector<std::string>& selectors);
     void tickOnly(const DeviceInfo& device);
 
+    /// True while any machine, this one included, has not answered.
     [[nodiscard]] bool isListing() const;
     [[nodiscard]] bool isWaiting() const; ///< True while a remote machine has not answered.
     [[nodiscard]] bool hasSeveralMachines() const { return machines_.size() > 1; }
@@ -54,19 +56,22 @@ signals:
     void troubled(const QString& problem);
 
 private:
-    struct Entry {
+    struct MachineEntry {
         Route route;
         std::unique_ptr<DeviceLister> lister;
         std::optional<DeviceList> list; ///< Empty until the machine answers or fails.
-        std::string trouble;            ///< Why the connection was lost after that, if it was.
+        std::string trouble;            ///< Why the connection was lost later. Empty while it holds.
     };
 
+    /// Called when the connection to a machine is lost or comes up. `trouble` is empty when it comes up.
     void noteLink(const Route& route, const std::string& trouble);
+    /// Stores a machine's answer. For a machine that was added after the start, ticks its default device.
     void takeList(const Route& route, const DeviceList& list);
+    /// Makes the model's rows anew from `machines_`. Devices that were ticked stay ticked.
     void rebuild();
-    static QStandardItem* headingOf(const Entry& machine);
+    static QStandardItem* headingOf(const MachineEntry& machine);
 
-    std::vector<Entry> machines_;
+    std::vector<MachineEntry> machines_;
     std::vector<DeviceInfo> devices_; ///< The devices of all machines, in list order.
     bool hasStarted_ = false;
 };
@@ -75,7 +80,7 @@ private:
 QString shortNameOf(const DeviceInfo& device);
 /// "GPU · 132 units · 79.2 GiB", or why it cannot be used.
 QString gistOf(const DeviceInfo& device);
-/// A line for each property.
+/// The device's label, and then a line for each of its properties.
 QString propertiesOf(const DeviceInfo& device);
 
 } // namespace kernelscope

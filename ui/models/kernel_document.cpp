@@ -22,11 +22,12 @@ namespace {
 
 using File = KernelDocument::File;
 
+// A draft is the JSON file that backs up the open kernel's unsaved work.
 constexpr int draftSchema = 1;
 
 File readFile(const QString& path, std::uint64_t maxBytes) {
     const QString text = qt(readTextFile(path.toStdString(), maxBytes));
-    return {QDir::cleanPath(path), text, text, true};
+    return {.path = QDir::cleanPath(path), .text = text, .savedText = text, .isOnDisk = true};
 }
 
 void writeDraftFile(JsonWriter& json, std::string_view name, const File& file) {
@@ -88,7 +89,7 @@ QString stateOnDisk(const QStringList& paths) {
     return state;
 }
 
-/// Throws InputError if that would lose unsaved text.
+/// Reads the file again if it has changed on disk. Throws InputError if that would lose unsaved text.
 void reloadIfChanged(File& file) {
     if (!file.isOnDisk) {
         return;
@@ -112,11 +113,11 @@ QString File::name() const {
 
 KernelDocument::KernelDocument() {
     // Poll the disk, because QFileSystemWatcher loses track of a file that an editor saves by replacing it.
-    diskTimer_.callOnTimeout(this, &KernelDocument::lookAtDisk);
+    diskTimer_.callOnTimeout(this, &KernelDocument::pollDisk);
     diskTimer_.start(std::chrono::milliseconds(250));
-    draftTimer_.setSingleShot(true);
-    draftTimer_.setInterval(std::chrono::milliseconds(200));
-    draftTimer_.callOnTimeout(this, &KernelDocument::saveDraft);
+    backupTimer_.setSingleShot(true);
+    backupTimer_.setInterval(std::chrono::milliseconds(200));
+    backupTimer_.callOnTimeout(this, &KernelDocument::updateBackup);
 }
 
 void KernelDocument::replace(std::string variant, File source, File job) {
@@ -129,7 +130,7 @@ void KernelDocument::replace(std::string variant, File source, File job) {
     }
     followJobsSource();
     watchIncludes();
-    saveDraft();
+    updateBackup();
     emit replaced();
     emit changed();
 }
@@ -178,8 +179,8 @@ void KernelDocument::close() {
 }
 
 void KernelDocument::noteEdit() {
-    if (!draftTimer_.isActive()) {
-        draftTimer_.start();
+    if (!backupTimer_.isActive()) {
+        backupTimer_.start();
     }
     emit changed();
 }
@@ -249,7 +250,8 @@ RunOptions KernelDocument::applyTo(RunOptions options) const {
         return options;
     }
     if (variant_.empty()) {
-        // The job may name another source by now, which the open one must not stand in for.
+        // The job may have been edited to name another source. Pass on the editor's text only if it is that
+        // of the job's source.
         std::optional<std::string> sourceText;
         if (sourcePathOfJob() == source_.path) {
             sourceText = source_.text.toStdString();
@@ -284,7 +286,8 @@ RunOptions KernelDocument::applyTo(RunOptions options) const {
 
 void KernelDocument::saveSource(const QString& path) {
     writeFileAtomically(path.toStdString(), source_.text.toStdString());
-    source_ = {QDir::cleanPath(path), source_.text, source_.text, true};
+    source_ = {
+        .path = QDir::cleanPath(path), .text = source_.text, .savedText = source_.text, .isOnDisk = true};
     watchIncludes();
     noteEdit();
 }
@@ -304,7 +307,7 @@ void KernelDocument::saveJob(const QString& path) {
         }));
     }
     writeFileAtomically(path.toStdString(), text.toStdString());
-    job_ = {QDir::cleanPath(path), text, text, true};
+    job_ = {.path = QDir::cleanPath(path), .text = text, .savedText = text, .isOnDisk = true};
     // Spell the source's path as the job now does, since the two are compared as text.
     if (QFileInfo(sourcePathOfJob()) == QFileInfo(source_.path)) {
         source_.path = sourcePathOfJob();
@@ -317,6 +320,7 @@ void KernelDocument::watchIncludes() {
     includes_.clear();
     try {
         const FileOrText source{source_.path.toStdString(), source_.text.toStdString()};
+        // Without a valid job, use one that has just a single source.
         const JobFile job = parsedJob().value_or(JobFile{.sources = {{}}});
         for (const std::string& path : codeFilesOf(job, job_.path.toStdString(), source)) {
             includes_.append(qt(path));
@@ -343,7 +347,7 @@ QString KernelDocument::includesState() const {
     return stateOnDisk(others);
 }
 
-void KernelDocument::lookAtDisk() {
+void KernelDocument::pollDisk() {
     if (!isOpen() || diskState() == diskState_) {
         return;
     }
@@ -364,17 +368,17 @@ void KernelDocument::lookAtDisk() {
     }
 }
 
-void KernelDocument::saveDraft() {
-    if (!draft_) {
+void KernelDocument::updateBackup() {
+    if (!backup_) {
         return;
     }
     if (!isModified()) {
-        draft_->discard();
+        backup_->discard();
         return;
     }
     try {
-        draft_->claim();
-        writeFileAtomically(draft_->path().toStdString(), formatDraft(variant_, source_, job_));
+        backup_->claim();
+        writeFileAtomically(backup_->path().toStdString(), formatDraft(variant_, source_, job_));
     } catch (const InputError& error) {
         emit warned(QString("Unsaved work will not survive a crash: ") + error.what());
     }
@@ -382,11 +386,11 @@ void KernelDocument::saveDraft() {
 
 bool KernelDocument::startRecovery() {
     const QString folder = recoveryFolder("drafts");
-    draft_ = std::make_unique<RecoveryFile>(folder, ".json");
+    backup_ = std::make_unique<RecoveryFile>(folder, ".json");
     for (std::unique_ptr<RecoveryFile>& left : RecoveryFile::leftBehind(folder, ".json")) {
         const JsonNode draft = readDraft(left->path());
         if (!isOpen() && draft["schema"].text == std::to_string(draftSchema)) {
-            draft_ = std::move(left);
+            backup_ = std::move(left);
             replace(draft["variant"].text, fileIn(draft["source"]), fileIn(draft["job"]));
             return true;
         }

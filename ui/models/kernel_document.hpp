@@ -19,6 +19,7 @@ public:
     struct File {
         QString path; ///< The file's path, or the suggested one if it has not been saved yet.
         QString text;
+        /// The text as it was when it was last opened or saved.
         QString savedText;
         bool isOnDisk = false;
 
@@ -41,9 +42,10 @@ public:
 
     void setSourceText(const QString& text);
     void setJobText(const QString& text);
-    /// Each is NAME=VALUES, and replaces the job file's values.
+    /// Each assignment is NAME=VALUES, and replaces the job file's values for that size or parameter.
     void setAssignments(std::vector<std::string> assignments);
     /// The job form calls setDraftJob() with its job, or setProblem() if its fields are invalid.
+    /// `isUsersWork` makes the job count as an unsaved change.
     void setDraftJob(const JobFile& job, bool isUsersWork);
     void setProblem(std::optional<Diagnostic> problem);
     void saveSource(const QString& path);
@@ -60,7 +62,7 @@ public:
     [[nodiscard]] std::optional<JobFile> parsedJob() const;
     [[nodiscard]] const std::optional<Diagnostic>& problem() const { return problem_; }
     [[nodiscard]] const std::vector<std::string>& assignments() const { return assignments_; }
-    /// Changes when a file that the source includes does.
+    /// A text that changes whenever a file that the source includes changes on disk.
     [[nodiscard]] QString includesState() const;
 
     /// Returns `options` adjusted to run this kernel, including its unsaved edits.
@@ -76,14 +78,20 @@ signals:
 
 private:
     void replace(std::string variant, File source, File job);
+    /// Schedules a backup of the unsaved work, and emits changed().
     void noteEdit();
+    /// The path of the last source that the job names. Empty if there is no job, or its text has an error.
     [[nodiscard]] QString sourcePathOfJob() const;
     /// Opens the source that the job names, unless the open one has unsaved edits.
     void followJobsSource();
+    /// Lists the kernel's code files again, and takes the present state of the disk as the unchanged one.
     void watchIncludes();
+    /// A text that changes whenever the source, the job or an included file changes on disk.
     [[nodiscard]] QString diskState() const;
-    void lookAtDisk();
-    void saveDraft();
+    /// Reloads the files if diskState() has changed.
+    void pollDisk();
+    /// Writes the backup of unsaved work, or deletes it if all is saved.
+    void updateBackup();
 
     std::string variant_;
     File source_;
@@ -92,10 +100,10 @@ private:
     std::optional<Diagnostic> problem_;
 
     QStringList includes_;
-    QString diskState_; ///< As the files were when they were last read.
+    QString diskState_; ///< The value of diskState() when the files were last read.
     QTimer diskTimer_;
-    std::unique_ptr<RecoveryFile> draft_; ///< The backup of unsaved work. Null before startRecovery().
-    QTimer draftTimer_;
+    std::unique_ptr<RecoveryFile> backup_; ///< The backup of unsaved work. Null before startRecovery().
+    QTimer backupTimer_;
 };
 
 } // namespace kernelscope

@@ -10,7 +10,9 @@ class RecentFiles : public QObject {
     Q_OBJECT
 
 public:
-    bool isEnabled = true; ///< A script's files do not belong in the list.
+    /// While this is false, add() does nothing. An unattended window clears it, since a script's files do not
+    /// belong in the list.
+    bool isEnabled = true;
 
     void add(const QString& path);
     /// Leaves out files that no longer exist.

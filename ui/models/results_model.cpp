@@ -7,15 +7,18 @@
 namespace kernelscope {
 
 ResultsModel::ResultsModel() {
-    settling_.setSingleShot(true);
+    settleTimer_.setSingleShot(true);
     static constexpr int shortestMs = 120;
-    settling_.setInterval(shortestMs);
-    // The next job waits while the views redraw, so they get only about a twentieth of the time.
-    settling_.callOnTimeout(this, [this] {
+    static constexpr int longestMs = 2000;
+    settleTimer_.setInterval(shortestMs);
+    // The next job waits while the views redraw. So make the pause between redraws twenty times as long as a
+    // redraw, within limits.
+    settleTimer_.callOnTimeout(this, [this] {
         QElapsedTimer redrawing;
         redrawing.start();
         emit settled();
-        settling_.setInterval(std::clamp(20 * static_cast<int>(redrawing.elapsed()), shortestMs, 2000));
+        settleTimer_.setInterval(
+            std::clamp(20 * static_cast<int>(redrawing.elapsed()), shortestMs, longestMs));
     });
 }
 
@@ -68,8 +71,8 @@ void ResultsModel::append(ResultsFile results, std::optional<std::size_t> run, b
         return;
     }
     std::ranges::move(results.rows, std::back_inserter(rows_));
-    if (!settling_.isActive()) {
-        settling_.start();
+    if (!settleTimer_.isActive()) {
+        settleTimer_.start();
     }
 }
 
@@ -115,7 +118,7 @@ void ResultsModel::clear() {
 }
 
 void ResultsModel::settle() {
-    settling_.stop();
+    settleTimer_.stop();
     emit settled();
 }
 

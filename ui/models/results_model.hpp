@@ -12,13 +12,14 @@ namespace kernelscope {
 /// The rows of one press of Run, or of one opened file.
 struct MeasuredRun {
     QString name;
-    QString kernel; ///< The file in the editor, if the run is of that.
-    bool isFile = false;
+    QString kernel;      ///< The name of the kernel in the editor. Empty for any other run.
+    bool isFile = false; ///< The rows come from an opened file.
     bool isUnderWay = false;
     bool isDeleted = false;
     std::vector<std::size_t> rows; ///< Indices into ResultsModel::rows(), in rising order.
     Tally tally;
-    /// Not 0 while the run has rows that no file holds. It changes with each such row.
+    /// A revision number, which changes with each new row that no file holds. It is 0 if files hold every
+    /// row.
     std::uint64_t unexported = 0;
 
     [[nodiscard]] QString fullName() const {
@@ -39,8 +40,8 @@ public:
 
     /// Returns the run's index. A duplicate name gets a suffix such as "(2)".
     std::size_t addRun(MeasuredRun run);
-    /// `run` is empty for device summaries that were measured here. `needsExport` says that no file holds
-    /// these rows yet.
+    /// Adds rows and device summaries to a run. `run` is empty for device summaries that were measured in
+    /// this window. `needsExport` says that no file holds these rows yet.
     void append(ResultsFile results, std::optional<std::size_t> run, bool needsExport = false);
     void endRun(std::size_t run);
     void rename(std::size_t run, const QString& name);
@@ -64,26 +65,29 @@ public:
     /// Adds a suffix such as "(2)" if runs of a kernel with this name exist.
     [[nodiscard]] QString unusedKernelName(const QString& name) const;
 
-    /// Empty if files hold all that was measured. Pass it to markExported() once copyOfAll() has been
-    /// written.
+    /// The revision numbers of the runs that have rows which no file holds. Pass them to markExported() once
+    /// copyOfAll() has been written. A run that has gained rows in between then still counts as unexported.
     [[nodiscard]] std::vector<std::uint64_t> unexported() const;
     void markExported(const std::vector<std::uint64_t>& written);
 
 signals:
     /// The rows or runs have changed. During a run it is rate-limited, for views that redraw everything.
     void settled();
-    /// Indices start from 0 again.
+    /// All runs have been removed. The indices of rows and runs start from 0 again.
     void cleared();
 
 private:
+    /// Returns `name`, with a suffix such as "(2)" if a run other than `run`, of the same kernel, has it.
     [[nodiscard]] QString uniqueName(const QString& name, const MeasuredRun& run) const;
 
     std::deque<Result> rows_;
     std::vector<MeasuredRun> runs_;
+    /// Each device summary, with the run that it was appended to, if any.
     std::vector<std::pair<std::optional<std::size_t>, std::shared_ptr<const RunRecord>>> summaries_;
     std::vector<std::size_t> removed_; ///< The deleted runs, the latest last.
     std::uint64_t revision_ = 0;       ///< The latest value given to a run's `unexported`.
-    QTimer settling_;
+    /// Delays settled() while rows keep arriving.
+    QTimer settleTimer_;
 };
 
 } // namespace kernelscope

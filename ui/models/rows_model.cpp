@@ -42,25 +42,25 @@ RowsModel::RowsModel(const ShownRuns& runs, QObject* parent)
             columns_.push_back(&each);
         }
     }
-    connect(&runs, &ShownRuns::rowsChanged, this, &RowsModel::follow);
+    connect(&runs, &ShownRuns::rowsChanged, this, &RowsModel::updateRows);
 }
 
-void RowsModel::follow(bool areAppended) {
+void RowsModel::updateRows(bool areAppended) {
     const std::vector<std::size_t>& indices = shown_.indices();
-    if (areAppended && indices.size() == order_.size()) {
+    if (areAppended && indices.size() == rowByLine_.size()) {
         return;
     }
     if (areAppended && !isSorted()) {
         beginInsertRows({}, rowCount(), static_cast<int>(indices.size()) - 1);
-        order_.insert(order_.end(), indices.begin() + rowCount(), indices.end());
+        rowByLine_.insert(rowByLine_.end(), indices.begin() + rowCount(), indices.end());
         endInsertRows();
         return;
     }
     beginResetModel();
-    order_ = indices;
+    rowByLine_ = indices;
     if (isSorted()) {
         const Column& key = columnAt(sortColumn_);
-        std::ranges::sort(order_, [&](std::size_t one, std::size_t other) {
+        std::ranges::sort(rowByLine_, [&](std::size_t one, std::size_t other) {
             const Result& first = shown_.rows()[one];
             const Result& second = shown_.rows()[other];
             if (key.isLess(first, second)) {
@@ -78,22 +78,22 @@ void RowsModel::follow(bool areAppended) {
 void RowsModel::sort(int section, Qt::SortOrder order) {
     sortColumn_ = section;
     sortOrder_ = order;
-    follow(false);
+    updateRows(/*areAppended=*/false);
 }
 
 std::optional<int> RowsModel::lineOf(std::size_t row) const {
-    const auto line = std::ranges::find(order_, row);
-    if (line == order_.end()) {
+    const auto line = std::ranges::find(rowByLine_, row);
+    if (line == rowByLine_.end()) {
         return std::nullopt;
     }
-    return static_cast<int>(line - order_.begin());
+    return static_cast<int>(line - rowByLine_.begin());
 }
 
 int RowsModel::rowCount(const QModelIndex& parent) const {
     if (parent.isValid()) {
         return 0;
     }
-    return static_cast<int>(order_.size());
+    return static_cast<int>(rowByLine_.size());
 }
 
 int RowsModel::columnCount(const QModelIndex& parent) const {

@@ -18,7 +18,7 @@ public:
         return *columns_.at(static_cast<std::size_t>(section));
     }
     /// Converts between a line of the table and the index of its row in the results.
-    [[nodiscard]] std::size_t rowAt(int line) const { return order_.at(static_cast<std::size_t>(line)); }
+    [[nodiscard]] std::size_t rowAt(int line) const { return rowByLine_.at(static_cast<std::size_t>(line)); }
     [[nodiscard]] std::optional<int> lineOf(std::size_t row) const;
     [[nodiscard]] bool isSorted() const { return sortColumn_ >= 0; }
 
@@ -29,12 +29,13 @@ public:
     void sort(int section, Qt::SortOrder order) override;
 
 private:
-    void follow(bool areAppended);
+    /// Updates the table after the shown rows have changed. See ShownRuns::rowsChanged().
+    void updateRows(bool areAppended);
 
     const ShownRows& shown_;
     std::vector<const Column*> columns_;
-    std::vector<std::size_t> order_; ///< For each line of the table, the index of its row.
-    int sortColumn_ = -1;
+    std::vector<std::size_t> rowByLine_; ///< For each line of the table, its row's index in the results.
+    int sortColumn_ = -1;                ///< -1 while the table is not sorted.
     Qt::SortOrder sortOrder_ = Qt::AscendingOrder;
 };
 

@@ -10,7 +10,8 @@
 namespace kernelscope {
 namespace {
 
-/// How long a comparison gets to end by itself. Cancelling it after that costs the worker.
+/// How long a comparison gets to end by itself. After that it is cancelled, and the worker has to be
+/// restarted.
 constexpr std::chrono::milliseconds timeToWindUp(400);
 
 QString statusAfter(const CheckReport& report) {
@@ -29,9 +30,9 @@ QString statusAfter(const CheckReport& report) {
 } // namespace
 
 RunController::RunController(ResultsModel& results) : results_(results) {
-    // Slots run in the order of their connection. This one comes before any run's output files, so that the
-    // journal, which follows `measured`, never lacks a row that a CSV file has. addRow() comes after them, so
-    // that it knows whether the row was written.
+    // Slots run in the order of their connection. This slot is connected before those that write a run's
+    // output files, so the journal, which listens to `measured`, never lacks a row that a CSV file has.
+    // addRow() is connected after the output files, so that it knows whether the row was written.
     connect(&queue_, &JobQueue::jobFinished, this, [this](const Result& row) {
         if (!versus_) {
             emit measured({{row}, {}});
@@ -113,7 +114,8 @@ void RunController::compare(const QString& status, const RowOfRun& baseline, con
     beginPreparation(status);
     const auto prepare = [=] { return prepareVersusOfRows(baseline, candidate, device, rules); };
     const auto start = [this](const std::shared_ptr<VersusCampaign>& campaign) { startComparison(campaign); };
-    // A file may have been removed since the two runs. Their rows then stay compared by their own times.
+    // The preparation fails if, for example, a file has been removed since the two runs. The rows are then
+    // still compared by their own times, so no error is shown.
     const auto giveUp = [this](const Diagnostic& /*error*/) {
         endPreparation();
         emit finished(lastStatus_);
@@ -172,7 +174,7 @@ void RunController::check(const RunOptions& options) {
     }
     beginPreparation("Preparing the check");
     // Ignore the setup's sizes: they are meant for timing, and would take Oclgrind hours.
-    const auto prepare = [options] { return checkJobsOf(buildSweep(options), false); };
+    const auto prepare = [options] { return checkJobsOf(buildSweep(options), /*sizeIsGiven=*/false); };
     const auto start = [this](const std::vector<Job>& jobs) {
         try {
             checker_.start(jobs);

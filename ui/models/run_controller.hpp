@@ -14,16 +14,17 @@
 namespace kernelscope {
 
 /// Carries out one run, search, comparison, check or device summary at a time, and adds what it measures to
-/// the results. The steps of each are in core. This class prepares them in the background, so that the window
-/// stays free, and words their progress.
+/// the results. The steps of each are in core. This class prepares their jobs in the background, so that the
+/// window stays responsive, and reports their progress as text. A request is ignored while isRunning().
 class RunController : public QObject {
     Q_OBJECT
 
 public:
     explicit RunController(ResultsModel& results);
 
+    /// What to run or tune, on which devices, and into which files.
     struct Order {
-        MeasuredRun run; ///< Only its name and kernel are given.
+        MeasuredRun run; ///< The caller sets only its name and kernel.
         RunOptions options;
         std::vector<DeviceInfo> devices;
         OutputOptions outputs;
@@ -35,20 +36,22 @@ public:
     /// Times the jobs behind two rows in turns. It adds nothing to the results, and emits `compared`.
     void compare(const QString& status, const RowOfRun& baseline, const RowOfRun& candidate,
                  const DeviceInfo& device, const VersusRules& rules);
-    /// Ends a comparison soon, and if possible without losing the worker.
+    /// Asks a comparison to end after its current job. If that takes too long, cancels it, which ends the
+    /// worker.
     void cutComparisonShort();
+    /// Measures the devices' limits, as the `summary` command does.
     void survey(const RunOptions& options, const std::vector<DeviceInfo>& devices);
     void check(const RunOptions& options);
     void cancel();
     /// `ask` gets the path of a job's Python file before its first run, and returns whether it may run.
     void setPythonQuestion(std::function<bool(const QString&)> ask) { mayRunPython_ = std::move(ask); }
     /// Keeps the worker alive between runs, so that runs from the editor do not wait for it to start.
-    void setReusesWorker(bool keeps) { queue_.setReusesWorker(keeps); }
+    void setReusesWorker(bool reuses) { queue_.setReusesWorker(reuses); }
 
     [[nodiscard]] bool isRunning() const {
         return preparation_ != nullptr || queue_.isRunning() || surveyor_.isRunning() || checker_.isRunning();
     }
-    /// How the jobs of the latest run or search ended. It is empty until then.
+    /// How the jobs of the latest run or search ended. The tally is empty while that is still under way.
     [[nodiscard]] const Tally& tally() const { return tally_; }
 
 signals:
@@ -56,6 +59,7 @@ signals:
     void started(std::size_t run);
     /// `total` is 0 while it is not known.
     void progressed(int done, int total, const QString& status);
+    /// A new row or device summary, for the journal.
     void measured(const kernelscope::ResultsFile& entry);
     /// The run's last row is in the results.
     void ended(std::size_t run);
@@ -64,7 +68,7 @@ signals:
     void abandoned();
     void tuned(const std::vector<kernelscope::TuningOutcome>& outcomes,
                const std::vector<kernelscope::SizeComparison>& comparisons);
-    /// The change points to no rows.
+    /// A comparison has reached a verdict. The change's pointers to its rows are null.
     void compared(const kernelscope::Change& change);
     void checked(const kernelscope::CheckReport& report);
     /// Output from printf in kernels. Each job's output starts with a line that names the job.
@@ -77,21 +81,25 @@ signals:
 private:
     void beginPreparation(const QString& status);
     void beginPreparationOf(const Order& order);
-    /// For the function that the background work calls back.
+    /// Ends the preparation from inside its callback. `preparation_` is still in use there, so it is deleted
+    /// later.
     void endPreparation();
-    /// For anywhere else. The background work then calls nothing back.
+    /// Ends the preparation from outside its callback, which is then never called.
     void discardPreparation();
     /// Asks about each Python file that has not been allowed yet. If the user refuses one, ends the
-    /// preparation.
+    /// preparation and returns false.
     bool confirmPythonFiles(const Sweep& sweep);
-    /// `open` opens the output files, and may throw InputError.
+    /// Ends the preparation, adds the run to the results and starts its jobs. `open` opens the output files,
+    /// and may throw InputError.
     void launch(const MeasuredRun& run, const std::function<std::unique_ptr<ActiveRun>()>& open);
+    /// Ends the preparation, and reports the error that prevents the work.
     void abandon(const Diagnostic& error);
     void showJobStart(const Result& row);
     void addRow(const Result& row);
     void finishRun();
     void startComparison(const std::shared_ptr<VersusCampaign>& campaign);
     void finishComparison();
+    /// Puts the user's comment on the run, if there is one, in front of the status.
     [[nodiscard]] QString withComment(const std::string& status) const;
 
     ResultsModel& results_;

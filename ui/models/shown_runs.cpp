@@ -63,8 +63,8 @@ void ShownRuns::setBaseline(std::optional<std::size_t> run) {
 }
 
 void ShownRuns::setFilter(const QString& text) {
-    words_ = text.split(' ', Qt::SkipEmptyParts);
-    parts_.clear();
+    filterWords_ = text.split(' ', Qt::SkipEmptyParts);
+    shownRuns_.clear(); // This makes refresh() filter every row again.
     refresh();
 }
 
@@ -102,7 +102,7 @@ std::optional<std::size_t> ShownRuns::baseline() const {
 }
 
 std::size_t ShownRuns::unfilteredCount() const {
-    return std::reduce(rowsTaken_.begin(), rowsTaken_.end());
+    return std::reduce(rowsVisited_.begin(), rowsVisited_.end());
 }
 
 std::optional<std::size_t> ShownRuns::baselineRowOf(std::size_t row) const {
@@ -156,37 +156,37 @@ void ShownRuns::chooseCurrent() {
 }
 
 bool ShownRuns::passesFilter(const Result& row) const {
-    if (words_.empty()) {
+    if (filterWords_.empty()) {
         return true;
     }
     const QString text = searchableTextOf(row);
-    return std::ranges::all_of(words_,
+    return std::ranges::all_of(filterWords_,
                                [&](const QString& word) { return text.contains(word, Qt::CaseInsensitive); });
 }
 
 void ShownRuns::refresh() {
     chooseCurrent();
-    std::vector<Part> wanted;
+    std::vector<ShownRun> wanted;
     for (std::size_t run = 0; run < results_.runs().size(); ++run) {
         if (shows(run)) {
             wanted.push_back({run, titleOf(run)});
         }
     }
-    const bool appends = wanted == parts_ && !wanted.empty();
+    const bool appends = wanted == shownRuns_ && !wanted.empty();
     if (!appends) {
-        parts_ = wanted;
-        rowsTaken_.assign(parts_.size(), 0);
+        shownRuns_ = wanted;
+        rowsVisited_.assign(shownRuns_.size(), 0);
         shown_.clear();
     }
-    for (std::size_t part = 0; part < parts_.size(); ++part) {
-        const std::vector<std::size_t>& rows = results_.runs()[parts_[part].run].rows;
-        const RowOrigin origin{parts_[part].name.toStdString(), areEdits()};
-        for (std::size_t position = rowsTaken_[part]; position < rows.size(); ++position) {
+    for (std::size_t index = 0; index < shownRuns_.size(); ++index) {
+        const std::vector<std::size_t>& rows = results_.runs()[shownRuns_[index].run].rows;
+        const RowOrigin origin{shownRuns_[index].name.toStdString(), areEdits()};
+        for (std::size_t position = rowsVisited_[index]; position < rows.size(); ++position) {
             if (passesFilter(results_.rows()[rows[position]])) {
                 shown_.add(rows[position], origin);
             }
         }
-        rowsTaken_[part] = rows.size();
+        rowsVisited_[index] = rows.size();
     }
     shown_.setSummaries(results_.summaries());
     emit rowsChanged(appends);

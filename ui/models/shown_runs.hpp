@@ -22,13 +22,14 @@ public:
 
     /// Makes `run` the current one, as soon as it has a row. It takes the place of the previous one.
     void follow(std::size_t run);
-    /// A run that is shown this way stays when another becomes current.
+    /// Shows or hides a run. A run that is shown by this call stays when another run becomes current.
     void setShown(std::size_t run, bool isShown);
     void setBaseline(std::optional<std::size_t> run);
     /// Shows only the rows that hold every word of `text`.
     void setFilter(const QString& text);
     void forgetRuns();
-    /// From now on, changeOf() gives this for the two rows.
+    /// Stores the outcome of a paired run of the rows `before` and `after`. From now on, changeOf() returns
+    /// it, and no longer compares the two rows' own times.
     void notePairedChange(std::size_t before, std::size_t after, const Change& change);
 
     [[nodiscard]] ResultsModel& results() const { return results_; }
@@ -40,24 +41,28 @@ public:
     [[nodiscard]] QString titleOf(std::size_t run) const;
     [[nodiscard]] std::optional<std::size_t> current() const { return current_; }
     [[nodiscard]] std::optional<std::size_t> baseline() const;
+    /// How many rows would be shown without the filter.
     [[nodiscard]] std::size_t unfilteredCount() const;
     /// The baseline's row for the same problem, if there is one.
     [[nodiscard]] std::optional<std::size_t> baselineRowOf(std::size_t row) const;
+    /// How the row differs from its row in the baseline. Empty if there is no such row.
     [[nodiscard]] std::optional<Change> changeOf(std::size_t row) const;
 
 signals:
-    /// Comes before changed(), for the table. `areAppended` means that the earlier rows are all still shown.
+    /// Emitted just before changed(), for the table models. `areAppended` means that rows were only added at
+    /// the end, so the earlier rows are all still shown.
     void rowsChanged(bool areAppended);
     void changed();
 
 private:
     /// A run whose rows are shown.
-    struct Part {
+    struct ShownRun {
         std::size_t run;
         QString name;
-        bool operator==(const Part&) const = default;
+        bool operator==(const ShownRun&) const = default;
     };
 
+    /// Brings `shown_` up to date. While the same runs are shown, it only adds their new rows.
     void refresh();
     void chooseCurrent();
     [[nodiscard]] bool passesFilter(const Result& row) const;
@@ -69,13 +74,15 @@ private:
     std::optional<std::size_t> awaited_; ///< Becomes the current run once it has a row.
     std::optional<std::size_t> current_;
     std::optional<std::size_t> baseline_;
-    QStringList words_; ///< Of the filter.
-    /// By the indices of the two rows. The changes point to no rows, since those can move.
+    QStringList filterWords_;
+    /// The outcomes of paired runs, by the indices of the two rows. Rows can move in memory, so changeOf()
+    /// fills in a change's pointers to its rows each time.
     std::map<std::pair<std::size_t, std::size_t>, Change> pairedChanges_;
 
     ShownRows shown_;
-    std::vector<Part> parts_;
-    std::vector<std::size_t> rowsTaken_; ///< For each part, how many of its run's rows have been looked at.
+    std::vector<ShownRun> shownRuns_;
+    /// For each of `shownRuns_`, how many of its rows refresh() has already put through the filter.
+    std::vector<std::size_t> rowsVisited_;
 };
 
 } // namespace kernelscope

@@ -15,9 +15,9 @@ public:
     ValidationModel(const ShownRuns& runs, QObject* parent);
 
     [[nodiscard]] const Tally& tallyAt(const QModelIndex& index) const { return cellAt(index).tally; }
-    /// "scan on NVIDIA H100".
+    /// The cell's case and device, such as "scan on NVIDIA H100".
     [[nodiscard]] QString subjectOf(const QModelIndex& index) const;
-    /// The cause of each of the cell's jobs that did not pass.
+    /// A text with the message of each of the cell's jobs that has one, failures first.
     [[nodiscard]] QString explain(const QModelIndex& index) const;
 
     /// True if there are too many devices to fit the status name in each cell.
@@ -41,6 +41,7 @@ private:
     std::vector<std::string> cases_;
     std::vector<std::string> devices_;
     std::vector<std::string> shortDevices_;
+    /// Row by row, so the cells of one case are adjacent.
     std::vector<Cell> cells_;
 };
 
