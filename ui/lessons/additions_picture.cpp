@@ -41,13 +41,13 @@ void AdditionsPicture::showUpTo(std::size_t round) {
 
 void AdditionsPicture::drawElement(QPainter& painter, const QRectF& place, std::optional<double> value,
                                    bool isWritten) const {
-    QColor paper = tinted(palette().color(QPalette::Base), lineColour(palette()), 0.6F);
+    QColor background = tinted(palette().color(QPalette::Base), lineColour(palette()), 0.6F);
     QColor ink = toneColour(Tone::Neutral, palette());
     if (isWritten) {
-        paper = seriesColour(1, palette());
-        ink = inkOn(paper);
+        background = seriesColour(1, palette());
+        ink = inkOn(background);
     }
-    painter.fillRect(place.adjusted(1, 0, -1, 0), paper);
+    painter.fillRect(place.adjusted(1, 0, -1, 0), background);
     if (!value) {
         return;
     }
@@ -65,6 +65,7 @@ void AdditionsPicture::paintEvent(QPaintEvent* /*event*/) {
     painter.setRenderHint(QPainter::Antialiasing);
     const double labelWidth = fontMetrics().horizontalAdvance("00 adds") + space::wide;
     const QRectF area = QRectF(rect()).adjusted(labelWidth, space::normal, -space::normal, -space::normal);
+    // `width` and `height` are those of one element, and `pitch` is the distance from one round to the next.
     const double width = area.width() / real(rounds_.back().values.size());
     const double height =
         std::min(1.25 * fontMetrics().height(), area.height() / (2 * real(rounds_.size()) - 1));
@@ -92,8 +93,10 @@ void AdditionsPicture::paintEvent(QPaintEvent* /*event*/) {
             const QRectF to = placeOf(index, write.element);
             for (const std::uint64_t source : write.sources) {
                 const QRectF from = placeOf(index - 1, source);
-                const double side = std::clamp(from.left() - to.left(), -width / 4, width / 4);
-                drawArrow(painter, {from.center().x(), from.bottom(), to.center().x() + side, to.top() - 1});
+                // Shift the arrow's tip towards its source, so that the arrows into one element stay apart.
+                const double tipOffset = std::clamp(from.left() - to.left(), -width / 4, width / 4);
+                drawArrow(painter,
+                          {from.center().x(), from.bottom(), to.center().x() + tipOffset, to.top() - 1});
             }
         }
     }

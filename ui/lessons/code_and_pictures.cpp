@@ -34,13 +34,14 @@ std::string fileOfAdditions(const LineCosts& costs) {
 
 void CodeAndPictures::showStep(const LessonStep& step, const StepOutcome& outcome, bool isRevealed) {
     emptyOut(*grid_);
-    for (int row = 0; row < rows_; ++row) {
+    for (int row = 0; row < rowCount_; ++row) {
         grid_->setRowStretch(row, 0);
     }
-    rows_ = 0;
+    rowCount_ = 0;
     additions_ = nullptr;
     grid_->setContentsMargins({});
     grid_->setSpacing(space::tight);
+    // Column 0 holds the code, and column 1 the pictures.
     grid_->setColumnStretch(0, step.display == Display::Timeline ? 2 : 4);
     grid_->setColumnStretch(1, 5);
     if (step.display == Display::Timeline) {
@@ -65,20 +66,20 @@ void CodeAndPictures::addRow(const QString& title, const std::string& code,
     if (!title.isEmpty()) {
         QLabel* label = plainLabel("runTitle");
         label->setText(title);
-        grid_->addWidget(label, rows_, 0, 1, 2);
-        ++rows_;
+        grid_->addWidget(label, rowCount_, 0, 1, 2);
+        ++rowCount_;
     }
     auto* excerpt = new CodeExcerpt;
     excerpt->showCode(qt(code), marked);
     if (picture == nullptr) {
-        grid_->addWidget(excerpt, rows_, 0, 1, 2);
+        grid_->addWidget(excerpt, rowCount_, 0, 1, 2);
     } else {
-        grid_->addWidget(excerpt, rows_, 0);
+        grid_->addWidget(excerpt, rowCount_, 0);
         picture->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
-        grid_->addWidget(picture, rows_, 1);
+        grid_->addWidget(picture, rowCount_, 1);
     }
-    grid_->setRowStretch(rows_, 1);
-    ++rows_;
+    grid_->setRowStretch(rowCount_, 1);
+    ++rowCount_;
 }
 
 void CodeAndPictures::addRequest(const LessonRun& run, const LineCosts& costs, bool showsFinding,
@@ -124,7 +125,8 @@ void CodeAndPictures::addAdditions(const LineCosts& costs, bool isRevealed) {
     addRow({}, textOfFile(costs, file), marked, additions_);
 }
 
-// All timelines have one scale, at which the slowest program shows a few launches.
+// All timelines show the same length of time, so that they can be compared. It is the time that the slowest
+// program needs for a few launches.
 void CodeAndPictures::addTimelines(std::span<const LessonRun> runs, bool isRevealed) {
     constexpr std::int64_t shownLaunches = 3;
     std::int64_t length = 0;
@@ -141,6 +143,7 @@ void CodeAndPictures::addTimelines(std::span<const LessonRun> runs, bool isRevea
         if (isRevealed) {
             timeline = new TimelineView;
             const TimeSpan steady = steadySpanOf(*run.program);
+            // Start the view a quarter of the way into the part of the steady span that does not fit into it.
             const std::int64_t start =
                 steady.start + (std::max<std::int64_t>(steady.length() - length, 0) / 4);
             timeline->setRecording(OpenedRecording::of(*run.program));

@@ -29,7 +29,8 @@ private:
 
     QGridLayout* grid_ = new QGridLayout(this);
     AdditionsPicture* additions_ = nullptr;
-    int rows_ = 0;
+    /// How many rows of `grid_` are in use.
+    int rowCount_ = 0;
 };
 
 } // namespace kernelscope

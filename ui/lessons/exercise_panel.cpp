@@ -10,11 +10,13 @@ namespace kernelscope {
 namespace {
 
 constexpr double gradingTimeoutSeconds = 10;
-/// The share of the plain version's speed that earns a tick. It is below 100, since an answer with the same
-/// algorithm may differ in small ways, and timings vary too.
+/// The "plain version" is the built-in variant with the same algorithm as the exercise. This is the
+/// percentage of its speed that earns a tick. It is below 100, since an answer may differ in small ways, and
+/// timings vary too.
 constexpr double fastEnoughPercent = 75;
 
-/// The tone of a stage that the grading has reached. It stops at the stage that fails.
+/// The tone of a stage that the grading has reached. Grading stops at the stage that fails, so `grade.stage`
+/// is the failed one, and the stages before it have passed.
 Tone toneOfStage(GradeStage stage, const Grade& grade) {
     if (stage == grade.stage) {
         return Tone::Bad;
@@ -26,9 +28,9 @@ Tone toneOfStage(GradeStage stage, const Grade& grade) {
     return Tone::Good;
 }
 
-/// The checklist's words for the last stage. An answer never fails for being slow, so after a failure they
-/// name what did fail, and say nothing of speed.
-std::string speedOf(const Grade& grade) {
+/// The checklist's text for the last stage. An answer never fails for being slow. So if this stage has
+/// failed, the text names the part that did fail, and says nothing of speed.
+std::string textOfSpeedStage(const Grade& grade) {
     if (grade.hasPassed()) {
         return fmt::format("{:.0f}% of the plain version's speed", grade.plainSharePercent().value_or(0));
     }
@@ -65,7 +67,8 @@ Report reportOfGrade(const Grade& grade) {
         {.text = fmt::format("The plain version is the built-in variant {}, which uses the same algorithm.",
                              grade.plainVariant)});
     const double speedUpOfBest = 100 / grade.sharePercent().value_or(100);
-    if (speedUpOfBest >= 1.2) {
+    constexpr double smallestMentionedSpeedUp = 1.2;
+    if (speedUpOfBest >= smallestMentionedSpeedUp) {
         report.notes.push_back(
             {.text = fmt::format("The variant {} is tuned for this device, and {} times as fast as yours. "
                                  "Run ladder, on the Benchmark page, shows the steps that lead there.",
@@ -79,11 +82,11 @@ Report reportOfGrade(const Grade& grade) {
 
 ExercisePanel::ExercisePanel(Page& page, const KernelDocument& kernel)
     : Panel(nullptr, space::normal + space::tight), workspace_(page.workspace()), kernel_(kernel),
-      reading_(scrolling(widgetOf(columnOf({task_, hints_, BoxPart::gap()}, space::wide)))) {
+      taskArea_(scrolling(widgetOf(columnOf({task_, hints_, BoxPart::gap()}, space::wide)))) {
     setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Preferred);
     hints_->setTextFormat(Qt::RichText);
     setLayout(columnOf({title_,
-                        {reading_, 1},
+                        {taskArea_, 1},
                         new ActionButton(page.action(Command::Hint), ActionButton::Look::Outlined),
                         heading("Checklist"),
                         outdated_,
@@ -92,7 +95,7 @@ ExercisePanel::ExercisePanel(Page& page, const KernelDocument& kernel)
                         checklist_[2],
                         new ActionButton(page.action(Command::Grade), ActionButton::Look::Primary)}));
     // A long name in a hint must wrap, and not widen the text beyond the panel.
-    reading_->widget()->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    taskArea_->widget()->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     followKernel();
 
     page.offer(
@@ -108,9 +111,9 @@ ExercisePanel::ExercisePanel(Page& page, const KernelDocument& kernel)
     connect(&kernel, &KernelDocument::changed, this, &ExercisePanel::showChecklist);
     connect(&grader_, &Grader::advanced, this, &ExercisePanel::showChecklist);
     connect(&grader_, &Grader::finished, this, &ExercisePanel::showGrade);
-    // The newest hint is at the bottom.
-    connect(reading_->verticalScrollBar(), &QScrollBar::rangeChanged, this,
-            [this](int, int end) { reading_->verticalScrollBar()->setValue(hintsShown_ > 0 ? end : 0); });
+    // Scroll to the bottom when a hint is added, since the newest hint is there.
+    connect(taskArea_->verticalScrollBar(), &QScrollBar::rangeChanged, this,
+            [this](int, int end) { taskArea_->verticalScrollBar()->setValue(hintsShown_ > 0 ? end : 0); });
 }
 
 QSize ExercisePanel::sizeHint() const {
@@ -180,7 +183,7 @@ void ExercisePanel::showChecklist() {
             symbol = toneSymbol(*tone);
         }
         if (tone && stage == GradeStage::Speed) {
-            text = qt(speedOf(grade));
+            text = qt(textOfSpeedStage(grade));
         }
         if (isOutdated) {
             tone = Tone::Neutral;
@@ -193,6 +196,7 @@ void ExercisePanel::showChecklist() {
 void ExercisePanel::showGrade() {
     const Grade& grade = grader_.grade();
     showChecklist();
+    // `gradedText_` is empty if another kernel has been opened since the grading began.
     if (gradedText_) {
         std::vector<Diagnostic> notes;
         if (grade.check) {

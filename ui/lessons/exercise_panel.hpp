@@ -7,8 +7,8 @@
 
 namespace kernelscope {
 
-/// Stands beside the editor while that holds an exercise. It has the task, the hints so far, and a checklist
-/// that grading ticks off.
+/// The panel beside the editor while the editor holds an exercise. It shows the task, the hints so far, and a
+/// checklist that grading ticks off.
 class ExercisePanel : public Panel {
     Q_OBJECT
 
@@ -27,6 +27,7 @@ signals:
     void graded(const kernelscope::Report& report, const std::vector<kernelscope::Diagnostic>& notes);
 
 private:
+    /// Starts over with the exercise that the newly opened kernel names, if it names one.
     void followKernel();
     void showHints();
     void grade();
@@ -43,8 +44,10 @@ private:
     TextLabel* title_ = heading({}, TextStyle::Subtitle);
     TextLabel* task_ = new TextLabel("exerciseTask");
     TextLabel* hints_ = new TextLabel("exerciseHints");
-    QScrollArea* reading_;
+    /// Holds the task and the hints.
+    QScrollArea* taskArea_;
     TextLabel* outdated_ = new TextLabel("gradeOutdated", TextStyle::Body, Tone::Caution);
+    /// One label for each stage of the grading, in the order of GradeStage.
     std::array<TextLabel*, 3> checklist_{new TextLabel("gradeSizes"), new TextLabel("gradeRaces"),
                                          new TextLabel("gradeSpeed")};
 };

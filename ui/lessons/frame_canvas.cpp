@@ -15,6 +15,12 @@ constexpr double roundHeight = 0.75;
 /// With more rounds than this, the summary's lines would be too thin to read.
 constexpr std::size_t mostRounds = 16;
 
+// Heights, in cells.
+constexpr double gapBelowArray = 0.2;
+constexpr double gapAboveGroups = 0.3;
+constexpr double workItemsHeight = 0.8; ///< A group's row of work-items, above its local memory.
+
+/// The number of cells that a group needs for its work-items or its local memory, whichever is longer.
 std::size_t widthOf(const Frame::Group& group) {
     return std::max({group.active.size(), group.local.now.values.size(), std::size_t{1}});
 }
@@ -44,7 +50,7 @@ struct FrameCanvas::Layout {
         }
         columns = std::clamp<std::size_t>(std::max(columns, groupWidth), 8, 32);
         for (const Frame::Array& array : frames.front().global) {
-            globalLines += linesOf(array.now.values.size()) + 0.2;
+            globalLines += linesOf(array.now.values.size()) + gapBelowArray;
         }
         double labelWidth = 0;
         if (rounds > 0) {
@@ -59,8 +65,10 @@ struct FrameCanvas::Layout {
                 std::min(area.height() / (globalLines + groupLines + 0.5), 2.8 * fontHeight)};
     }
 
+    /// How many lines an array of `count` elements takes.
     [[nodiscard]] double linesOf(std::size_t count) const { return real(divideRoundingUp(count, columns)); }
     [[nodiscard]] std::size_t groupsInALine() const { return std::max<std::size_t>(columns / groupWidth, 1); }
+    /// The height of one group: its local memory, its row of work-items and a gap.
     [[nodiscard]] double linesOfGroup() const { return linesOf(groupWidth) + 1.1; }
 
     /// The cell of element `index` of an array that starts at this column and line. Long arrays wrap.
@@ -111,6 +119,7 @@ void FrameCanvas::showSummary() {
             }
         }
     }
+    // With too many rounds, fall back to the last frame without a summary.
     if (rounds_.size() > mostRounds) {
         rounds_.clear();
     }
@@ -169,12 +178,12 @@ void FrameCanvas::drawGroups(QPainter& painter, const Layout& layout, double fir
         const double column = real(index % layout.groupsInALine() * layout.groupWidth);
         const double line = firstLine + (real(row) * layout.linesOfGroup());
         if (column == 0) {
-            layout.drawLabel(painter, "work-items", line, 0.8);
+            layout.drawLabel(painter, "work-items", line, workItemsHeight);
             if (!group.local.now.values.empty()) {
-                layout.drawLabel(painter, "local " + qt(group.local.now.name), line + 0.8);
+                layout.drawLabel(painter, "local " + qt(group.local.now.name), line + workItemsHeight);
             }
         }
-        drawArray(painter, layout, group.local, column, line + 0.8, true);
+        drawArray(painter, layout, group.local, column, line + workItemsHeight, /*isLocal=*/true);
         const double radius = 0.28 * std::min(layout.cell.width(), layout.cell.height());
         for (std::size_t item = 0; item < std::min(group.active.size(), layout.columns); ++item) {
             drawWorkItem(painter, layout.placeOf(item, column, line - 0.1).center(), radius,
@@ -197,6 +206,7 @@ void FrameCanvas::drawRounds(QPainter& painter, const Layout& layout, double fir
         layout.drawLabel(painter,
                          QString("%1 in round %2").arg(std::ranges::count(active, true)).arg(round + 1), line,
                          roundHeight);
+        // The distance between work-items. They move closer if there are more of them than columns.
         const double pitch = layout.cell.width() * std::min(real(layout.columns) / real(active.size()), 1.0);
         const double radius = 0.28 * std::min(pitch, layout.cell.height());
         for (std::size_t item = 0; item < active.size(); ++item) {
@@ -232,14 +242,14 @@ void FrameCanvas::paintEvent(QPaintEvent* /*event*/) {
     double line = 0;
     for (const Frame::Array& array : frame.global) {
         layout.drawLabel(painter, qt(array.now.name), line);
-        drawArray(painter, layout, array, 0, line, false);
-        line += layout.linesOf(array.now.values.size()) + 0.2;
+        drawArray(painter, layout, array, /*column=*/0, line, /*isLocal=*/false);
+        line += layout.linesOf(array.now.values.size()) + gapBelowArray;
     }
     if (isSummary) {
-        drawRounds(painter, layout, line + 0.3);
+        drawRounds(painter, layout, line + gapAboveGroups);
         return;
     }
-    drawGroups(painter, layout, line + 0.3);
+    drawGroups(painter, layout, line + gapAboveGroups);
     painter.setPen(toneColour(Tone::Neutral, palette()));
     painter.drawText(area, Qt::AlignBottom,
                      elided("Orange: changed. ● active. A box is a group; above is global memory."));

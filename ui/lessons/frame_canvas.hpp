@@ -7,7 +7,8 @@
 namespace kernelscope {
 
 /// Draws one frame of a recorded kernel: the arrays in global memory, and each work-group's local memory and
-/// work-items. The layout fits the largest frame, so nothing moves during playback.
+/// work-items. The layout fits the largest frame, so nothing moves during playback. The private methods take
+/// positions as a `column` and a `line`, which count cells. A cell holds one element of an array.
 class FrameCanvas : public QWidget {
 public:
     FrameCanvas();

@@ -10,7 +10,7 @@
 namespace kernelscope {
 namespace {
 
-/// The dispatch that the row ran with. Empty if there is no row, or it does not say.
+/// The dispatch that the row ran with. Empty if there is no row, or it lacks a grid, a group or a wave.
 std::optional<Dispatch> dispatchOfRow(const Result* row) {
     if (row == nullptr) {
         return std::nullopt;
@@ -39,6 +39,7 @@ QString sizeInHeading(const LessonStep& step, const Result& row) {
 } // namespace
 
 QString recordingLabel(const Result& row) {
+    // The first ten characters of the timestamp are the date.
     return qt(fmt::format("Recording: {}, {:.10}", shortDeviceName(row.device), row.timestamp));
 }
 
@@ -145,6 +146,7 @@ bool LessonStage::showDispatch(const StepOutcome& live, const StepOutcome& recor
 }
 
 void LessonStage::showCodeAndPictures(const LessonStep& step, const StepOutcome& outcome, bool isRevealed) {
+    // The simulation gave no costs to draw, so show the cause instead.
     if (isSimulated(step) && !outcome.costsOf(0)) {
         showNotice(qt(conclusionOrCause(step, outcome).whole()));
         return;
@@ -173,6 +175,7 @@ void LessonStage::showPlots(const LessonStep& step, const StepOutcome& live, con
 void LessonStage::showSource(const LessonRun& run, const std::vector<Diagnostic>& notes) {
     sourceNotes_.clear();
     for (const Diagnostic& note : notes) {
+        // To save space, show only a line's first note, and only its text before any parenthesis.
         if (note.place.file == run.onGpu.source && !sourceNotes_.contains(note.place.line)) {
             sourceNotes_.emplace(note.place.line, qt(note.text).section(" (", 0, 0));
         }

@@ -43,6 +43,7 @@ private:
     bool showDispatch(const StepOutcome& live, const StepOutcome& recorded);
     /// Null unless the stage shows additions.
     [[nodiscard]] AdditionsPicture* shownAdditions() const;
+    /// Chooses the source's font size, and shows the notes under its lines.
     void fitSource();
     void resizeEvent(QResizeEvent* event) override;
 

@@ -13,7 +13,7 @@ namespace kernelscope {
 LessonView::LessonView(QAction* present)
     : title_(plainLabel("lessonTitle")), text_(plainLabel("lessonText")),
       question_(plainLabel("lessonQuestion")), smallPrint_(plainLabel("lessonSmallPrint")),
-      conclusion_(plainLabel("lessonConclusion")), place_(plainLabel("lessonPlace")) {
+      conclusion_(plainLabel("lessonConclusion")), progress_(plainLabel("lessonPlace")) {
     colourQuestion();
     back_ = localAction(*this, "lessonBack", "arrow_back", "Back", [this] { back(); });
     next_ = localAction(*this, "lessonNext", "arrow_forward", {}, [this] { next(); });
@@ -22,7 +22,7 @@ LessonView::LessonView(QAction* present)
     footer_ = widgetOf(
         rowOf({new ActionButton(
                    localAction(*this, "lessonClose", "apps", "All lessons", [this] { emit closeWanted(); })),
-               {place_, 1},
+               {progress_, 1},
                new ActionButton(localAction(*this, "lessonAgain", "replay", "Run again", [this] { play(); })),
                new ActionButton(present),
                new ActionButton(back_, ActionButton::Look::Outlined),
@@ -62,14 +62,14 @@ void LessonView::scaleFonts() {
         font.setBold(isBold);
         return font;
     };
-    title_->setFont(sized(1.3, true));
+    title_->setFont(sized(1.3, /*isBold=*/true));
     text_->setFont(sized(1));
-    question_->setFont(sized(1, true));
+    question_->setFont(sized(1, /*isBold=*/true));
     smallPrint_->setFont(sized(0.8));
-    // A teacher's own conclusion may be a whole paragraph.
+    // A teacher's own conclusion may be a whole paragraph, which would not fit in large type.
     constexpr qsizetype longestSentence = 170;
     if (conclusion_->text().size() <= longestSentence) {
-        conclusion_->setFont(sized(1.35, true));
+        conclusion_->setFont(sized(1.35, /*isBold=*/true));
     } else {
         conclusion_->setFont(sized(1));
     }
@@ -83,7 +83,7 @@ void LessonView::open(Lesson lesson, const std::optional<DeviceInfo>& device, co
     lesson_ = std::move(lesson);
     device_ = device;
     host_ = host;
-    enter(step, false);
+    enterStep(step, /*isRevealed=*/false);
 }
 
 void LessonView::leave() {
@@ -100,10 +100,10 @@ void LessonView::usePicture(const QString& path) {
     if (first != lesson_.steps.end()) {
         stepToShow = static_cast<std::size_t>(first - lesson_.steps.begin());
     }
-    enter(stepToShow, true);
+    enterStep(stepToShow, /*isRevealed=*/true);
 }
 
-void LessonView::enter(std::size_t step, bool isRevealed) {
+void LessonView::enterStep(std::size_t step, bool isRevealed) {
     player_.cancel();
     index_ = step;
     isRevealed_ = isRevealed;
@@ -145,7 +145,7 @@ void LessonView::next() {
             reveal();
         }
     } else if (index_ + 1 < lesson_.steps.size()) {
-        enter(index_ + 1, false);
+        enterStep(index_ + 1, /*isRevealed=*/false);
     } else if (const Lesson* following = followingLesson()) {
         open(*following, device_, host_);
     }
@@ -157,13 +157,14 @@ void LessonView::back() {
         isRevealed_ = false;
         refresh();
     } else if (!stage_->showPreviousFrame() && index_ > 0) {
-        enter(index_ - 1, true);
+        enterStep(index_ - 1, /*isRevealed=*/true);
     }
     labelNextButton();
 }
 
-// The recording's conclusion stands in if there is no device. It also goes beside a live plot, unless it was
-// made on the same model of device and would only repeat the live result.
+// Without a device, the recording's conclusion replaces the live one. With a device, it is shown only beside
+// a live plot, and only if the recording was made on another model of device. On the same model it would just
+// repeat the live result.
 std::optional<StepConclusion> LessonView::conclusionOfRecording(const StepOutcome& recorded) const {
     const Result* row = recorded.firstRow();
     if (row == nullptr || !needsDevice(step())) {
@@ -210,11 +211,12 @@ void LessonView::refresh() {
     // Hide the text once the answer is revealed, to give the plots more room.
     text_->setVisible(!isRevealed_ || step().question.empty());
     question_->setText(qt(step().question));
-    place_->setText(
+    progress_->setText(
         QString("%1, step %2 of %3").arg(qt(lesson_.title)).arg(index_ + 1).arg(lesson_.steps.size()));
     back_->setEnabled(isRevealed_ || index_ > 0 || playsInFrames());
 
-    // Most steps can ask their question before they have run.
+    // Most steps need their outcome only once the answer is revealed. Steps with frames, a simulation or a
+    // dispatch need it for the question too.
     const bool needsOutcome =
         isRevealed_ || playsInFrames() || isSimulated(step()) || step().display == Display::Dispatch;
     const bool waitsForOutcome = needsOutcome && canPlay() && !outcomes_.contains(index_);

@@ -7,18 +7,21 @@
 namespace kernelscope {
 
 /// A lesson, one step at a time. Each step first asks its question, and then shows its run and its
-/// conclusion.
+/// conclusion. A "live" outcome comes from a run on the user's device. A "recording" is an earlier outcome
+/// that comes with the lesson.
 class LessonView : public QWidget {
     Q_OBJECT
 
 public:
+    /// `present` is the action that switches to full screen. It gets a button in the footer.
     explicit LessonView(QAction* present);
 
     /// Without a device, a step that needs one shows only its recording.
     void open(Lesson lesson, const std::optional<DeviceInfo>& device, const DeviceInfo& host,
               std::size_t step = 0);
+    /// Cancels any run, and closes the lesson.
     void leave();
-    /// Runs the lesson's first step that shows a picture on the one in this file. Throws InputError.
+    /// Reads the picture in this file, and runs the lesson's first picture step on it. Throws InputError.
     void usePicture(const QString& path);
 
     /// Runs the step again.
@@ -44,16 +47,18 @@ protected:
     bool event(QEvent* event) override;
 
 private:
-    void enter(std::size_t step, bool isRevealed);
+    /// Makes `step` the current one, and starts its run if that is due.
+    void enterStep(std::size_t step, bool isRevealed);
     void colourQuestion();
     void scaleFonts();
     /// The next built-in lesson. Null after the last one, and for a lesson from a file.
     [[nodiscard]] const Lesson* followingLesson() const;
     void refresh();
     void showStage();
+    /// What the stage says while the step has no outcome yet.
     [[nodiscard]] QString waitingNotice() const;
     void labelNextButton();
-    /// Empty if the recording's conclusion should not be shown.
+    /// The conclusion that the recording leads to. Empty if it should not be shown.
     [[nodiscard]] std::optional<StepConclusion> conclusionOfRecording(const StepOutcome& recorded) const;
     void showConclusions(bool areShown);
     [[nodiscard]] bool canPlay() const { return device_ || !needsDevice(step()); }
@@ -69,8 +74,8 @@ private:
     std::optional<DeviceInfo> device_;
     DeviceInfo host_;
     StepPlayer player_;
-    std::map<std::size_t, StepOutcome> outcomes_; ///< Of the live runs, by step.
-    std::size_t index_ = 0;                       ///< Of the current step.
+    std::map<std::size_t, StepOutcome> outcomes_; ///< The outcomes of the live runs, by step.
+    std::size_t index_ = 0;                       ///< The index of the current step.
     bool isRevealed_ = false;                     ///< The current step's answer is shown.
 
     QLabel* title_;
@@ -80,7 +85,7 @@ private:
     QLabel* smallPrint_;
     QLabel* conclusion_;
     QWidget* footer_;
-    QLabel* place_;
+    QLabel* progress_;
     QAction* back_;
     QAction* next_;
 };

@@ -12,8 +12,9 @@
 namespace kernelscope {
 namespace {
 
-/// The icon of what the first step displays, or that of the check if the lesson ends with one.
+/// The icon for the first step's kind of display. A lesson that ends with a check gets the check's icon.
 QString iconOf(const Lesson& lesson) {
+    // In the order of the Display enum.
     constexpr std::array icons{"bar_chart",  "show_chart",  "grid_view",    "account_tree", "image",
                                "bug_report", "view_column", "account_tree", "timeline"};
     static_assert(icons.size() == EnumNames<Display>::names.size());
@@ -30,7 +31,7 @@ QGridLayout* tileGrid() {
     return grid;
 }
 
-QString contentsOf(const Lesson& lesson) {
+QString stepTitlesOf(const Lesson& lesson) {
     QStringList titles;
     for (const LessonStep& step : lesson.steps) {
         titles.append(qt(step.title));
@@ -42,7 +43,7 @@ QString contentsOf(const Lesson& lesson) {
 
 LessonsPage::LessonsPage(Workspace& workspace)
     : Page(workspace, "lessons", "Lessons", "school"), lesson_(new LessonView(action(Command::Present))),
-      steps_(new StepsPanel(workspace, nullptr)) {
+      steps_(new StepsPanel(workspace, /*kernel=*/nullptr)) {
     contents_ = makeContents();
     stepsView_ = makeStepsView();
     views_->addWidget(contents_);
@@ -81,7 +82,7 @@ QWidget* LessonsPage::makeContents() {
     for (const Lesson& lesson : builtInLessons()) {
         addTile(lessons,
                 new Tile(iconOf(lesson), QString("%1. %2").arg(lessons->count() + 1).arg(qt(lesson.title)),
-                         contentsOf(lesson)),
+                         stepTitlesOf(lesson)),
                 qt(lesson.name), [this, &lesson] { openLesson(lesson); });
     }
     addTile(lessons,
@@ -122,10 +123,10 @@ QWidget* LessonsPage::makeStepsView() {
 
 void LessonsPage::offerCommands() {
     const auto isInLesson = [this] { return lesson_->isOpen() && lesson_->isEnabled(); };
-    const auto canTurn = [this, isInLesson] { return isInLesson() || views_->currentWidget() == stepsView_; };
+    const auto canMove = [this, isInLesson] { return isInLesson() || views_->currentWidget() == stepsView_; };
     // Presentation remotes send Page Up and Page Down.
-    offer(Command::Forward, [this] { goForward(); }, canTurn);
-    offer(Command::Back, [this] { goBack(); }, canTurn);
+    offer(Command::Forward, [this] { goForward(); }, canMove);
+    offer(Command::Back, [this] { goBack(); }, canMove);
     offer(Command::Run, [this] { lesson_->play(); }, isInLesson);
     offer(Command::OpenLesson, [this] { askForLesson(); });
 }
@@ -149,6 +150,7 @@ void LessonsPage::goBack() {
 void LessonsPage::askForLesson() {
     const QString path = QFileDialog::getOpenFileName(this, "Open a lesson", {}, "Lessons (*.toml)");
     if (!path.isEmpty()) {
+        // The inner function reads the lesson file, and the outer one shows the lesson.
         openLesson(kernelscope::openLesson(path.toStdString()));
     }
 }

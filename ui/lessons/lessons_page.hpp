@@ -21,11 +21,13 @@ public:
     [[nodiscard]] bool usesDevices() const override { return lesson_->isBusy() || steps_->isBusy(); }
 
 private:
+    /// The table of contents: a tile for each lesson and each exercise.
     QWidget* makeContents();
     QWidget* makeStepsView();
     void offerCommands();
     void goForward();
     void goBack();
+    /// Shows one of `views_`. Showing any other view than the lesson closes the lesson.
     void showView(QWidget* view);
     void askForLesson();
 

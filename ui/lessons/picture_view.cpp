@@ -20,7 +20,8 @@ GreyPicture readPicture(const QString& path) {
         std::make_shared<HostArray>(ElementType::U8, width * static_cast<std::uint64_t>(image.height()));
     auto next = pixels->as<std::uint8_t>().begin();
     for (int row = 0; row < image.height(); ++row) {
-        next = std::copy_n(image.constScanLine(row), width, next); // a QImage pads its rows
+        next =
+            std::copy_n(image.constScanLine(row), width, next); // Row by row, since a QImage pads its rows.
     }
     return {width, pixels};
 }
@@ -30,7 +31,9 @@ void PictureView::setPicture(const GreyPicture& picture, std::vector<double> his
     const QImage whole(picture.pixels->view().as<std::uint8_t>().data(), width,
                        static_cast<int>(picture.pixels->size() / picture.width), width,
                        QImage::Format_Grayscale8);
-    image_ = whole.scaled(1200, 1200, Qt::KeepAspectRatio).copy();
+    // `whole` only points to the picture's pixels, so store a copy.
+    constexpr int longestSide = 1200;
+    image_ = whole.scaled(longestSide, longestSide, Qt::KeepAspectRatio).copy();
     histogram_ = std::move(histogram);
     update();
 }
@@ -38,6 +41,7 @@ void PictureView::setPicture(const GreyPicture& picture, std::vector<double> his
 void PictureView::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
     painter.setRenderHint(QPainter::SmoothPixmapTransform);
+    // The picture takes the left half, and the histogram the right half.
     const QRect left(0, 0, (width() / 2) - 8, height());
     QRect shown({}, image_.size().scaled(left.size(), Qt::KeepAspectRatio));
     shown.moveCenter(left.center());

@@ -33,7 +33,7 @@ StepsPanel::StepsPanel(Workspace& workspace, const KernelDocument* kernel)
         widget->setAccessibleName(name);
     }
     if (kernel == nullptr) {
-        addChoices();
+        listBuiltInVariants();
     } else {
         variant_->hide();
         connect(kernel, &KernelDocument::replaced, this, &StepsPanel::forgetRecording);
@@ -84,8 +84,9 @@ void StepsPanel::setPlaying(bool plays) {
 }
 
 // Lists the variants that call TRACE_ACTIVE() and launch one work-group per tile. Any other variant can be
-// recorded by opening a copy of it, but without trace macros it shows only its passes.
-void StepsPanel::addChoices() {
+// recorded by opening a copy of it, but without trace macros it gets a frame only after each command of the
+// job, and none at its barriers.
+void StepsPanel::listBuiltInVariants() {
     for (const std::string& name : defaultCaseNames()) {
         for (const Variant& variant : findCase(name).facts().variants) {
             const std::string source = editableSource(name, variant);
@@ -140,6 +141,7 @@ LessonRun StepsPanel::runToRecord(const DeviceInfo& device) const {
     const DefaultShape usual =
         entryFor(findCase(names.front()).findVariant(names.back())->defaultShapes, device);
     run.onGpu.items = fmt::to_string(std::min<std::uint64_t>(usual.items, 2));
+    // These suit small typed values. `usualHint` describes them to the user.
     run.onGpu.parameters = {{"bins", "10"}, {"range", "0:10"}, {"limit", "5"}};
     run.onCpu = run.onGpu;
     return run;
@@ -174,7 +176,8 @@ void StepsPanel::showRecording() {
     if (row != nullptr) {
         whyNoFrames = row->message;
     }
-    canvas_->setFrames(outcome.frames, qt(whyNoFrames).left(600));
+    constexpr qsizetype longestHint = 600;
+    canvas_->setFrames(outcome.frames, qt(whyNoFrames).left(longestHint));
     position_->setRange(0, std::max(static_cast<int>(outcome.frames.size()) - 1, 0));
     if (row != nullptr) {
         status_ = statusSymbol(row->status) + ' ' + qt(statusWords(*row));

@@ -15,15 +15,17 @@ namespace kernelscope {
 /// Records a kernel on a few typed values, and plays it frame by frame.
 class StepsPanel : public QWidget {
 public:
-    /// It records `kernel`, which is a copy of a variant. If that is null, it offers the built-in variants.
+    /// The panel records `kernel`, which must be a copy of a variant. If `kernel` is null, the panel offers a
+    /// list of the built-in variants instead.
     StepsPanel(Workspace& workspace, const KernelDocument* kernel);
 
-    /// Moves by `frames`. Returns false if it is already at that end.
+    /// Moves forward by `frames`, or back if that is negative. Returns false if the position did not change.
     bool step(int frames);
+    /// True while the kernel is being recorded. Playing the frames back does not count.
     [[nodiscard]] bool isBusy() const { return player_.isPlaying(); }
 
 private:
-    void addChoices();
+    void listBuiltInVariants();
     void setPlaying(bool plays);
     void forgetRecording();
     void showStatus();
@@ -34,8 +36,11 @@ private:
 
     Workspace& workspace_;
     const KernelDocument* kernel_;
+    /// The source of `kernel_` when it was recorded.
     QString recordedText_;
-    QString status_; ///< Of the recorded run, such as "✓ Passed". Empty if there is no recording.
+    /// The status of the recorded run, such as "✓ Passed". Empty if there is no recording.
+    QString status_;
+    /// Runs the kernel to record it. `playTimer_` drives the playback.
     StepPlayer player_;
     QTimer playTimer_;
 
