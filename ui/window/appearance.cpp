@@ -26,15 +26,17 @@ Appearance::Appearance(QMainWindow& window, Workspace& workspace, PageStack& pag
     Commands& commands = workspace.commands;
     present_.setCheckable(true);
     connect(&present_, &QAction::toggled, this, &Appearance::setPresenting);
-    commands.offer(nullptr, Command::Present, [] {}); // The offer only enables the action.
-    // Esc is the key of Cancel too. While there is a run to cancel, it does only that.
+    // The `toggled` signal does the work. This empty offer only enables the action.
+    commands.offer(/*page=*/nullptr, Command::Present, [] {});
+    // Esc is also the key of Cancel. While there is a run to cancel, Esc only cancels it, and presenting goes
+    // on.
     commands.offer(
-        nullptr, Command::EndPresenting, [this] { present_.setChecked(false); },
+        /*page=*/nullptr, Command::EndPresenting, [this] { present_.setChecked(false); },
         [this, &commands] { return present_.isChecked() && !commands[Command::Cancel]->isEnabled(); });
-    commands.offer(nullptr, Command::LargerText, [this] { scaleText(chosenTextScale() + 0.1); });
-    commands.offer(nullptr, Command::SmallerText, [this] { scaleText(chosenTextScale() - 0.1); });
-    commands.offer(nullptr, Command::UsualText, [this] { scaleText(1); });
-    commands.offer(nullptr, Command::ResetLayout, [this] {
+    commands.offer(/*page=*/nullptr, Command::LargerText, [this] { scaleText(chosenTextScale() + 0.1); });
+    commands.offer(/*page=*/nullptr, Command::SmallerText, [this] { scaleText(chosenTextScale() - 0.1); });
+    commands.offer(/*page=*/nullptr, Command::UsualText, [this] { scaleText(1); });
+    commands.offer(/*page=*/nullptr, Command::ResetLayout, [this] {
         for (Splitter* splitter : window_.findChildren<Splitter*>()) {
             splitter->resetSizes();
         }
@@ -55,6 +57,7 @@ void Appearance::addThemeMenu(QMenu& parent) {
     const QString saved = QSettings().value(themeKey, "system").toString();
     for (const auto& [text, theme] :
          {std::pair("&System", Theme::System), {"&Light", Theme::Light}, {"&Dark", Theme::Dark}}) {
+        // "&Light" is stored as "light".
         const QString name = QString(text).mid(1).toLower();
         QAction* action = menu.addAction(text, this, [name, chosen = theme] {
             QSettings().setValue(themeKey, name);

@@ -16,11 +16,13 @@ public:
     void addThemeMenu(QMenu& parent);
     /// The page that was current when the window last closed.
     [[nodiscard]] static QString lastPage();
+    /// Ends presenting, and stores the window's geometry, its current page and its splitters.
     void save();
 
 private:
     void restore();
     void setPresenting(bool isPresenting);
+    /// Sets the user's text scale, and applies it. While presenting, the text is enlarged to suit the screen.
     void scaleText(double scale);
 
     QMainWindow& window_;

@@ -97,7 +97,8 @@ void MainWindow::addStatusBar() {
 }
 
 void MainWindow::connectPages() {
-    const auto inEditor = [this](const std::function<void()>& open) {
+    // Calls a function that opens a kernel, and shows the Kernel page unless that function throws.
+    const auto openInEditor = [this](const std::function<void()>& open) {
         workspace_.commands.guarded([&] {
             open();
             pages_->showPage(kernel_);
@@ -105,8 +106,8 @@ void MainWindow::connectPages() {
     };
     connect(&workspace_, &Workspace::fileWanted, this,
             [this](const QString& path) { workspace_.commands.guarded([&] { openFile(path); }); });
-    connect(&workspace_, &Workspace::copyWanted, this, [this, inEditor](const std::string& variant) {
-        inEditor([&] {
+    connect(&workspace_, &Workspace::copyWanted, this, [this, openInEditor](const std::string& variant) {
+        openInEditor([&] {
             // The copy takes over the Benchmark page's setup, unless that has an error.
             if (benchmark_->setup().startError()) {
                 kernel_->openCopy(variant, timingOptions());
@@ -115,14 +116,14 @@ void MainWindow::connectPages() {
             }
         });
     });
-    connect(&workspace_, &Workspace::sourceWanted, this, [this, inEditor](const Result& row) {
+    connect(&workspace_, &Workspace::sourceWanted, this, [this, openInEditor](const Result& row) {
         RunOptions options = timingOptions();
         options.sizes = formatCount(row.size);
         options.types = nameOf(row.type);
-        inEditor([&] { kernel_->openSourceOf(row, options); });
+        openInEditor([&] { kernel_->openSourceOf(row, options); });
     });
-    connect(&workspace_, &Workspace::exerciseWanted, this, [this, inEditor](const std::string& name) {
-        inEditor([&] { kernel_->openExercise(name, timingOptions()); });
+    connect(&workspace_, &Workspace::exerciseWanted, this, [this, openInEditor](const std::string& name) {
+        openInEditor([&] { kernel_->openExercise(name, timingOptions()); });
     });
     connect(&document_, &ResultsDocument::opened, this, [this](std::size_t run, const QString& path) {
         benchmark_->showFile(run);
@@ -143,7 +144,7 @@ void MainWindow::connectPages() {
     connect(&document_, &ResultsDocument::failed, this, &MainWindow::showError);
     connect(&document_, &ResultsDocument::finished, this,
             [this](const QString& status) { showStatus(status); });
-    connect(&workspace_.devices, &DeviceModel::started, this, &MainWindow::devicesListed);
+    connect(&workspace_.devices, &DeviceModel::started, this, &MainWindow::finishStartup);
     connect(&workspace_.devices, &DeviceModel::added, this,
             [this](const QString& status) { showStatus(status); });
     for (const auto news : {&MachineNews::waiting, &MachineNews::arrived}) {
@@ -165,7 +166,7 @@ void MainWindow::connectPages() {
 void MainWindow::offerCommands() {
     const auto offer = [this](Command command, const std::function<void()>& perform,
                               const std::function<bool()>& isPossible = {}) {
-        workspace_.commands.offer(nullptr, command, perform, isPossible);
+        workspace_.commands.offer(/*page=*/nullptr, command, perform, isPossible);
     };
     const auto hasResults = [this] { return !results().isEmpty(); };
     offer(Command::OpenResults, [this] { document_.askAndOpen(); });
@@ -200,7 +201,8 @@ void MainWindow::askAndSaveReport() {
     }
 }
 
-// From any page, Check is for the open kernel, or else for the Benchmark page.
+// On every page, the Check command checks the open kernel. If no kernel is open, it checks the Benchmark
+// page's setup.
 void MainWindow::check() {
     if (kernel_->document().isOpen()) {
         pages_->showPage(kernel_);
@@ -218,7 +220,7 @@ bool MainWindow::canCheck() const {
     return benchmark_->canCheck();
 }
 
-void MainWindow::devicesListed() {
+void MainWindow::finishStartup() {
     const std::vector<Route> routes = routesOf(startup_.options.launchers, startup_.options.workerPaths);
     const DeviceList list = workspace_.devices.found(routes);
     bool hasDevices = true;
@@ -237,8 +239,8 @@ void MainWindow::devicesListed() {
         emit noDeviceMatched(cause);
     }
     isStarted_ = true;
-    // A status from the start-up stays, unless it may be about waiting for another machine, which is over
-    // now.
+    // Leave any status that was shown during the start-up. If other machines were asked for, though, it may
+    // be about waiting for them, which is over now.
     QString status = status_->text();
     if (status.isEmpty() || !startup_.options.launchers.empty()) {
         status = list.hasOpencl() ? "Ready" : "There is no OpenCL device. Results files still open.";
@@ -270,6 +272,7 @@ bool MainWindow::isIdle() const {
 
 void MainWindow::showStatus(const QString& status, int done, int total) {
     status_->setText(status);
+    // During a measurement, a status without a count of jobs leaves the progress bar as it is.
     if (total > 0 || !workspace_.isMeasuring()) {
         progress_->setRange(0, total);
         progress_->setValue(done);
@@ -303,7 +306,9 @@ void MainWindow::closeEvent(QCloseEvent* event) {
     if (startup_.isUnattended) {
         return;
     }
-    // Ask about both the unsaved kernel and the unsaved results before discarding either.
+    // Ask about both the unsaved kernel and the unsaved results before discarding either. An export of the
+    // results ends only later, so in that case this event is refused. The window is then closed a second
+    // time, with `mayClose_` set so that nothing is asked again.
     const bool hasAsked = mayClose_;
     mayClose_ = false;
     if (!hasAsked) {

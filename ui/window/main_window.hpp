@@ -14,7 +14,7 @@ namespace kernelscope {
 /// What the command line asks of the window.
 struct Startup {
     RunOptions options;
-    OutputOptions outputs; ///< For the first run.
+    OutputOptions outputs; ///< The files that the first run writes.
     std::vector<std::string> files;
     bool runsAtOnce = false;
     bool isUnattended = false; ///< Nobody is there to answer a dialog.
@@ -63,8 +63,12 @@ private:
     void askAndSaveReport();
     void check();
     [[nodiscard]] bool canCheck() const;
-    void devicesListed();
+    /// Finishes the start-up once the devices are known. It ticks those that the command line selects, and
+    /// starts the run or the lesson that it asks for.
+    void finishStartup();
+    /// Updates the status bar and the commands, and emits becameIdle() soon after if no work is left.
     void showStatus(const QString& status, int done = 0, int total = 0);
+    /// Emits inputFailed(), and also shows a dialog unless the window is unattended.
     void showError(const Diagnostic& error);
 
     // In menus.cpp.
@@ -74,6 +78,7 @@ private:
     // In opening_files.cpp.
     void openStartupFiles();
     void openFile(const QString& path);
+    /// Puts a dispatch file, or a file of input data, into a page's setup.
     void openDispatchOrData(const QString& path);
     void askForKernel();
     /// The current setup's options that hold for any kernel, and so carry over to one that is opened.

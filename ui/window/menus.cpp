@@ -33,6 +33,7 @@ constexpr auto about = "<b>KernelScope " KERNELSCOPE_VERSION
 void MainWindow::addMenus() {
     using enum Command;
     Commands& commands = workspace_.commands;
+    // Adds the commands to the menu, with separators between the sections, and returns the menu.
     const auto fill = [&](QMenu* menu, std::initializer_list<std::initializer_list<Command>> sections) {
         for (const std::initializer_list<Command>& section : sections) {
             menu->addSeparator();
@@ -63,10 +64,11 @@ void MainWindow::addMenus() {
     appearance_->addThemeMenu(*view);
 
     fill(menuBar()->addMenu("&Help"), {{Guide, About}});
-    commands.offer(nullptr, Guide, [this] { QMessageBox::about(this, "Reading the results", guide); });
-    commands.offer(nullptr, About, [this] { QMessageBox::about(this, "About KernelScope", about); });
+    commands.offer(/*page=*/nullptr, Guide,
+                   [this] { QMessageBox::about(this, "Reading the results", guide); });
+    commands.offer(/*page=*/nullptr, About, [this] { QMessageBox::about(this, "About KernelScope", about); });
 
-    // The keys must also work while the menu bar is hidden.
+    // Add the actions to the window itself too, so that their keys work while the menu bar is hidden.
     addActions(pages_->pageActions());
     for (const CommandSpec& spec : commandSpecs()) {
         addAction(commands[spec.command]);

@@ -16,6 +16,7 @@
 namespace kernelscope {
 namespace {
 
+/// Judges by the start of the file's text, or by its name. Throws InputError if the file cannot be read.
 bool isDispatchFile(const std::string& path) {
     QFile file(qt(path));
     openForReading(file, std::numeric_limits<std::uint64_t>::max());
@@ -23,6 +24,7 @@ bool isDispatchFile(const std::string& path) {
     return opening.contains("grid_size", Qt::CaseInsensitive) || path.ends_with(".dispatch");
 }
 
+/// Stores the path in the option for a dispatch file, or in the option for input data, whichever it is.
 void takeDispatchOrData(const std::string& path, RunOptions& options) {
     std::string& option = isDispatchFile(path) ? options.dispatchFile : options.input;
     if (!option.empty()) {
@@ -31,8 +33,8 @@ void takeDispatchOrData(const std::string& path, RunOptions& options) {
     option = path;
 }
 
-// The name alone is enough, so that a damaged recording gets the reader's error and is not taken for input
-// data.
+// The ending .ksr alone is enough. A damaged recording then gets the error of the recording's reader, and is
+// not mistaken for input data.
 bool isRecording(const std::string& path) {
     return lowerCase(path).ends_with(".ksr") || isRecordingFile(path);
 }
@@ -93,6 +95,7 @@ void MainWindow::askForKernel() {
     const std::string filter =
         fmt::format("Kernels and jobs ({} *.toml *.json);;All files (*)", fmt::join(sourcePatterns(), " "));
     const QString path = QFileDialog::getOpenFileName(this, "Open a kernel or a job", {}, qt(filter));
+    // The filter also matches JSON files of results, which do not belong in the editor.
     if (!KernelDocument::opens(path) && isResultsJson(path.toStdString())) {
         openFile(path);
     } else if (!path.isEmpty()) {
@@ -130,7 +133,8 @@ void MainWindow::openFile(const QString& path) {
     }
 }
 
-// The file is for the copy of a variant if the Kernel page shows one, and otherwise for the built-in cases.
+// If the Kernel page is current and holds a copy of a variant, the file goes into that page's setup.
+// Otherwise it goes into the Benchmark page's setup.
 void MainWindow::openDispatchOrData(const QString& path) {
     const bool isForCopy = &currentPage() == kernel_ && !kernel_->document().variant().empty();
     const SetupPanel& setup = isForCopy ? kernel_->setup() : benchmark_->setup();

@@ -22,7 +22,7 @@ void PageStack::addPage(Page* page) {
     choice->setCheckable(true);
     choice->setShortcut(QKeySequence(QString("Ctrl+%1").arg(pages_->count() + 1)));
     choice->setToolTip(page->title() + " (" + choice->shortcut().toString() + ')');
-    choices_->addAction(choice);
+    pageActions_->addAction(choice);
     buttons_->insertWidget(pages_->count(), new ActionButton(choice, ActionButton::Look::Rail));
     pages_->addWidget(page);
     workspace_.pages.push_back(page);
@@ -35,7 +35,7 @@ void PageStack::showPage(QWidget* page) {
         each->setSizePolicy(policy, policy);
     }
     pages_->setCurrentWidget(page);
-    choices_->actions().at(pages_->currentIndex())->setChecked(true);
+    pageActions_->actions().at(pages_->currentIndex())->setChecked(true);
     workspace_.commands.setCurrentPage(page);
     page->setFocus();
 }

@@ -23,11 +23,12 @@ public:
     [[nodiscard]] Page& current() const { return *static_cast<Page*>(pages_->currentWidget()); }
     /// Null if no page has this name.
     [[nodiscard]] Page* named(const QString& name) const;
-    [[nodiscard]] QList<QAction*> pageActions() const { return choices_->actions(); }
+    [[nodiscard]] QList<QAction*> pageActions() const { return pageActions_->actions(); }
 
 private:
     Workspace& workspace_;
-    QActionGroup* choices_ = new QActionGroup(this);
+    /// The action that shows each page, in the order of the pages.
+    QActionGroup* pageActions_ = new QActionGroup(this);
     QBoxLayout* buttons_;
     QWidget* rail_;
     QStackedWidget* pages_ = new QStackedWidget;

@@ -31,7 +31,7 @@ void ResultsDocument::open(const QString& path) {
     }
 }
 
-// One at a time, so that the rows keep the order of the files.
+// Files are read one at a time, so that the rows keep the order of the files.
 void ResultsDocument::openNext() {
     const auto moveOn = [this](const QString& status) {
         waitingPaths_.removeFirst();
@@ -119,6 +119,7 @@ void ResultsDocument::whenSafeToDiscard(const std::function<void()>& proceed) {
     if (answer == QMessageBox::Save) {
         askAndExport(holdsOwnSources(results_) ? "results.json" : "results.csv", proceed);
     } else if (answer == QMessageBox::Discard) {
+        // The user gives the rows up, so they no longer count as unsaved.
         results_.markExported(results_.unexported());
         proceed();
     }
@@ -170,7 +171,8 @@ void ResultsDocument::startJournal() {
     question->button(QMessageBox::Discard)->setText("Discard");
     question->button(QMessageBox::Cancel)->setText("Ask next time");
     connect(question, &QMessageBox::finished, this, [this, leftBehind](int answer) {
-        // Take the journals out of the capture, so that they are let go now and not when the box is deleted.
+        // Move the journals out of the lambda's capture, so that they are released when this call ends, and
+        // not only when the message box is deleted.
         std::vector<std::unique_ptr<Journal>> journals;
         journals.swap(*leftBehind);
         for (const std::unique_ptr<Journal>& journal : journals) {
@@ -189,11 +191,12 @@ void ResultsDocument::restore(Journal& leftBehind) {
         ResultsFile restored = leftBehind.read();
         const std::size_t count = restored.rows.size();
         noteMeasured(restored);
-        if (journal_) { // the rows are safe in this window's own journal
+        // Delete the old journal only if this window's own journal now holds the rows.
+        if (journal_) {
             leftBehind.discard();
         }
         const std::size_t run = results_.addRun({.name = "Restored"});
-        results_.append(std::move(restored), run, true);
+        results_.append(std::move(restored), run, /*needsExport=*/true);
         results_.settle();
         emit opened(run, {});
         emit finished(QString("Restored %1").arg(counted(count, "row")));

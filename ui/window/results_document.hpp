@@ -10,7 +10,7 @@
 namespace kernelscope {
 
 /// The results as a document: opening, exporting, journalling, and asking before measurements are thrown
-/// away.
+/// away. The journal is a file that gets each row as it is measured, so that the rows survive a crash.
 class ResultsDocument : public QObject {
     Q_OBJECT
 
@@ -20,7 +20,8 @@ public:
     /// Adds the file's rows to the existing ones, so that runs can be compared.
     void open(const QString& path);
     void askAndOpen();
-    /// Exports as JSON if the chosen name ends in .json, otherwise as CSV.
+    /// Asks for a path, and exports in the background: as JSON if the name ends in .json, otherwise as CSV.
+    /// Calls `whenWritten` only if the export succeeds.
     void askAndExport(const QString& suggestedName, const std::function<void()>& whenWritten = {});
     /// Starts journalling measured rows, and offers to restore those of any window that crashed or was
     /// killed.
@@ -30,6 +31,7 @@ public:
 
     /// Calls `proceed` once the measured rows are in a file, or the user has chosen to discard them.
     void whenSafeToDiscard(const std::function<void()>& proceed);
+    /// Removes all results, after asking about any that are not in a file.
     void clear();
 
     /// Appends the new rows to the journal, from which they can be restored after a crash.
@@ -44,7 +46,9 @@ signals:
     void failed(const kernelscope::Diagnostic& error);
 
 private:
+    /// Reads the first of `waitingPaths_` in the background, and then goes on to the next.
     void openNext();
+    /// Adds the rows from the journal of a window that crashed, as a new run.
     void restore(Journal& leftBehind);
 
     ResultsModel& results_;
