@@ -28,6 +28,7 @@ ApplicationPage::ApplicationPage(Workspace& workspace)
     });
     connect(timeline_, &TimelineView::rangeChanged, this, &ApplicationPage::followRange);
     connect(timeline_, &TimelineView::selectionChanged, this, &ApplicationPage::showSelection);
+    // Selects a typical launch of the clicked kernel on the timeline.
     const auto selectTypical = [this](const QModelIndex& index) {
         if (index.isValid()) {
             timeline_->select(opened().typicalLaunch(
@@ -96,7 +97,7 @@ void ApplicationPage::arrange() {
     tabs_->addTab(others_, "Transfers and calls");
     tabs_->addTab(output_, "Output");
 
-    auto* summary = new Panel(columnOf({title_, parts_}), space::normal + space::tight);
+    auto* summary = new Panel(columnOf({title_, timeBar_}), space::normal + space::tight);
     auto* timeline = new Panel(columnOf(
         {rowOf({heading("Timeline"),
                 {remark("Scroll to zoom. Drag to select a range, or with the right button to move."), 1},
@@ -117,17 +118,17 @@ void ApplicationPage::arrange() {
 }
 
 template <typename Work, typename Done>
-void ApplicationPage::inTheBackground(const QString& status, const Work& work, const Done& done) {
-    ++backgroundJobs_;
+void ApplicationPage::runInBackground(const QString& status, const Work& work, const Done& done) {
+    ++backgroundTasks_;
     inBackground(
         this, work,
         [this, status, done](const auto& result) {
-            --backgroundJobs_;
+            --backgroundTasks_;
             done(result);
             emit workspace().statusChanged(status);
         },
         [this](const Diagnostic& error) {
-            --backgroundJobs_;
+            --backgroundTasks_;
             emit workspace().commands.failed(error);
             emit workspace().statusChanged("Ready");
         });
@@ -135,11 +136,12 @@ void ApplicationPage::inTheBackground(const QString& status, const Work& work, c
 
 void ApplicationPage::open(const QString& path) {
     emit workspace().statusChanged("Opening " + path);
-    inTheBackground(
+    runInBackground(
         "Opened " + path, [path] { return OpenedRecording::read(path.toStdString()); },
         [this, path](const std::shared_ptr<const OpenedRecording>& read) {
             path_ = path;
             workspace().recentFiles.add(path);
+            // For a recording that was just made on this page, the form holds its command already.
             if (path != recordedPath_) {
                 form_->load(read->recording.command, qt(read->recording.folder));
             }
@@ -159,7 +161,7 @@ void ApplicationPage::record() {
     recordedPath_ = qt(unusedRecordingPath(folder.toStdString(), command.front()));
     isCapturing_ = false;
     path_.clear();
-    showRecording(std::make_shared<OpenedRecording>());
+    showRecording(std::make_shared<OpenedRecording>()); // An empty recording clears the views.
     runner_.record(command, recordedPath_, folder);
     showProgramRunning("Recording…");
 }
@@ -176,7 +178,7 @@ void ApplicationPage::capture() {
     const auto shown = timeline_->scene().opened;
     const std::size_t launch = timeline_->scene().selected.value_or(0);
     const Recording& recording = shown->recording;
-    // A file from elsewhere may name any command.
+    // A recording that was not made on this page may name any command, so ask before running that.
     if (path_ != recordedPath_) {
         QMessageBox question(
             QMessageBox::Question, "KernelScope",
@@ -211,6 +213,7 @@ void ApplicationPage::programEnded(bool hasSucceeded, const ChildOutcome& outcom
         open(recordedPath_);
         return;
     }
+    // What remains is a capture, or a recording that failed before it made a file.
     capturedJob_ = outcome.jobPath;
     Report report = Report::saying(Tone::Bad, "That did not work");
     QList<QAction*> steps;
@@ -254,8 +257,9 @@ void ApplicationPage::exportTrace() {
 void ApplicationPage::exportAs(const QString& name, const QString& filter,
                                const std::function<void(const std::string&, const OpenedRecording&)>& write) {
     if (const QString path = askForSavePath(*this, "Export", name, filter); !path.isEmpty()) {
-        inTheBackground(
+        runInBackground(
             "Saved " + path,
+            // runInBackground() needs the work to return a value, which is ignored here.
             [write, path, shown = timeline_->scene().opened] {
                 write(path.toStdString(), *shown);
                 return true;
@@ -266,9 +270,11 @@ void ApplicationPage::exportAs(const QString& name, const QString& filter,
 
 void ApplicationPage::showRecording(const std::shared_ptr<const OpenedRecording>& shown) {
     timeline_->setRecording(shown);
-    views_->setCurrentIndex(1);
+    constexpr int recordingView = 1; // View 0 is the empty state.
+    views_->setCurrentIndex(recordingView);
     overview_->setVisible(!shown->tracks.empty());
     if (!left_->isMovedByUser()) {
+        // Make the overview high enough for the timeline's tracks, counting at least 2 and at most 7.
         left_->setDefaultSize(0, 240 + (36 * std::clamp(static_cast<int>(shown->tracks.size()), 2, 7)));
         left_->resetSizes();
     }
@@ -285,20 +291,21 @@ void ApplicationPage::followRange() {
     const std::optional<TimeSpan> range = timeline_->scene().range;
     zoomToRange_->setEnabled(range.has_value());
     if (!range) {
-        showUse(opened().whole);
+        showTimeUse(opened().whole);
         return;
     }
-    inTheBackground(
+    runInBackground(
         "The summary and the tables are of the selected range",
         [range, shown = timeline_->scene().opened] { return timeUseOf(shown->recording, range); },
         [this](const TimeUse& use) {
+            // The user may have selected another range in the meantime.
             if (use.range == timeline_->scene().range) {
-                showUse(use);
+                showTimeUse(use);
             }
         });
 }
 
-void ApplicationPage::showUse(const TimeUse& use) {
+void ApplicationPage::showTimeUse(const TimeUse& use) {
     const std::vector<std::string>& command = opened().recording.command;
     const QString length = qt(formatTime(use.range.microseconds()));
     if (timeline_->scene().range) {
@@ -309,7 +316,7 @@ void ApplicationPage::showUse(const TimeUse& use) {
     } else {
         title_->setText(QFileInfo(qt(command.front())).fileName() + " ran for " + length);
     }
-    parts_->setUse(use);
+    timeBar_->setUse(use);
     kernels_->setRows(use.kernels, use);
     others_->setRows(use.others, use);
 }
@@ -332,7 +339,7 @@ void ApplicationPage::showSelection() {
         reportView_->showReport(reportOfActivity(recording, activity, opened().numberOfLaunch(*selected)),
                                 {capture_, showFindings_});
     } else {
-        reportView_->showReport(reportOfActivity(recording, activity, 0), {showFindings_});
+        reportView_->showReport(reportOfActivity(recording, activity, /*launchNumber=*/0), {showFindings_});
     }
 }
 

@@ -18,10 +18,11 @@ class ApplicationPage : public Page {
 public:
     explicit ApplicationPage(Workspace& workspace);
 
+    /// Reads a recording in the background, and then shows it.
     void open(const QString& path);
 
     [[nodiscard]] bool usesDevices() const override { return runner_.isRunning(); }
-    [[nodiscard]] bool isBusy() const override { return usesDevices() || backgroundJobs_ > 0; }
+    [[nodiscard]] bool isBusy() const override { return usesDevices() || backgroundTasks_ > 0; }
     void cancel() override { runner_.stop(); }
     void setPresenting(bool isPresenting) override { bar_->setVisible(!isPresenting); }
 
@@ -29,6 +30,7 @@ private:
     void makeActions();
     void arrange();
     void record();
+    /// Runs the recorded program again, to save the selected launch and its data as a job.
     void capture();
     void showProgramRunning(const QString& status);
     void programEnded(bool hasSucceeded, const ChildOutcome& outcome);
@@ -39,22 +41,25 @@ private:
     void exportAs(const QString& name, const QString& filter,
                   const std::function<void(const std::string&, const OpenedRecording&)>& write);
     void showRecording(const std::shared_ptr<const OpenedRecording>& shown);
+    /// Makes the summary and the tables cover the timeline's selected range, or the whole run if it has none.
     void followRange();
-    void showUse(const TimeUse& use);
+    /// Fills in the title, the time bar and the tables.
+    void showTimeUse(const TimeUse& use);
+    /// Shows the report of the call that is selected on the timeline, or the findings if none is.
     void showSelection();
     /// Runs `work` on another thread. Unless it fails, then calls `done` with its result and shows `status`.
     template <typename Work, typename Done>
-    void inTheBackground(const QString& status, const Work& work, const Done& done);
+    void runInBackground(const QString& status, const Work& work, const Done& done);
     [[nodiscard]] const OpenedRecording& opened() const { return *timeline_->scene().opened; }
     [[nodiscard]] bool hasRecording() const { return !path_.isEmpty(); }
 
     ProgramRunner runner_;
-    QString path_;         ///< Of the recording that is shown.
-    QString recordedPath_; ///< Of the latest recording that was made on this page.
+    QString path_;         ///< The file of the recording that is shown.
+    QString recordedPath_; ///< The file of the latest recording that was made on this page.
     QString capturedJob_;  ///< The job file that the latest capture has written.
-    bool isCapturing_ =
-        false; ///< Whether the program was last started for a capture, and not for a recording.
-    int backgroundJobs_ = 0;
+    /// Whether the program was last started for a capture, and not for a recording.
+    bool isCapturing_ = false;
+    int backgroundTasks_ = 0;
 
     QAction* capture_ = nullptr;
     QAction* openJob_ = nullptr;
@@ -67,7 +72,7 @@ private:
     ProgramForm* form_ = new ProgramForm;
     QStackedWidget* views_ = new QStackedWidget;
     TextLabel* title_ = new TextLabel("recordingTitle", TextStyle::Subtitle);
-    TimeBar* parts_ = new TimeBar;
+    TimeBar* timeBar_ = new TimeBar;
     TimelineView* timeline_ = new TimelineView;
     QTabWidget* tabs_ = new QTabWidget;
     UseTable* kernels_ = new UseTable("recordedKernels", kernelTitles);

@@ -18,6 +18,7 @@ public:
     [[nodiscard]] std::vector<std::string> command() const;
     /// Throws InputError if there is no such folder.
     [[nodiscard]] QString folder() const;
+    /// Fills in the fields. `command` is the program, followed by its arguments.
     void load(const std::vector<std::string>& command, const QString& folder);
     /// Stores the fields, so that the next window opens with them.
     void remember() const;

@@ -10,7 +10,7 @@ namespace kernelscope {
 namespace {
 
 /// A program may print faster than the window can show, so only the end of each burst is passed on.
-constexpr qsizetype longestPiece = 16384;
+constexpr qsizetype mostBytesPerBurst = 16384;
 
 constexpr auto outcomeFileName = "outcome";
 
@@ -20,14 +20,15 @@ ProgramRunner::ProgramRunner() {
     process_.setProgram(QCoreApplication::applicationDirPath() + "/kernelscope-cli");
     process_.setStandardInputFile(QProcess::nullDevice());
     process_.setChildProcessModifier(startProcessGroup);
-    connect(&process_, &QProcess::readyReadStandardOutput, this, &ProgramRunner::read);
-    connect(&process_, &QProcess::readyReadStandardError, this, &ProgramRunner::read);
+    connect(&process_, &QProcess::readyReadStandardOutput, this, &ProgramRunner::forwardOutput);
+    connect(&process_, &QProcess::readyReadStandardError, this, &ProgramRunner::forwardOutput);
     connect(&process_, &QProcess::finished, this, &ProgramRunner::finish);
     connect(
         &process_, &QProcess::errorOccurred, this,
         [this](QProcess::ProcessError error) {
             if (error == QProcess::FailedToStart) {
-                emit finished(false, {.messages = {process_.program() + ": " + process_.errorString()}});
+                emit finished(/*hasSucceeded=*/false,
+                              {.messages = {process_.program() + ": " + process_.errorString()}});
             }
         },
         Qt::QueuedConnection);
@@ -35,6 +36,7 @@ ProgramRunner::ProgramRunner() {
 
 ProgramRunner::~ProgramRunner() {
     process_.disconnect(this);
+    // The first stop() asks the program to end. If it is still running a second later, the next one kills it.
     while (isRunning()) {
         stop();
         process_.waitForFinished(1000);
@@ -69,14 +71,14 @@ void ProgramRunner::stop() {
     signalGroup(process_.processId(), mayTidyUp);
 }
 
-void ProgramRunner::read() {
-    const QString output = QString::fromUtf8(process_.readAllStandardOutput().right(longestPiece));
-    const QString errors = QString::fromUtf8(process_.readAllStandardError().right(longestPiece));
+void ProgramRunner::forwardOutput() {
+    const QString output = QString::fromUtf8(process_.readAllStandardOutput().right(mostBytesPerBurst));
+    const QString errors = QString::fromUtf8(process_.readAllStandardError().right(mostBytesPerBurst));
     emit printed(output + errors);
 }
 
 void ProgramRunner::finish() {
-    read();
+    forwardOutput();
     const ChildOutcome outcome = readChildOutcome(outcomeFolder_->filePath(outcomeFileName));
     outcomeFolder_.reset();
     emit finished(process_.exitStatus() == QProcess::NormalExit && process_.exitCode() == 0, outcome);

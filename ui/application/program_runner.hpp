@@ -8,7 +8,8 @@
 
 namespace kernelscope {
 
-/// Has kernelscope-cli record or capture a program, so that the window stays free whatever the program does.
+/// Starts kernelscope-cli to record or capture a program. The window thus stays responsive whatever the
+/// program does.
 class ProgramRunner : public QObject {
     Q_OBJECT
 
@@ -21,7 +22,7 @@ public:
                 const QString& workingFolder);
     void capture(const CaptureSettings& settings, const QString& workingFolder);
 
-    /// The first time asks the program to end, and the second time kills it.
+    /// The first call asks the program to end, and the second call kills it.
     void stop();
     [[nodiscard]] bool isRunning() const { return process_.state() != QProcess::NotRunning; }
 
@@ -31,13 +32,15 @@ signals:
     void finished(bool hasSucceeded, const kernelscope::ChildOutcome& outcome);
 
 private:
-    /// `arguments` is all that comes before "--".
+    /// Starts kernelscope-cli. `arguments` are its command and options, and `program` follows them after
+    /// "--".
     void start(QStringList arguments, const std::vector<std::string>& program, const QString& workingFolder);
-    void read();
+    void forwardOutput();
     void finish();
 
     QProcess process_;
-    std::unique_ptr<QTemporaryDir> outcomeFolder_; ///< A new one for each start.
+    /// Holds the file into which kernelscope-cli writes its ChildOutcome. Each start makes a new folder.
+    std::unique_ptr<QTemporaryDir> outcomeFolder_;
     bool isStopping_ = false;
 };
 

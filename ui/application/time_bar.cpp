@@ -20,36 +20,38 @@ TimeBar::TimeBar() {
 }
 
 void TimeBar::setUse(const TimeUse& use) {
-    use_ = {use.range, use.partsUs};
+    use_ = {use.range, use.partsUs}; // The bar does not need the lists of kernels and other operations.
     update();
 }
 
 QSize TimeBar::sizeHint() const {
+    // The height is that of the bar, and of a time and a name below it.
     return {400, (2 * fontMetrics().height()) + QFontMetrics(fontOf(TextStyle::Subtitle)).height() +
                      space::normal};
 }
 
 void TimeBar::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
-    const int line = fontMetrics().height();
+    const int lineHeight = fontMetrics().height();
     double left = 0;
     for (std::size_t part = 0; part < use_.partsUs.size(); ++part) {
         const QColor colour = colourOf(static_cast<TimeUse::Part>(part), palette());
         const double percent = use_.percentOf(use_.partsUs.at(part));
-        painter.fillRect(QRectF(left, 0, width() * percent / 100, line), colour);
+        painter.fillRect(QRectF(left, 0, width() * percent / 100, lineHeight), colour);
         left += width() * percent / 100;
 
         // The legend has a column for each part: a stripe of its colour, then its time above its name.
-        const int column = static_cast<int>(part) * width() / static_cast<int>(use_.partsUs.size());
-        const QRect words(column + space::normal + space::tight, line + space::normal, width() / 5,
-                          height() - line - space::normal);
-        painter.fillRect(column, words.top() + 2, space::normal - 2, words.height() - 4, colour);
+        const int columnLeft = static_cast<int>(part) * width() / static_cast<int>(use_.partsUs.size());
+        const QRect legendText(columnLeft + space::normal + space::tight, lineHeight + space::normal,
+                               width() / 5, height() - lineHeight - space::normal);
+        painter.fillRect(columnLeft, legendText.top() + 2, space::normal - 2, legendText.height() - 4,
+                         colour);
         painter.setFont(fontOf(TextStyle::Subtitle));
         painter.setPen(palette().color(QPalette::Text));
-        painter.drawText(words, Qt::AlignTop, qt(formatTime(use_.partsUs.at(part))));
+        painter.drawText(legendText, Qt::AlignTop, qt(formatTime(use_.partsUs.at(part))));
         painter.setFont(font());
         painter.setPen(toneColour(Tone::Neutral, palette()));
-        painter.drawText(words, Qt::AlignBottom,
+        painter.drawText(legendText, Qt::AlignBottom,
                          QString("%1, %2%").arg(TimeUse::partNames.at(part)).arg(percent, 0, 'f', 0));
     }
 }

@@ -10,7 +10,8 @@ namespace {
 constexpr std::size_t mostListedRows = 1000;
 constexpr std::size_t mostListedDispatches = 20;
 
-/// The name is on the left and the numbers are on the right. A kernel's last cell holds its dispatches.
+/// The cells of one row. The name is aligned to the left, and the numbers to the right. For a kernel, the
+/// last cell holds its dispatches, which are text too.
 QList<QStandardItem*> itemsOf(const TimeUse::Row& row, const TimeUse& use) {
     QList<QStandardItem*> items;
     for (const std::string& cell : cellsOf(row, use)) {

@@ -9,11 +9,12 @@
 
 namespace kernelscope {
 
-/// Lists kernels, or other operations, with their times.
+/// Lists how a recorded program used its time: its kernels, or its other operations, with their times.
 class UseTable : public CompactTable {
 public:
     UseTable(const QString& name, std::span<const char* const> titles);
 
+    /// `rows` is one of the lists in `use`. Of a very long list, only the start is shown.
     void setRows(const std::vector<TimeUse::Row>& rows, const TimeUse& use);
     [[nodiscard]] const TimeUse::Row& rowAt(const QModelIndex& index) const {
         return rows_.at(static_cast<std::size_t>(index.row()));
