@@ -14,14 +14,14 @@ namespace kernelscope {
 namespace {
 
 /// The options of the short run behind "Measure this device".
-RunOptions overviewOptions(const DeviceInfo& device, const RunOptions& where) {
+RunOptions overviewOptions(const DeviceInfo& device, const RunOptions& deviceOptions) {
     // Every third of the usual sizes, ending with the largest, still shows the shape of the curves.
     const std::vector<std::uint64_t> usual = defaultSizes(device);
     std::vector<std::string> sizes;
     for (std::size_t index = (usual.size() - 1) % 3; index < usual.size(); index += 3) {
         sizes.push_back(formatCount(usual[index]));
     }
-    RunOptions options = where.onlyDevices();
+    RunOptions options = deviceOptions.onlyDevices();
     options.sizes = fmt::to_string(fmt::join(sizes, ","));
     return options;
 }
@@ -29,7 +29,8 @@ RunOptions overviewOptions(const DeviceInfo& device, const RunOptions& where) {
 } // namespace
 
 BenchmarkPage::BenchmarkPage(Workspace& workspace)
-    : Page(workspace, "benchmark", "Benchmark", "show_chart"), setup_(new SetupPanel(workspace, nullptr)),
+    : Page(workspace, "benchmark", "Benchmark", "show_chart"),
+      setup_(new SetupPanel(workspace, /*kernel=*/nullptr)),
       bench_(*this, *setup_, ShownRuns::Scope::AllRuns,
              emptyState("show_chart", "Nothing to plot yet",
                         "Run times the ticked cases at many sizes, and checks every output.",
@@ -55,17 +56,17 @@ BenchmarkPage::BenchmarkPage(Workspace& workspace)
         }
     });
     connect(bench_.runList, &RunList::runClicked, this, [this](std::size_t run) {
-        if (overviews_.contains(run)) {
+        if (overviewReports_.contains(run)) {
             bench_.select(std::nullopt);
             showOverview(run);
         }
     });
-    connect(&workspace.results, &ResultsModel::cleared, this, [this] { overviews_.clear(); });
+    connect(&workspace.results, &ResultsModel::cleared, this, [this] { overviewReports_.clear(); });
     connect(&bench_.runner, &RunController::finished, this, &BenchmarkPage::continueOverview);
 }
 
 QWidget* BenchmarkPage::makeSetupColumn() {
-    auto* devices = new DevicePanel(workspace(), false);
+    auto* devices = new DevicePanel(workspace(), /*hasRoom=*/false);
     connect(devices, &DevicePanel::deviceClicked, this, [this](const DeviceInfo& device) {
         showReport(Report::saying({}, shortNameOf(device).toStdString(), propertiesOf(device).toStdString()));
     });
@@ -161,7 +162,8 @@ void BenchmarkPage::run() {
 void BenchmarkPage::runLadder() {
     RunOptions options = setup_->options();
     options.variants = "all";
-    // Default to one size, larger than most caches. A ladder shows only one, and its first variants are slow.
+    // Default to one size, larger than most caches. A ladder plot shows only one size, and the first variants
+    // are slow.
     if (parseTypedOptions(options).sizes.empty() && options.input.empty()) {
         options.sizes = "2^24";
     }
@@ -179,6 +181,7 @@ void BenchmarkPage::startOverview() {
 // Called whenever the runner finishes: after the overview's run it starts the survey, and after the survey it
 // shows the report.
 void BenchmarkPage::continueOverview() {
+    // Stop if no overview is under way, or if its run never started, was deleted or was cancelled.
     if (!overview_ || !overview_->run || !bench_.runs.lists(*overview_->run) ||
         bench_.runner.tally().countOf(Status::Cancelled) > 0) {
         overview_.reset();
@@ -200,7 +203,8 @@ void BenchmarkPage::continueOverview() {
     bench_.select(std::nullopt);
     bench_.plots->showAnswer({}, PlotTab::Curves);
     const MeasuredRun& measured = workspace().results.runs().at(run);
-    overviews_[run] = reportOfOverview(workspace().results.rows(), measured.rows, measured.tally, summary);
+    overviewReports_[run] =
+        reportOfOverview(workspace().results.rows(), measured.rows, measured.tally, summary);
     showOverview(run);
 }
 
@@ -209,7 +213,7 @@ void BenchmarkPage::showReport(const Report& report) {
 }
 
 void BenchmarkPage::showOverview(std::size_t run) {
-    reportView_->showReport(overviews_.at(run),
+    reportView_->showReport(overviewReports_.at(run),
                             workspace().commands.actionsOf({Command::RunLadder, Command::ExportCsv}));
 }
 
@@ -232,6 +236,7 @@ void BenchmarkPage::showRow(std::optional<std::size_t> row) {
 
 void BenchmarkPage::showFile(std::size_t run) {
     const std::vector<MeasuredRun>& runs = workspace().results.runs();
+    // Mark the current run as added, so that it stays in view when the file's run becomes current.
     if (const auto current = bench_.runs.current()) {
         bench_.runs.setShown(*current, true);
     }

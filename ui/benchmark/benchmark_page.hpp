@@ -5,8 +5,8 @@
 
 namespace kernelscope {
 
-/// The main job: the built-in cases on the ticked devices, with their throughput and validation. Opened
-/// results files are shown here too.
+/// The main page. It runs the built-in cases on the ticked devices, and shows their throughput and
+/// validation. Opened results files are shown here too.
 class BenchmarkPage : public Page {
 public:
     explicit BenchmarkPage(Workspace& workspace);
@@ -29,7 +29,9 @@ private:
     void arrange();
     QWidget* makeSetupColumn();
     void offerCommands();
+    /// Runs every variant of the ticked cases.
     void runLadder();
+    /// Starts "Measure this device". See Overview below.
     void startOverview();
     void continueOverview();
     void showReport(const Report& report);
@@ -52,8 +54,10 @@ private:
         std::optional<std::size_t> run; ///< Set once the run has ended.
         bool isSurveying = false;
     };
+    /// Set while an overview is under way.
     std::optional<Overview> overview_;
-    std::map<std::size_t, Report> overviews_; ///< By run.
+    /// The reports of the finished overviews, by run.
+    std::map<std::size_t, Report> overviewReports_;
 };
 
 } // namespace kernelscope

@@ -54,8 +54,8 @@ ComparePanel::ComparePanel(ShownRuns& runs) : runs_(runs), summary_(plainLabel("
             &ComparePanel::selectResultOf);
 }
 
-// Fills the two lists of runs. The candidate is the newest run, unless the user has chosen another since that
-// was added. If the user has not chosen a baseline, it is the oldest run.
+// Fills the two lists of runs. The candidate is the newest run, unless the user has chosen another one since
+// the newest was added. If the user has not chosen a baseline, the baseline is the oldest run.
 void ComparePanel::listRuns() {
     const std::vector<MeasuredRun>& runs = runs_.results().runs();
     QVariant chosenRun;
@@ -69,8 +69,9 @@ void ComparePanel::listRuns() {
     for (QComboBox* box : {baseline_, candidate_}) {
         box->clear();
         for (std::size_t run = 0; run < runs.size(); ++run) {
-            const bool hasOutcomes = runs[run].tally.countOf(Status::Cancelled) < runs[run].rows.size();
-            if (runs_.lists(run) && (runs[run].isUnderWay || hasOutcomes)) {
+            const bool hasUncancelledRows =
+                runs[run].tally.countOf(Status::Cancelled) < runs[run].rows.size();
+            if (runs_.lists(run) && (runs[run].isUnderWay || hasUncancelledRows)) {
                 box->addItem(fontMetrics().elidedText(runs_.titleOf(run), Qt::ElideMiddle, 160),
                              quint64{run});
             }
@@ -109,12 +110,12 @@ bool ComparePanel::compareNow() {
     }
     const std::vector<const Result*> before = rowsOf(*baseline_);
     const std::vector<const Result*> after = rowsOf(*candidate_);
-    const QVariantList subject{baseline_->currentData(), quint64{before.size()}, candidate_->currentData(),
-                               quint64{after.size()}, threshold_->value()};
-    if (subject == compared_ && !changes().empty()) {
+    const QVariantList inputs{baseline_->currentData(), quint64{before.size()}, candidate_->currentData(),
+                              quint64{after.size()}, threshold_->value()};
+    if (inputs == comparedInputs_ && !changes().empty()) {
         return true;
     }
-    compared_ = subject;
+    comparedInputs_ = inputs;
     model_->setChanges(compareRuns(before, after, threshold_->value()));
     const Report verdict = reportOf(JudgedChanges{changes(), threshold_->value()});
     summary_->setText(qt(verdict.headline));
@@ -163,6 +164,7 @@ void ComparePanel::selectResultOf(const QModelIndex& index) {
             wanted = change.before;
         }
         const std::deque<Result>& rows = runs_.results().rows();
+        // A change only points to its rows, so find the row's index by its address.
         const auto row = std::ranges::find(rows, wanted, [](const Result& each) { return &each; });
         emit resultClicked(static_cast<std::size_t>(row - rows.begin()));
     }

@@ -26,13 +26,16 @@ signals:
     void resultClicked(std::size_t row);
 
 private:
-    /// Returns false if there is nothing to compare.
+    /// Compares the two chosen runs, and fills in the table and the summary. Returns false if there is
+    /// nothing to compare.
     bool compareNow();
+    /// The rows of the run that is chosen in `box`.
     [[nodiscard]] std::vector<const Result*> rowsOf(const QComboBox& box) const;
     [[nodiscard]] const std::vector<Change>& changes() const { return model_->changes(); }
     void refresh();
     void listRuns();
     void showEvent(QShowEvent* event) override;
+    /// Emits resultClicked() for the change's new row, or for its old row if it has no new one.
     void selectResultOf(const QModelIndex& index);
 
     ShownRuns& runs_;
@@ -41,9 +44,9 @@ private:
     QComboBox* candidate_ = new QComboBox;
     QDoubleSpinBox* threshold_ = new QDoubleSpinBox;
     std::size_t listedRunCount_ = 0; ///< How many runs there were when listRuns() was last called.
-    /// The two runs, their numbers of rows and the threshold behind the table. While they stay the same, it
-    /// is not worked out again.
-    QVariantList compared_;
+    /// What the table was made from: the two runs, their numbers of rows and the threshold. While these stay
+    /// the same, the table is not computed again.
+    QVariantList comparedInputs_;
     QLabel* summary_;
     TextLabel* caveats_ = new TextLabel("changeCaveats", TextStyle::Body, Tone::Caution);
     QTableView* table_ = new CompactTable;

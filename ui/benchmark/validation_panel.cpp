@@ -65,7 +65,8 @@ void ValidationPanel::fitGrid() {
     grid_->horizontalHeader()->setMinimumSectionSize(fontMetrics().horizontalAdvance(typicalCell) + 6);
     // Setting the mode again makes Qt recompute the column widths.
     grid_->horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
-    const int rows = std::min(model_->rowCount(), 7);
+    constexpr int mostVisibleRows = 7;
+    const int rows = std::min(model_->rowCount(), mostVisibleRows);
     grid_->setVisible(rows > 0);
     empty_->setVisible(rows == 0);
     const QScrollBar* bar = grid_->horizontalScrollBar();
@@ -73,6 +74,7 @@ void ValidationPanel::fitGrid() {
         std::max(grid_->horizontalHeader()->sizeHint().height(), fontMetrics().height() + 6);
     int gridHeight =
         (rows * grid_->verticalHeader()->defaultSectionSize()) + headerHeight + (2 * grid_->frameWidth());
+    // Leave room for the scroll bar if the columns do not fit.
     if (bar->maximum() > 0) {
         gridHeight += bar->sizeHint().height();
     }
