@@ -60,17 +60,17 @@ enum class Command : std::uint8_t {
 
 struct CommandSpec {
     Command command;
-    const char* name; ///< Tests find the action by it.
+    const char* name; ///< The action's object name, by which tests find it.
     const char* text;
     const char* icon;
-    const char* keys; ///< Separated by "; ".
-    const char* help; ///< The tooltip. If it is empty, the text serves.
+    const char* keys; ///< The shortcuts, separated by "; ".
+    const char* help; ///< The tooltip. If it is empty, `text` is used.
 };
 
 std::span<const CommandSpec> commandSpecs();
 
-/// Whether the command switches to a page that offers it, if the current page does not. Other commands are
-/// disabled there.
+/// Whether the command switches to a page that offers it, if the current page does not. Any other command is
+/// disabled while neither the current page nor the window offers it.
 bool leadsToItsPage(Command command);
 
 } // namespace kernelscope

@@ -49,7 +49,7 @@ const Commands::Offer* Commands::offerOf(Command command) const {
     if (const Offer* ofCurrentPage = offerOfPage(command, currentPage_)) {
         return ofCurrentPage;
     }
-    if (const Offer* ofWindow = offerOfPage(command, nullptr)) {
+    if (const Offer* ofWindow = offerOfPage(command, /*page=*/nullptr)) {
         return ofWindow;
     }
     if (leadsToItsPage(command) && offers_.contains(command)) {

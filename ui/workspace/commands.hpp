@@ -11,8 +11,9 @@
 
 namespace kernelscope {
 
-/// Holds one action for each command, and passes it to whoever offers it. So F5 means "run" on every page,
-/// and each page decides what that is.
+/// Holds one action for each command. Pages and the window make "offers", which say what a command does, and
+/// a triggered action calls the offer that applies. So F5 means "run" on every page, and each page decides
+/// what that is.
 class Commands : public QObject {
     Q_OBJECT
 
@@ -28,13 +29,14 @@ public:
     void setCurrentPage(const QWidget* page);
     /// Enables the actions that are possible now.
     void update();
-    /// Runs `work`, and reports any InputError that it throws.
+    /// Runs `work`, and emits failed() for any InputError that it throws. Then updates the actions.
     void guarded(const std::function<void()>& work);
 
     [[nodiscard]] QAction* operator[](Command command) const { return actions_.at(command); }
     [[nodiscard]] QList<QAction*> actionsOf(std::initializer_list<Command> commands) const;
 
 signals:
+    /// A command is about to be carried out by a page that is not the current one, so show that page.
     void pageWanted(QWidget* page);
     void failed(const kernelscope::Diagnostic& error);
 
@@ -45,6 +47,7 @@ private:
         std::function<bool()> isPossible;
     };
 
+    /// The offer that `page` has made, or the window's if `page` is null. Null if there is none.
     [[nodiscard]] const Offer* offerOfPage(Command command, const QWidget* page) const;
     /// The offer that applies now: the current page's, or else the window's. Failing those, a command that
     /// leadsToItsPage() takes the first offer that any page made. Null if none applies.

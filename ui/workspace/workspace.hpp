@@ -20,11 +20,12 @@ public:
     Commands commands;
     RecentFiles recentFiles;
     std::vector<Page*> pages;
-    OutputOptions firstOutputs; ///< From the command line. The first run takes them.
+    OutputOptions firstOutputs; ///< The command line's output files. Only the first run writes them.
     bool isUnattended = false;  ///< Nobody is there to answer a dialog.
     Tally lastRun;              ///< How the jobs of the latest run ended.
 
-    /// Only one page may use the devices at a time, or their timings would disturb each other.
+    /// Whether any page is using a device. Only one page may do so at a time, or their timings would disturb
+    /// each other.
     [[nodiscard]] bool isMeasuring() const;
     void cancelAllPages() const;
 
@@ -39,7 +40,9 @@ signals:
 
     // A page asks the window to open something, on whichever page suits it.
     void fileWanted(const QString& path);
+    /// Asks for an editable copy of a built-in variant, such as "reduce:sequential".
     void copyWanted(const std::string& caseAndVariant);
+    /// Asks for the source that gave this result.
     void sourceWanted(const kernelscope::Result& row);
     void exerciseWanted(const std::string& caseName);
 };
