@@ -12,6 +12,7 @@ namespace kernelscope {
 namespace {
 
 constexpr int widestContent = 1040;
+constexpr int mostListedFiles = 7;
 
 Panel* listPanel(const QString& title, QLayout* entries) {
     return new Panel(columnOf({heading(title), entries, BoxPart::gap()}), space::wide);
@@ -39,14 +40,16 @@ StartPage::StartPage(Workspace& workspace, QAction* application, QAction* lesson
     : Page(workspace, "start", "Start", "home"), recent_(columnOf({}, 0)) {
     auto* logo = new QLabel;
     logo->setPixmap(applicationIcon().pixmap(52));
-    Tile* measure = tileFor(action(Command::Overview), "Measure this device", {}, true);
+    Tile* measure =
+        tileFor(action(Command::Overview), "Measure this device", /*description=*/{}, /*isPrimary=*/true);
     connect(&workspace.devices, &DeviceModel::changed, this,
             [measure, &workspace] { measure->setDescription(overviewDescription(workspace.devices)); });
     connect(&workspace.recentFiles, &RecentFiles::changed, this, &StartPage::listRecentFiles);
     listRecentFiles();
 
-    auto* devices = new Panel(columnOf({new DevicePanel(workspace, true), BoxPart::gap()}));
-    // Its heading has a button, which brings its own margin at the top and the right.
+    auto* devices = new Panel(columnOf({new DevicePanel(workspace, /*hasRoom=*/true), BoxPart::gap()}));
+    // The device panel's heading has a button, which brings its own margin. So the top and the right need
+    // less.
     devices->setContentsMargins(space::wide, space::normal, space::normal, space::wide);
     QBoxLayout* titles = columnOf({heading("KernelScope", TextStyle::Figure),
                                    remark("Times OpenCL kernels, and checks that they are right.")},
@@ -70,6 +73,7 @@ StartPage::StartPage(Workspace& workspace, QAction* application, QAction* lesson
         {BoxPart::gap(), {columnOf({BoxPart::gap(), content, BoxPart::gap()}, 0), 100}, BoxPart::gap()}, 0));
     setLayout(columnOf({scrolling(centred)}));
     setFocusProxy(measure);
+    // Ignore the panels' preferred widths, so that all three are equally wide whatever they list.
     for (Panel* panel : content->findChildren<Panel*>()) {
         panel->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     }
@@ -98,14 +102,14 @@ QWidget* StartPage::makeExamples() {
 
 void StartPage::listRecentFiles() {
     emptyOut(*recent_);
-    for (const QString& path : RecentFiles::paths().mid(0, 7)) {
+    for (const QString& path : RecentFiles::paths().mid(0, mostListedFiles)) {
         const char* icon = KernelDocument::opens(path) ? "code" : "table_chart";
         QAction* open =
             localAction(*this, "recentFile", icon, {}, [this, path] { emit workspace().fileWanted(path); });
         open->setIconText(QFileInfo(path).fileName());
         open->setToolTip(plainToolTip(path));
         auto* button = new ActionButton(open);
-        open->setParent(button);
+        open->setParent(button); // The action is then deleted with its button.
         recent_->addWidget(button);
     }
     if (recent_->count() == 0) {

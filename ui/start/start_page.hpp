@@ -14,10 +14,12 @@ public:
     StartPage(Workspace& workspace, QAction* application, QAction* lessons);
 
 private:
+    /// A tile that triggers the action, and is enabled whenever the action is.
     Tile* tileFor(QAction* action, const QString& title, const QString& description, bool isPrimary = false);
     QWidget* makeExamples();
     void listRecentFiles();
 
+    /// Holds a button for each recent file.
     QBoxLayout* recent_;
 };
 
