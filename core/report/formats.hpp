@@ -18,10 +18,11 @@ std::string formatText(std::span<const Report> sections);
 /// For a comment on a pull request. Only verbatim notes and columns of names may hold a user's text.
 std::string formatMarkdown(const Report& report);
 
-/// HTML shows only so many rows of a table. A longer one slows a browser down, and belongs in a results file.
+/// HTML shows at most this many rows of a table. A longer table slows a browser down, and belongs in a
+/// results file.
 inline constexpr std::size_t mostRowsInHtml = 5000;
 
-/// A part of a page. `headingLevel` is 2 for <h2>.
+/// A fragment of a web page, without <html> or <body>. `headingLevel` 2 makes the headline an <h2>.
 std::string formatHtml(const Report& report, int headingLevel = 2);
 /// `<tag>text</tag>`, with the text escaped.
 std::string htmlElement(std::string_view tag, const std::string& text);

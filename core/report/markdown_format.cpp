@@ -7,12 +7,14 @@
 namespace kernelscope {
 namespace {
 
-/// Only in a code span is a user's text safe from becoming markup, a link or a mention.
+/// Wraps the text in a code span. Only there is a user's text safe from becoming markup, a link or a mention.
 std::string codeSpan(const std::string& text) {
     if (text.empty()) {
         return "";
     }
     QString code = QString::fromStdString(printable(text));
+    // A newline or a bar would end a table's cell, even inside a code span. A backslash that already stands
+    // before a bar is parted from it, so that it cannot cancel the bar's escape.
     code.replace('\n', ' ').replace(R"(\|)", R"(\ |)").replace('|', R"(\|)");
     // The fence must be longer than any run of backticks in the text, and must not touch one.
     QString fence = "`";

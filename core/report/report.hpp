@@ -30,6 +30,7 @@ struct Note {
     [[nodiscard]] std::string lead() const;
 };
 
+/// Rows of text under titled columns.
 struct Table {
     enum class Content : std::uint8_t {
         Names,   ///< Text from a user or a driver, which Markdown must not interpret.
@@ -42,6 +43,7 @@ struct Table {
     };
     struct Row {
         std::vector<std::string> cells; ///< One for each column.
+        /// Marks a row that needs attention, such as a regression.
         bool isHighlighted = false;
     };
 

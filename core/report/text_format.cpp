@@ -5,7 +5,7 @@
 namespace kernelscope {
 namespace {
 
-/// A text of one line follows its headline. A longer one stands below it, indented.
+/// A note's text follows its headline on the same line. A text of several lines goes below it, indented.
 std::string textOfNote(const Note& note) {
     if (note.headline.empty() && note.text.empty()) {
         return "";

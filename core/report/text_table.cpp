@@ -21,6 +21,7 @@ std::vector<std::string> TextTable::titles() const {
 
 void TextTable::makeRoomFor(const std::vector<std::string>& cells) {
     for (std::size_t index = 0; index < cells.size(); ++index) {
+        // Count characters and not bytes, since "µs" has more bytes than it takes columns.
         const auto characters = static_cast<std::size_t>(QString::fromStdString(cells[index]).size());
         headings_.at(index).width = std::max(headings_[index].width, characters);
     }

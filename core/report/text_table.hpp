@@ -16,9 +16,12 @@ public:
 
     explicit TextTable(std::vector<Heading> headings);
 
+    /// Widens the columns to fit this row. Call it for every row before header() or line(), to align them
+    /// all.
     void makeRoomFor(const std::vector<std::string>& cells);
 
     [[nodiscard]] std::string header() const;
+    /// One row, padded to the columns' widths, with a newline.
     [[nodiscard]] std::string line(const std::vector<std::string>& cells) const;
 
 private:
