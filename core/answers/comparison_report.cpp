@@ -10,7 +10,7 @@
 namespace kernelscope {
 namespace {
 
-/// The columns from `firstNumeric` on hold numbers.
+/// A table with only its columns. The first holds the verdict, and those from `firstNumeric` on hold numbers.
 Table emptyTableOfChanges(std::span<const char* const> titles, std::size_t firstNumeric) {
     Table table;
     for (const char* title : titles) {
@@ -25,7 +25,7 @@ Table emptyTableOfChanges(std::span<const char* const> titles, std::size_t first
     return table;
 }
 
-/// "2 too noisy, 1 now missing". Empty if the strict check passes.
+/// Counts what `--strict` objects to, such as "2 too noisy, 1 now missing". Empty if it objects to nothing.
 std::string strictObjectionsTo(std::span<const Change> changes) {
     std::map<std::string, std::size_t> counts;
     for (const Change& change : changes) {
@@ -65,6 +65,7 @@ std::vector<Note> notesOnFailures(std::span<const Change> changes) {
     return notes;
 }
 
+/// Whether even the direction of the change is in doubt.
 bool mayBeNoise(const Change& change) {
     if (change.kind != ChangeKind::TooNoisy) {
         return false;
@@ -85,6 +86,8 @@ std::string factorIntervalOf(const Change& change) {
     const auto [lowPercent, highPercent] = change.percentInterval.value_or(Interval());
     Interval factors{1 + (lowPercent / 100), 1 + (highPercent / 100)};
     if (change.speedUp() >= 1) {
+        // These are ratios of times. For a speed-up, the factor is the inverse, which also swaps the two
+        // ends.
         factors = {1 / factors.high, 1 / factors.low};
     }
     return fmt::format("({} to {})", formatRounded(factors.low, 3), formatRounded(factors.high, 3));
@@ -121,7 +124,8 @@ bool contradictsItsRows(const Change& change) {
     const double percentOfRows = 100 * ((1 / speedUpOfRows) - 1);
     const auto [low, high] = change.percentInterval.value_or(Interval());
     const bool isOutsideInterval = percentOfRows < low || percentOfRows > high;
-    return isOutsideInterval && std::abs(std::log(speedUpOfRows / change.speedUp())) > 0.1;
+    const bool differsByOverATenth = std::abs(std::log(speedUpOfRows / change.speedUp())) > 0.1;
+    return isOutsideInterval && differsByOverATenth;
 }
 
 } // namespace
@@ -139,7 +143,7 @@ Table tableOf(std::span<const Change> changes) {
 }
 
 Table tableOf(std::span<const RecordedChange> changes) {
-    Table table = emptyTableOfChanges(recordedChangeTitles, 2);
+    Table table = emptyTableOfChanges(recordedChangeTitles, /*firstNumeric=*/2);
     for (const auto& [change, cells] : changes) {
         table.rows.push_back({cells, change.isRegression()});
     }

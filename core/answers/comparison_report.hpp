@@ -13,6 +13,7 @@ struct JudgedChanges {
     bool isStrict = false;   ///< Whether `--strict` was given.
     bool isCutShort = false; ///< Whether the comparison ended before all its jobs had a verdict.
 
+    /// Whether `compare` or `versus` counts these changes as a pass in CI.
     [[nodiscard]] bool passesGate() const;
 };
 
@@ -26,13 +27,14 @@ Report reportOf(const JudgedChanges& judged);
 
 Tone toneOf(const Change& change);
 
-/// "1.30 times as fast as Original". The change must have a percentage.
+/// A sentence such as "1.30 times as fast as Original". The change must have a percentage.
 Note describeChange(const Change& change, const std::string& baselineName);
-/// "1.30× faster", for a list.
+/// A few words for a list, such as "1.30× faster".
 Note describeChangeBriefly(const Change& change);
 
 /// Adds to a row's report how the row compares with the run that is called `baselineName`. `change` is empty
-/// if that run has no such row. `expectsPairedRun` is set if a change from separate runs should say so.
+/// if that run has no such row. If `expectsPairedRun` is set and the change is not from a paired run, the
+/// text adds "from separate runs".
 void addChange(Report& report, const std::optional<Change>& change, const std::string& baselineName,
                bool expectsPairedRun);
 

@@ -58,7 +58,8 @@ Report reportOfOverview(const std::deque<Result>& rows, std::span<const std::siz
     if (summary != nullptr) {
         rates = summary->rates;
     }
-    // Both the summary and the run have measured the copy rate. The plot and the percentages use the run's.
+    // Both the summary and the run have measured the copy rate. Prefer the run's, since the plot and the
+    // percentages use that one.
     if (const auto copyRateOfRun = rows.at(run.back()).copyRate()) {
         rates.copyGbPerS = copyRateOfRun;
     }

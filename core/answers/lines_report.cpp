@@ -13,10 +13,11 @@ namespace {
 
 /// A line with a smaller share of the cost is left out of the table, unless it uses memory or a barrier.
 constexpr double lightestShownLine = 0.005;
-/// A reason for waiting with a smaller share of the samples is not named.
+/// A stall is a reason why waves wait, as sampled by the hardware. One with a smaller share of the samples
+/// than this is not named.
 constexpr double rarestNamedStall = 0.05;
 
-/// The mean for each wave that ran the line. Empty for 0.
+/// `count` divided by the number of waves that ran the line, as text. Empty if `count` is 0.
 std::string perWave(double count, const LineCost& line) {
     if (count == 0) {
         return "";
@@ -59,6 +60,7 @@ Table tableOfFile(const LineCosts& costs, const std::string& file) {
     if (hasStalls) {
         table.columns.push_back({"Waits for", Table::Content::Words});
     }
+    // The last column holds the code, and has the file's name as its title.
     table.columns.push_back({file});
 
     const double totalWeight = totalWeightOf(costs);
@@ -85,6 +87,7 @@ Table tableOfFile(const LineCosts& costs, const std::string& file) {
     return table;
 }
 
+/// A row for each launch, with its times under CUDA and under OpenCL, and the hardware's counters.
 Table tableOfCounters(const LineCosts& costs) {
     Table table{{{"Launch"}}};
     for (const char* title : {"CUDA", "OpenCL", "L1 hits", "L2 hits", "Registers"}) {
@@ -114,7 +117,7 @@ Table tableOfCounters(const LineCosts& costs) {
     return table;
 }
 
-/// Sets the bytes that the GPU really moved against those that the job declares.
+/// Compares the bytes that the GPU really moved with those that the job declares.
 Note noteOnTraffic(const LineCosts& costs, double jobBytes) {
     double read = 0;
     double written = 0;
@@ -133,7 +136,7 @@ Note noteOnTraffic(const LineCosts& costs, double jobBytes) {
     return {.text = text + '.'};
 }
 
-/// Empty if no reason for waiting is common.
+/// Names the common reasons why waves wait. Empty if no reason is common.
 Note noteOnStalls(const LineCosts& costs) {
     std::vector<std::string> reasons;
     for (const Stall& stall : stallsOf(costs.lines)) {
@@ -198,7 +201,7 @@ std::vector<Report> sectionsOfLines(const Result& row) {
     }
     sections.push_back(reportOfFlaws(costs));
 
-    // The lines are sorted by file.
+    // Add one table for each file. The lines are sorted by file, so a new name starts a new file.
     std::string file;
     for (const LineCost& line : costs.lines) {
         if (line.place.file != file) {

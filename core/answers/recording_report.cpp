@@ -37,7 +37,8 @@ Table tableOfRows(std::span<const char* const> titles, const std::vector<TimeUse
                   const TimeUse& use) {
     Table table;
     for (const std::string title : titles) {
-        const bool holdsNames = table.columns.empty() || title == "Dispatch";
+        const bool isFirstColumn = table.columns.empty();
+        const bool holdsNames = isFirstColumn || title == "Dispatch";
         table.columns.push_back({title, holdsNames ? Table::Content::Names : Table::Content::Numbers});
     }
     for (const TimeUse::Row& row : rows) {
@@ -119,6 +120,7 @@ Report reportOfActivity(const Recording& recording, const Activity& activity, st
             {.text = "The recording has no time for it on the device.", .tone = Tone::Caution});
     }
     if (activity.isTransfer() && activity.work.length() > 0) {
+        // A byte per nanosecond is a GB/s.
         const double bytesPerNanosecond =
             static_cast<double>(activity.amount) / static_cast<double>(activity.work.length());
         report.figures.push_back({formatRounded(bytesPerNanosecond, 3) + " GB/s", "throughput"});

@@ -12,7 +12,8 @@ Report summaryOf(const Recording& recording, const TimeUse& use);
 /// The tables of the kernels and of the other operations.
 Report tablesOf(const TimeUse& use);
 
-/// The habits that cost the program time, and anything that is missing from the recording.
+/// The findings, which are ways of using OpenCL that cost the program time, and anything that is missing from
+/// the recording.
 Report reportOfFindings(const Recording& recording, std::span<const ProgramFinding> findings);
 
 /// One call, and the device's work for it. `launchNumber` counts the launches of its kernel, and is ignored

@@ -22,6 +22,7 @@ std::string subjectOf(const Result& row) {
                        deviceAndHost(row));
 }
 
+/// The rounded ratio, with a mark in front if the machine was unsteady while it was measured.
 std::string ratioWithMark(double ratio, int digits, bool isUnsteady) {
     if (isUnsteady) {
         return unsteadyMark + formatRounded(ratio, digits);
@@ -34,7 +35,7 @@ std::vector<Figure> timeAndRateOf(const Result& row) {
     if (row.sampleCount) {
         figures.front().caption = fmt::format("median of {}", *row.sampleCount);
     }
-    // A kernel that does much arithmetic for each byte is better judged by that.
+    // For a kernel with more than two operations for each byte, GFLOP/s says more than GB/s.
     if (row.isFromJobFile && row.gflopPerS && row.flops > 2 * row.bytes.value_or(0)) {
         figures.push_back({formatRounded(*row.gflopPerS, 3), "GFLOP/s"});
     } else if (row.gbPerS) {
@@ -47,12 +48,14 @@ std::vector<Figure> timeAndRateOf(const Result& row) {
     return figures;
 }
 
+/// Whole numbers get more digits, so that large integers are shown exactly.
 std::string outputValueText(double value) {
     const int digits = value == std::floor(value) ? 16 : 8;
     return QString::number(value, 'g', digits).toStdString();
 }
 
-/// The expected and the actual value of an output that has only one. A longer output gets a chart instead.
+/// The expected and the actual value of an output that has only one element. Empty for a longer output, which
+/// gets a chart instead.
 std::vector<Figure> wrongValueOf(const MismatchMap& map) {
     if (map.size != 1 || map.marks.size() != 1) {
         return {};
@@ -67,6 +70,7 @@ std::vector<Figure> wrongValueOf(const MismatchMap& map) {
             {outputValueText(actual - expected), "Off by"}};
 }
 
+/// The row's message as paragraphs. How it is split depends on the row's status.
 std::vector<Note> notesOnMessage(const Result& row) {
     std::vector<Note> notes;
     if (row.message.empty()) {
@@ -83,7 +87,7 @@ std::vector<Note> notesOnMessage(const Result& row) {
     } else if (row.status == Status::Unchecked) {
         notes.push_back({.text = sentenceOf(row.message), .tone = Tone::Caution});
     } else if (row.status == Status::Mismatch && row.message.find('\n') == std::string::npos) {
-        // The fault, its size and its cure each get a paragraph.
+        // The message's parts, which give the fault, its extent and its remedy, each get a paragraph.
         for (const QString& part : QString::fromStdString(row.message).split("; ")) {
             notes.push_back({.text = sentenceOf(part.toStdString())});
         }
@@ -96,7 +100,7 @@ std::vector<Note> notesOnMessage(const Result& row) {
     return notes;
 }
 
-/// "1980 MHz, 312 W, 0.153 mJ a run".
+/// The GPU's clock, power and energy as far as they are known, such as "1980 MHz, 312 W, 0.153 mJ a run".
 std::string gpuStateOf(const Result& row) {
     std::vector<std::string> parts;
     if (row.clockMhz) {
@@ -111,6 +115,7 @@ std::string gpuStateOf(const Result& row) {
     return fmt::to_string(fmt::join(parts, ", "));
 }
 
+/// The lesser details of a row, one on each line.
 Note smallPrintOf(const Result& row) {
     std::vector<std::string> lines;
     if (isMeasured(row.status) && row.hostSpeedup) {
@@ -154,6 +159,7 @@ std::string pictureOfMismatch(const MismatchMap& map) {
     return picture;
 }
 
+/// A row for each entry of one sample's timeline, with a bar of '#' for work, or of '.' for a gap.
 Table timelineTableOf(const Result& row) {
     const Timeline timeline = Timeline::of(row);
     Table table{{{"Timeline"}, {"Start µs", Table::Content::Numbers}, {"µs", Table::Content::Numbers}, {""}}};
@@ -161,6 +167,7 @@ Table timelineTableOf(const Result& row) {
         return table;
     }
     constexpr double barWidth = 40;
+    // The lower limit only prevents a division by zero.
     const double totalUs = std::max(timeline.entries.back().span.endUs(), 1e-9);
     const auto widthOf = [&](double microseconds) {
         return static_cast<std::size_t>(std::min(microseconds / totalUs, 1.0) * barWidth);

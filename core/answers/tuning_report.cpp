@@ -3,7 +3,7 @@
 namespace kernelscope {
 namespace {
 
-/// "wave, grid 1024, group 256: 347.2 µs".
+/// The row's variant, settings and time, such as "wave, grid 1024, group 256: 347.2 µs".
 std::string settingsAndTimeOf(const Result& row) {
     std::string text = row.variant + ", ";
     if (row.isFromJobFile && !row.parameters.empty()) {
@@ -12,7 +12,8 @@ std::string settingsAndTimeOf(const Result& row) {
     return text + fmt::format("{}: {} µs", row.dispatchText(), formatRounded(row.medianUs.value_or(0)));
 }
 
-/// `label` is "Winner:" or "Best so far:".
+/// Adds notes on the best candidate: its settings, its speed and any doubt about it. `label` is "Winner:" or
+/// "Best so far:".
 void addBestCandidate(Report& report, const std::string& label, const Result& row) {
     std::string text = settingsAndTimeOf(row);
     if (row.isFromJobFile && row.gflopPerS) {
@@ -31,7 +32,7 @@ void addBestCandidate(Report& report, const std::string& label, const Result& ro
     }
 }
 
-/// Sets the winner against `untuned`, which is the row of what would run without tuning.
+/// A sentence that compares the winner with `untuned`, the row of what would run without tuning.
 std::string gainOfTuning(const Result& winner, const Result& untuned) {
     // An edited copy is compared with its own default shape, and not with the variant that auto would run.
     const bool isEdited = !untuned.source.empty();
@@ -47,7 +48,8 @@ std::string gainOfTuning(const Result& winner, const Result& untuned) {
                        isEdited ? "this source" : "auto", formatRounded(untunedUs), untunedUs / winnerUs);
 }
 
-/// Leaves out improvements of under 2%, which are mostly noise, except for the last.
+/// A sentence on how the best time fell during the search. It leaves out improvements of under 2%, which are
+/// mostly noise, but always names the last one.
 std::string improvementsText(const std::vector<Insight::Improvement>& improvements) {
     std::vector<std::string> steps;
     double shownUs = std::numeric_limits<double>::infinity();
