@@ -116,7 +116,7 @@ std::string shellWord(std::string_view text) {
         return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') ||
                std::string_view("_-+.,:/=").find(c) != std::string_view::npos;
     };
-    if (std::ranges::all_of(text, isPlain)) {
+    if (!text.empty() && std::ranges::all_of(text, isPlain)) {
         return std::string(text);
     }
     std::string word = "'";

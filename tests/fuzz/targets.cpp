@@ -119,7 +119,7 @@ void dispatchFile(const std::string& bytes) {
 /// Lines of "NAME VALUE".
 void typedOptions(const std::string& bytes) {
     RunOptions options{.launchers = {bytes}};
-    requireSame(bytes.empty() || splitWords(shellWord(bytes)) == std::vector{bytes});
+    requireSame(splitWords(shellWord(bytes)) == std::vector{bytes});
     for (const std::string& line : split(bytes, '\n')) {
         const std::string name = split(line, ' ').front();
         const auto spec = std::ranges::find(textOptions(), "--" + name, &OptionSpec::flag);
@@ -233,7 +233,7 @@ void toolOutput(const std::string& bytes) {
         std::ignore = fault.describe();
     }
     countOperations(bytes);
-    compilerErrorsIn(withOwnLines(bytes, "<kernel>", bytes));
+    compilerErrorsIn(withOriginalLines(bytes, "<kernel>", bytes));
     FrameRecorder recorder;
     recorder.addPrinted(bytes);
     recorder.addPass({"pass", 2, 4, {}});
