@@ -111,7 +111,7 @@ ExitStatus printDraft(const DraftArguments& arguments) {
     }
     const JobInputs inputs = readInputsOfJob(given, "", {arguments.path});
     const std::vector<KernelSignature> kernels =
-        kernelsIn(listingOf(given, inputs), chooseDevices(arguments.options).front());
+        kernelsIn(kernelListQueryOf(given, inputs), chooseDevices(arguments.options).front());
     JobFile job = draftJob(chosenKernel(kernels, arguments), inputs.source, given.parameters);
     job.sources = given.sources;
     job.options = given.options;

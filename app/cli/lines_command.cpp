@@ -74,7 +74,7 @@ void printWhyUncosted(const Result& row, CostSource source) {
 ExitStatus printLines(const LinesArguments& arguments) {
     const RunOptions& options = arguments.options;
     const Sweep sweep = sweepForLines(options);
-    requireInputsSpared(options, sweep, {{"--ncu-report", arguments.reportPath}});
+    requireInputsNotOverwritten(options, sweep, {{"--ncu-report", arguments.reportPath}});
     std::optional<DeviceInfo> device;
     if (arguments.readsCounters) {
         device = deviceForCounters(options);

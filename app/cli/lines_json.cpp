@@ -22,9 +22,9 @@ void writeAccess(JsonWriter& json, const AccessCost& access) {
     json.member("requests", std::round(access.requests));
     json.member("transactions", std::round(access.transactions));
     json.member("ideal", std::round(access.ideal));
-    if (access.meetings > 0) {
+    if (access.collidingLaneSum > 0) {
         // The mean for one request, rounded to two decimals.
-        json.member("lanes_meeting", std::round(100 * access.meetings / access.requests) / 100);
+        json.member("lanes_meeting", std::round(100 * access.collidingLaneSum / access.requests) / 100);
     }
     json.endObject();
 }

@@ -71,7 +71,7 @@ cl_int launchKernel(cl_command_queue handle, cl_kernel kernelHandle, cl_uint dim
     const Order* overrideOrder = nullptr;
     std::vector<Capture> captures;
     for (const Order& order : orders()) {
-        if (!order.matches(launch, * kernel, *queue)) {
+        if (!order.matches(launch, *kernel, *queue)) {
             continue;
         }
         if (order.capturedLaunch == 0) {
@@ -86,11 +86,11 @@ cl_int launchKernel(cl_command_queue handle, cl_kernel kernelHandle, cl_uint dim
                 Capture::refuse(
                     order, "its queue is out of order, and a user event is still open; try another launch");
             } else {
-                captures.emplace_back(order, launch, * kernel, *queue);
+                captures.emplace_back(order, launch, *kernel, *queue);
             }
         }
     }
-    const cl_int status = enqueueAndRecord(launch, * kernel, *queue, overrideOrder, event);
+    const cl_int status = enqueueAndRecord(launch, *kernel, *queue, overrideOrder, event);
     for (Capture& capture : captures) {
         capture.finish(status);
     }

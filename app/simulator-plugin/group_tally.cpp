@@ -113,7 +113,7 @@ void GroupTally::count(const PendingRequest& pending) {
     cost.ideal += weight * real(request.idealTransactions());
     cost.lanes += pending.laneWeights;
     if (operation == MemoryOperation::Atomic) {
-        cost.meetings += weight * real(request.mostLanesAtOneAddress());
+        cost.collidingLaneSum += weight * real(request.mostLanesAtOneAddress());
     }
     if (isBetterExample(request, cost.example, operation)) {
         cost.example = request;

@@ -272,7 +272,7 @@ SimulatedLaunch LaunchWatch::outcome() const {
         }
         for (AccessCost& access : line->accesses) {
             if (access.site == site) {
-                access.crowding = real(atomics.count) / real(atomics.addresses.size());
+                access.operationsPerAddress = real(atomics.count) / real(atomics.addresses.size());
             }
         }
     }

@@ -43,7 +43,7 @@ std::unique_ptr<Instrument> instrumentFor(Purpose purpose) {
 /// It launches the run that is described in the file at `runPath` through CUDA.
 int runForNsightCompute(const char* runPath, const char* blockPath) {
     try {
-        makeCudaRun(runPath, blockPath);
+        executeCudaRun(runPath, blockPath);
         return EXIT_SUCCESS;
     } catch (const std::exception& error) {
         std::fputs(error.what(), stderr);

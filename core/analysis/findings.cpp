@@ -217,7 +217,7 @@ RunRecord::Properties buildProperties(const Build& build) {
         std::string resources = fmt::format("{} of local memory, {} of private memory",
                                             formatBytes(kernel.localBytes), formatBytes(kernel.privateBytes));
         if (kernel.registers) {
-            resources += fmt::format(", {} registers", * kernel.registers);
+            resources += fmt::format(", {} registers", *kernel.registers);
         }
         properties.emplace_back("Kernel " + kernel.name, resources);
     }

@@ -2,6 +2,7 @@
 
 #include "analysis/device_names.hpp"
 
+#include <QString>
 #include <QSysInfo>
 
 namespace kernelscope {

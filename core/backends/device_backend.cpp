@@ -261,7 +261,7 @@ std::unique_ptr<DeviceTrial> DeviceBackend::runOnGeneratedInput(const Job& job, 
     Result unused;
     std::unique_ptr<DeviceTrial> trial = buildBuiltIn(job, unused, observer);
     trial->allocate();
-    trial->poison(Garbage::NotANumber);
+    trial->fillWithGarbage(Garbage::NotANumber);
     device_->utilityKernels().fillWithMultiples(trial->inputBuffer(), patternFactor);
     trial->run();
     return trial;

@@ -88,8 +88,8 @@ void DeviceTrial::restoreBeforeEachRun(std::size_t buffer, ArrayView values) {
 }
 
 // The guards are filled only once, so that they show a stray write of any sample.
-void DeviceTrial::poisonBeforeEachSample(Garbage garbage) {
-    memory_.poison(garbage);
+void DeviceTrial::refillGarbageBeforeEachSample(Garbage garbage) {
+    memory_.fillWithGarbage(garbage);
     garbageOfSamples_ = garbage;
 }
 

@@ -28,8 +28,8 @@ public:
     void restoreBeforeEachRun(std::size_t buffer, ArrayView values) override;
     void setInput(std::size_t buffer, ArrayView values) override { memory_.setInput(buffer, values); }
     void setOutput(std::size_t buffer, ArrayView values) override { memory_.setOutput(buffer, values); }
-    void poison(Garbage garbage) override { memory_.poison(garbage); }
-    void poisonBeforeEachSample(Garbage garbage) override;
+    void fillWithGarbage(Garbage garbage) override { memory_.fillWithGarbage(garbage); }
+    void refillGarbageBeforeEachSample(Garbage garbage) override;
     void run() override;
     void runBackToBack(std::uint64_t count) override;
     void trace(Garbage garbage, RunObserver& observer) override;

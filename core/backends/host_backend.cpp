@@ -39,7 +39,7 @@ public:
         return std::nullopt;
     }
 
-    void poison(Garbage garbage) override {
+    void fillWithGarbage(Garbage garbage) override {
         for (std::size_t index = 0; index < guarded_.size(); ++index) {
             std::ranges::fill(guarded_[index].bytes(), garbageByte(garbage, plan_.buffers[index].type));
         }

@@ -111,7 +111,7 @@ void probeArithmetic(ComputeDevice& device, DeviceTimer& timer, DeviceRates& rat
     const DeviceBuffer sums = device.allocate(ElementType::F32, workItems * work.width);
     kernel->setBuffer(0, *ones);
     kernel->setBuffer(1, *sums);
-    const auto timeOnce = [&] { return timer.timeLaunch(CacheState::Warm, * kernel, {workItems}, {group}); };
+    const auto timeOnce = [&] { return timer.timeLaunch(CacheState::Warm, *kernel, {workItems}, {group}); };
     const double microseconds = medianOf(/*runs=*/9, observer, timeOnce);
 
     std::vector<float> sumsOnHost(sums->size());

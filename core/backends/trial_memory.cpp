@@ -143,7 +143,7 @@ void TrialMemory::setOutput(std::size_t index, ArrayView values) const {
     writeValues(*buffer(index), values);
 }
 
-void TrialMemory::poison(Garbage garbage) {
+void TrialMemory::fillWithGarbage(Garbage garbage) {
     for (std::size_t index = 0; index < buffers_.size(); ++index) {
         const Entry& entry = buffers_[index];
         if (entry.guarded) {

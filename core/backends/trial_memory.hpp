@@ -37,7 +37,7 @@ public:
     void restoreBeforeEachRun(std::size_t index, ArrayView values);
     void setInput(std::size_t index, ArrayView values) const;
     void setOutput(std::size_t index, ArrayView values) const;
-    void poison(Garbage garbage);
+    void fillWithGarbage(Garbage garbage);
     [[nodiscard]] std::span<const std::byte> read(std::size_t index, std::uint64_t first,
                                                   std::uint64_t count);
 

@@ -20,7 +20,7 @@ struct EnumNames<ElementType> {
 };
 
 /// The ten types of the built-in cases: every ElementType except F16.
-inline constexpr std::array allElementTypes{
+inline constexpr std::array builtInElementTypes{
     ElementType::I8,  ElementType::U8,  ElementType::I16, ElementType::U16, ElementType::I32,
     ElementType::U32, ElementType::I64, ElementType::U64, ElementType::F32, ElementType::F64};
 
@@ -30,7 +30,7 @@ inline constexpr auto vectorWidths = std::to_array<std::uint64_t>({1, 2, 3, 4, 8
 /// Throws InputError unless the text names one of the ten types of the built-in cases.
 inline ElementType parseBuiltInType(std::string_view text) {
     const auto type = findEnum<ElementType>(text);
-    const auto names = std::span(EnumNames<ElementType>::names).first(allElementTypes.size());
+    const auto names = std::span(EnumNames<ElementType>::names).first(builtInElementTypes.size());
     if (!type) {
         throw InputError("{} is not a type; choose from {}", excerpt(text), fmt::join(names, ", "));
     }
@@ -77,7 +77,7 @@ constexpr decltype(auto) visitType(ElementType type, const Action& action) {
 /// The ElementType of a C++ type. A type that has none does not compile.
 template <typename T>
 consteval ElementType elementTypeOf() {
-    for (const ElementType type : allElementTypes) {
+    for (const ElementType type : builtInElementTypes) {
         if (visitType(type, []<typename Candidate>(Candidate) { return std::is_same_v<T, Candidate>; })) {
             return type;
         }

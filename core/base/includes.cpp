@@ -149,7 +149,7 @@ std::vector<SourceLine> originsOfLines(std::string_view source) {
     return origins;
 }
 
-std::string withOwnLines(std::string_view buildLog, std::string_view name, std::string_view source) {
+std::string withOriginalLines(std::string_view buildLog, std::string_view name, std::string_view source) {
     const std::string prefix = fmt::format("{}:", name);
     std::string log(buildLog);
     const std::vector<SourceLine> origins = originsOfLines(source);

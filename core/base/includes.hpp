@@ -40,6 +40,6 @@ std::vector<SourceLine> originsOfLines(std::string_view source);
 
 /// Rewrites each "name:LINE" in a build log to the original file and line. This is for compilers that ignore
 /// #line and call the whole source `name`.
-std::string withOwnLines(std::string_view buildLog, std::string_view name, std::string_view source);
+std::string withOriginalLines(std::string_view buildLog, std::string_view name, std::string_view source);
 
 } // namespace kernelscope

@@ -6,7 +6,7 @@ namespace {
 Language makeOpenclC() {
     Language language{.name = "OpenCL C", .ending = ".cl", .typeName = openclName};
     for (const std::uint64_t width : vectorWidths) {
-        for (const ElementType type : allElementTypes) {
+        for (const ElementType type : builtInElementTypes) {
             language.numberTypes.insert(openclName(type, width));
         }
         language.numberTypes.insert(openclName(ElementType::F16, width));

@@ -10,7 +10,6 @@
 #include <cmath>
 
 namespace kernelscope {
-namespace {
 
 // NOLINTBEGIN(readability-identifier-naming): RapidJSON sets the names
 
@@ -33,8 +32,6 @@ struct JsonOutput {
 };
 
 // NOLINTEND(readability-identifier-naming)
-
-} // namespace
 
 struct JsonWriter::State {
     explicit State(JsonLayout chosenLayout) : layout(chosenLayout) {}

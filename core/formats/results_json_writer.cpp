@@ -39,7 +39,7 @@ void writeBuild(JsonWriter& json, const Build& build) {
         json.member("local_bytes", kernel.localBytes);
         json.member("private_bytes", kernel.privateBytes);
         if (kernel.registers) {
-            json.member("registers", * kernel.registers);
+            json.member("registers", *kernel.registers);
         }
         json.endObject();
     }

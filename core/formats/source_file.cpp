@@ -191,7 +191,7 @@ private:
 } // namespace
 
 CustomSource readSource(const std::string& path, const std::optional<std::string>& text,
-                        const SourceSetting& setting) {
+                        const IncludeContext& setting) {
     CustomSource source{fileAt(path).fileName().toStdString()};
     if (text) {
         source.text = *text;

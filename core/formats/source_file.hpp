@@ -7,7 +7,7 @@ namespace kernelscope {
 inline constexpr std::uint64_t maxSourceBytes = 4 * MiB;
 
 /// What the compiler gets besides the source, as far as it decides which files are included.
-struct SourceSetting {
+struct IncludeContext {
     std::vector<std::string> pathsBefore;    ///< Sources that are compiled ahead of it.
     std::vector<std::string> includeFolders; ///< Searched after the folders of the sources.
     /// Any text that contains the values of the defines. It is searched for file names, since an `#include
@@ -18,6 +18,6 @@ struct SourceSetting {
 /// Reads a kernel source and the files that it may include, so that all can be sent to the worker. If `text`
 /// is given, it replaces the file's contents. Throws InputError.
 CustomSource readSource(const std::string& path, const std::optional<std::string>& text = {},
-                        const SourceSetting& setting = {});
+                        const IncludeContext& setting = {});
 
 } // namespace kernelscope

@@ -197,17 +197,17 @@ private:
     void decode(std::variant<Alternatives...>& value) {
         // The alternative's index is known only at run time, so it selects from a table with a reader for
         // each.
-        using Variant = std::variant<Alternatives...>;
-        using Reader = void (WireReader::*)(Variant&);
+        using Choice = std::variant<Alternatives...>;
+        using Reader = void (WireReader::*)(Choice&);
         constexpr std::array<Reader, sizeof...(Alternatives)> readers{
-            &WireReader::readAlternative<Alternatives, Variant>...};
+            &WireReader::readAlternative<Alternatives, Choice>...};
         const auto index = read<std::uint64_t>();
         require(index < readers.size());
         (this->*readers.at(index))(value);
     }
 
-    template <typename Alternative, typename Variant>
-    void readAlternative(Variant& value) {
+    template <typename Alternative, typename Choice>
+    void readAlternative(Choice& value) {
         readInto(value.template emplace<Alternative>());
     }
 

@@ -38,7 +38,7 @@ Dispatch dispatchOf(const UserProgram& program, const UserLaunch& launch, const 
     if (launch.group) {
         group = *launch.group;
     } else if (kernel.requiredGroup) {
-        group = * kernel.requiredGroup;
+        group = *kernel.requiredGroup;
     } else {
         group = automaticGroup(grid, device, std::max<std::uint64_t>(kernel.maxGroupSize, 1));
     }

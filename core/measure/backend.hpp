@@ -61,11 +61,11 @@ public:
     }
 
     /// Fills outputs, scratch and all guards with garbage, and restores an in-place input.
-    virtual void poison(Garbage garbage) = 0;
+    virtual void fillWithGarbage(Garbage garbage) = 0;
 
     /// From now on, time() first fills outputs and scratch with garbage, outside the timed span. Without this
     /// call, each sample starts with what the previous sample has left in those buffers.
-    virtual void poisonBeforeEachSample(Garbage /*garbage*/) {}
+    virtual void refillGarbageBeforeEachSample(Garbage /*garbage*/) {}
 
     /// Runs once, and waits.
     virtual void run() = 0;

@@ -21,7 +21,7 @@ bool JobValidation::loadInputs(InputSet set) {
 void JobValidation::launch(StartState state) {
     loadInputs(state.inputs);
     latest_ = state;
-    trial_.poison(state.garbage);
+    trial_.fillWithGarbage(state.garbage);
     const ObservedWait wait(observer_, "a launch");
     trial_.run();
 }
@@ -79,7 +79,7 @@ Verdict JobValidation::runAfterTiming() {
     return {};
 }
 
-std::optional<std::string> JobValidation::findCachedAnswer(double medianUs) {
+std::optional<std::string> JobValidation::detectAnswerCaching(double medianUs) {
     // The sign of a cached answer is that the samples beat the first run on their inputs. But the kernel may
     // have cached that answer too, in an earlier job, so a job that is cheap to test is always tested.
     const bool isCheap = trial_.plan().bytes() <= MiB && medianUs < 1000;

@@ -29,7 +29,7 @@ public:
     /// Returns a fault if the kernel caches its answer, so that the samples are quick only because they
     /// repeat a launch with the same inputs. It replaces the inputs, and so must be the last use of the
     /// trial.
-    std::optional<std::string> findCachedAnswer(double medianUs);
+    std::optional<std::string> detectAnswerCaching(double medianUs);
 
     /// Runs the kernel on unrelated inputs. Returns false if the outputs are just as for the timed inputs.
     bool dependsOnInputs();

@@ -131,7 +131,7 @@ private:
     void run(StartState state) {
         inputs_.change(*trial_, loaded_, state.inputs);
         loaded_ = state.inputs;
-        trial_->poison(state.garbage);
+        trial_->fillWithGarbage(state.garbage);
         const ObservedWait wait(observer_, "");
         trial_->run();
     }

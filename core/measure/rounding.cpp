@@ -330,7 +330,7 @@ private:
             }
             run_.trial.setInput(buffer, perturbed.view());
         }
-        run_.trial.poison(run_.state.garbage);
+        run_.trial.fillWithGarbage(run_.state.garbage);
         {
             const ObservedWait wait(observer_, "a launch");
             run_.trial.run();
@@ -411,7 +411,7 @@ private:
         for (const std::size_t buffer : buffersOf(inputs_)) {
             run_.trial.setInput(buffer, startValuesOf(buffer));
         }
-        run_.trial.poison(run_.state.garbage);
+        run_.trial.fillWithGarbage(run_.state.garbage);
         for (std::size_t index = 0; index < actual_.size(); ++index) {
             if (const auto& values = actual_[index]) {
                 run_.trial.setOutput(index, values->view());

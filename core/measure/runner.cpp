@@ -75,7 +75,7 @@ JobData& Runner::switchDataTo(const Job& job, const LaunchPlan& plan, RunObserve
 // The run that gives the counters is itself validated, so a row never has the counters of a wrong run.
 Verdict Runner::readValidatedCounters(const LoadedJob& loaded, Instrument& instrument) {
     const auto& [job, trial, data, validation, row, observer] = loaded;
-    trial.poison(stateOfSamples.garbage);
+    trial.fillWithGarbage(stateOfSamples.garbage);
     LineCosts costs = instrument.run(trial, job.lineOptions, row, observer);
     Verdict verdict = judgeRun(trial, data, stateOfSamples, backend_->info(), observer);
     if (verdict.fault) {
@@ -92,7 +92,7 @@ Verdict Runner::takeValidatedSamples(const LoadedJob& loaded, const Verdict& fir
     const auto& [job, trial, data, validation, row, observer] = loaded;
     const bool hasUsersSource = job.customSource() != nullptr;
     if (hasUsersSource) {
-        trial.poisonBeforeEachSample(stateOfSamples.garbage);
+        trial.refillGarbageBeforeEachSample(stateOfSamples.garbage);
     }
     watch_.sample(trial, job.method, first.answerBytes, data.bytesMoved(first.answerBytes), row, observer);
     row.clock = backend_->usesHostClock() ? Clock::Host : Clock::Device;
@@ -124,7 +124,7 @@ void Runner::validateAfterTiming(const LoadedJob& loaded) {
         row.status = Status::Unchecked;
         row.addNote("the answer does not depend on the inputs: the kernel gives the same one for others");
     }
-    if (const auto fault = validation.findCachedAnswer(row.medianUs.value_or(0))) {
+    if (const auto fault = validation.detectAnswerCaching(row.medianUs.value_or(0))) {
         row.fail(Status::Mismatch, *fault);
     }
 }
@@ -186,7 +186,7 @@ void Runner::measure(const Job& job, Result& row, RunObserver& observer, Instrum
     if (isForSimulator(job.purpose)) {
         // A simulator's job is launched once, and is neither validated nor timed. Its trial has no guards and
         // gets no garbage, so this call only gives the in-place buffers their start values.
-        trial->poison(stateBeforeTiming.garbage);
+        trial->fillWithGarbage(stateBeforeTiming.garbage);
         const ObservedWait launch(observer, "a launch");
         if (instrument != nullptr) {
             row.costs = std::make_shared<LineCosts>(instrument->run(*trial, job.lineOptions, row, observer));
@@ -198,7 +198,7 @@ void Runner::measure(const Job& job, Result& row, RunObserver& observer, Instrum
     }
     // A traced job is validated below like any other, but is not timed.
     if (job.purpose == Purpose::Trace) {
-        trial->poison(stateBeforeTiming.garbage);
+        trial->fillWithGarbage(stateBeforeTiming.garbage);
         trial->trace(stateBeforeTiming.garbage, observer);
         observer.firstLaunchEnded();
     }

@@ -27,7 +27,7 @@ std::vector<std::uint64_t> answerBytesOf(const LaunchPlan& plan, JobData& data) 
 void loadForPairedRun(Trial& trial, JobData& data, RunObserver& observer) {
     trial.makeResident({}); // This frees the device's copies of earlier jobs' arrays.
     trial.load(data.inputs());
-    trial.poison(stateBeforeTiming.garbage);
+    trial.fillWithGarbage(stateBeforeTiming.garbage);
     {
         const ObservedWait wait(observer, "a launch");
         trial.run();
@@ -91,7 +91,7 @@ void Runner::timePairs(const Job& job, const Baseline& baseline, Backend& baseli
         // A user's kernel starts each sample from garbage. For a fair comparison, the other side then does
         // too.
         if (jobs[0].customSource() != nullptr || jobs[1].customSource() != nullptr) {
-            trials.at(side)->poisonBeforeEachSample(stateOfSamples.garbage);
+            trials.at(side)->refillGarbageBeforeEachSample(stateOfSamples.garbage);
         }
         if (job.method.copyBack) {
             copyBackBytes.at(side) = answerBytesOf(trials.at(side)->plan(), *data.at(side));

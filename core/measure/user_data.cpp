@@ -97,7 +97,7 @@ std::vector<StartState> UserData::runsAfterTiming() const {
     }
     // Some kinds of garbage must be tried even if there are too few other inputs. They get the timed inputs,
     // and go first, while the trial still has those.
-    for (std::size_t index = states.size(); index < garbageThatEveryKernelMeets; ++index) {
+    for (std::size_t index = states.size(); index < fewestRunsAfterTiming; ++index) {
         states.insert(states.begin(), {InputSet::Timed, garbageAfterTiming.at(index)});
     }
     return states;

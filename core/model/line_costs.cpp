@@ -25,9 +25,9 @@ void addAccess(LineCost& line, const AccessCost& more, double factor) {
     sum.transactions += factor * more.transactions;
     sum.ideal += factor * more.ideal;
     sum.lanes += factor * more.lanes;
-    sum.meetings += factor * more.meetings;
+    sum.collidingLaneSum += factor * more.collidingLaneSum;
     // This is a mean and not a count, so it is neither scaled nor summed.
-    sum.crowding = std::max(sum.crowding, more.crowding);
+    sum.operationsPerAddress = std::max(sum.operationsPerAddress, more.operationsPerAddress);
     if (isBetterExample(more.example, sum.example, sum.operation)) {
         sum.example = more.example;
     }

@@ -31,9 +31,9 @@ struct AccessCost {
     double lanes = 0; ///< The lanes that took part, summed over the requests.
     /// Measures how the lanes of an atomic collide. For each request, take the largest number of lanes that
     /// share one address; this is the sum over all requests. 0 if it is not known.
-    double meetings = 0;
+    double collidingLaneSum = 0;
     /// For global atomics: the mean number of simulated operations for each distinct address.
-    double crowding = 0;
+    double operationsPerAddress = 0;
     MemoryRequest example; ///< The most wasteful request. It has no lanes if it is not known.
 };
 

@@ -54,6 +54,6 @@ inline constexpr StartState stateOfSamples{InputSet::Timed, Garbage::Highest};
 inline constexpr std::array garbageAfterTiming{Garbage::Lowest, Garbage::Zero, Garbage::Highest};
 /// Every kernel gets at least this many runs after the timing. If it has fewer sets of other inputs, the
 /// remaining runs use the timed inputs.
-inline constexpr std::size_t garbageThatEveryKernelMeets = 2;
+inline constexpr std::size_t fewestRunsAfterTiming = 2;
 
 } // namespace kernelscope

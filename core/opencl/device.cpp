@@ -189,7 +189,7 @@ cl::Program Device::build(const std::string& source, const std::string& options,
         }
         // Oclgrind and NVIDIA ignore #line in their logs, and have names of their own for the source.
         const char* driversFileName = info().isSimulator() ? "input.cl" : "<kernel>";
-        const std::string usersLog = withOwnLines(log, driversFileName, source);
+        const std::string usersLog = withOriginalLines(log, driversFileName, source);
         if (status == CL_INVALID_BUILD_OPTIONS) {
             throw BuildError("the kernel does not build with the options {}:\n{}", options, usersLog);
         }

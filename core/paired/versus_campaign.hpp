@@ -50,7 +50,7 @@ public:
     [[nodiscard]] std::size_t remainingJobs(const Route& machine) const override;
 
     /// Ends the campaign after the job that is running.
-    void windUp() { isWindingUp_ = true; }
+    void endAfterRunningJob() { isWindingUp_ = true; }
 
     /// The verdicts so far. They point to rows that this campaign owns, whose times are from the paired runs.
     [[nodiscard]] std::vector<Change> changes() const;

@@ -283,7 +283,7 @@ void findPoorDispatches(const Recording& recording, Findings& findings) {
         for (const auto& [key, time] : times) {
             const Recording::Shape& shape = recording.shapes[key.first];
             const Recording::Kernel& kernel = recording.kernels[shape.kernel];
-            if (const auto finding = rule({&shape, & kernel, key.second, time})) {
+            if (const auto finding = rule({&shape, &kernel, key.second, time})) {
                 KernelFindings& entry = byKernel[kernel.name];
                 if (finding->stakeUs >= entry.worst.stakeUs) {
                     entry.worst = *finding;

@@ -60,8 +60,8 @@ std::vector<OutputPath> outputPathsOf(const OutputOptions& outputs) {
     return paths;
 }
 
-void requireInputsSpared(const RunOptions& options, const Sweep& sweep,
-                         const std::vector<OutputPath>& outputs) {
+void requireInputsNotOverwritten(const RunOptions& options, const Sweep& sweep,
+                                 const std::vector<OutputPath>& outputs) {
     for (const auto& [flag, path] : outputs) {
         std::error_code missing;
         if (!std::filesystem::is_regular_file(path, missing)) {

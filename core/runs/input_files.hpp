@@ -17,8 +17,8 @@ std::vector<OutputPath> outputPathsOf(const OutputOptions& outputs);
 
 /// Throws InputError if an output would overwrite a file that the run reads, even through a link. `sweep`
 /// must have been built from `options`.
-void requireInputsSpared(const RunOptions& options, const Sweep& sweep,
-                         const std::vector<OutputPath>& outputs);
+void requireInputsNotOverwritten(const RunOptions& options, const Sweep& sweep,
+                                 const std::vector<OutputPath>& outputs);
 
 /// The absolute paths of the Python files that the sweep's jobs would execute.
 std::vector<std::string> pythonFilesOf(const Sweep& sweep);

@@ -105,7 +105,7 @@ std::vector<Result> TuningCampaign::recall(std::span<const Result> rows) {
     return own;
 }
 
-std::string TuningCampaign::differenceOf(const Result& row) const {
+std::string TuningCampaign::firstDifferingSetting(const Result& row) const {
     const Result own = Result::of(spaces_.front()->problemJob(), spaces_.front()->device());
     if (row.caseName != own.caseName) {
         return "case or job file";

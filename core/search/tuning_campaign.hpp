@@ -19,7 +19,7 @@ public:
 
     /// For a row that recall() did not accept: names the first setting in which it differs from the first
     /// search, such as "seed".
-    [[nodiscard]] std::string differenceOf(const Result& row) const;
+    [[nodiscard]] std::string firstDifferingSetting(const Result& row) const;
 
     [[nodiscard]] std::vector<DeviceInfo> machines() const override;
     std::optional<Assignment> next(const Route& machine) override;

@@ -6,7 +6,7 @@
 
 namespace kernelscope {
 
-query::ListKernels listingOf(const JobFile& job, const JobInputs& inputs) {
+query::ListKernels kernelListQueryOf(const JobFile& job, const JobInputs& inputs) {
     Parameters firstValues;
     for (const JobAxis& parameter : job.parameters) {
         firstValues[parameter.name] = parameter.values.front();

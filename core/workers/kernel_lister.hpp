@@ -7,7 +7,7 @@ namespace kernelscope {
 
 /// The query for the kernels of a job file, with each parameter defined as its first value. Only the job's
 /// sources, options and parameters need to be set.
-query::ListKernels listingOf(const JobFile& job, const JobInputs& inputs);
+query::ListKernels kernelListQueryOf(const JobFile& job, const JobInputs& inputs);
 
 /// Asks a worker for the kernels in a source. It compiles them, and runs nothing.
 class KernelLister : public QObject {

@@ -98,8 +98,8 @@ KERNELSCOPE_FIELDS(Job, workload, purpose, method, comment, returnsOutput, unshr
 // Costs by line.
 KERNELSCOPE_FIELDS(MemoryRequest::Lane, number, address);
 KERNELSCOPE_FIELDS(MemoryRequest, space, width, lanes);
-KERNELSCOPE_FIELDS(AccessCost, space, operation, array, site, requests, transactions, ideal, lanes, meetings,
-                   crowding, example);
+KERNELSCOPE_FIELDS(AccessCost, space, operation, array, site, requests, transactions, ideal, lanes,
+                   collidingLaneSum, operationsPerAddress, example);
 KERNELSCOPE_FIELDS(Stall, reason, samples);
 KERNELSCOPE_FIELDS(LineCost, place, waves, instructions, laneInstructions, packedInstructions, barriers,
                    accesses, exampleMasks, stalls);

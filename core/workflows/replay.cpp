@@ -31,7 +31,7 @@ void validateUnchangedBuffer(Replay& replay, const std::string& name, const Camp
 /// Compiles the captured source in a worker, to learn the types of the kernel's parameters.
 KernelSignature signatureOf(const CapturedJob& job, const DeviceInfo& device) {
     const JobInputs inputs = readInputsOfJob(job.job(), job.path(), {});
-    const auto [kernels, problem] = listKernels(listingOf(job.job(), inputs), device);
+    const auto [kernels, problem] = listKernels(kernelListQueryOf(job.job(), inputs), device);
     for (const KernelSignature& signature : kernels) {
         if (signature.name == job.launch().kernel) {
             return signature;

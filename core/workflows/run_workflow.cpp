@@ -10,7 +10,7 @@ namespace kernelscope {
 PreparedRun prepareRun(const RunOptions& options, const OutputOptions& outputs,
                        const DeviceChooser& chooseDevices) {
     Sweep sweep = buildSweep(options);
-    requireInputsSpared(options, sweep, outputPathsOf(outputs));
+    requireInputsNotOverwritten(options, sweep, outputPathsOf(outputs));
     std::vector<Batch> batches = expandOnChosenDevices(sweep, chooseDevices);
     if (!options.ignoresTunings) {
         applyTunings(readTunings(), batches);

@@ -94,7 +94,7 @@ PreparedSearch prepareSearch(SearchSettings settings, const DeviceChooser& choos
     outputs.push_back({"--save", settings.dispatchFile});
     outputs.push_back({"--t4", settings.t4File});
     outputs.push_back({"--header", settings.header});
-    requireInputsSpared(settings.options, sweep, outputs);
+    requireInputsNotOverwritten(settings.options, sweep, outputs);
 
     const std::vector<DeviceInfo> devices = chooseDevices();
     auto campaign =
@@ -122,7 +122,7 @@ std::unique_ptr<ActiveRun> openSearch(const PreparedSearch& search, JobQueue& qu
         std::vector<Result> ownRows = campaign->recall(rows);
         if (ownRows.empty() && !rows.empty()) {
             emit queue.warned(fmt::format("the rows in {} are from another {}, so the search starts anew",
-                                          csv, campaign->differenceOf(rows.back())));
+                                          csv, campaign->firstDifferingSetting(rows.back())));
         }
         return ownRows;
     };

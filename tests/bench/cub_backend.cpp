@@ -42,7 +42,7 @@ public:
         return std::nullopt;
     }
 
-    void poison(Garbage garbage) override {
+    void fillWithGarbage(Garbage garbage) override {
         for (std::size_t index = 0; index < guarded_.size(); ++index) {
             cuda::fill(guarded_[index].get(), garbageByte(garbage, plan_.buffers[index].type),
                        guardedBytes(plan_.buffers[index]));

@@ -77,7 +77,7 @@ private slots:
             QCOMPARE(answer<std::uint32_t>("histogram", input, {{"bins", "3"}}), (BinCounts{1, 0, 1}));
             QCOMPARE(answer<std::uint32_t>("histogram", std::vector<T>(4, 7), {{"bins", "1"}}), BinCounts{4});
         };
-        for (const ElementType type : allElementTypes) {
+        for (const ElementType type : builtInElementTypes) {
             visitType(type, check);
         }
     }

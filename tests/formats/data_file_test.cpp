@@ -223,7 +223,7 @@ private slots:
 
     void writtenNpyReadsBack() {
         const Folder folder;
-        for (const ElementType type : allElementTypes) {
+        for (const ElementType type : builtInElementTypes) {
             const auto values = randomValues(type, 10, 1);
             NpyWriter writer(folder.path("a.npy"));
             writer.append(values->view().slice(0, 4), 10);

@@ -163,8 +163,9 @@ private slots:
         QVERIFY(notes[0].place == (SourceLine{"my.cl", 3}) &&
                 notes[1].place == (SourceLine{"my file.cl", 7}));
         QCOMPARE(notes[0].text + notes[1].text, "no xno y");
-        QCOMPARE(withOwnLines("log:\n<kernel>:4:2: error", "<kernel>", "#define A\n#line 7 \"my.cl\"\na\nb"),
-                 "log:\nmy.cl:8:2: error");
+        QCOMPARE(
+            withOriginalLines("log:\n<kernel>:4:2: error", "<kernel>", "#define A\n#line 7 \"my.cl\"\na\nb"),
+            "log:\nmy.cl:8:2: error");
     }
 };
 

@@ -14,7 +14,7 @@ class HostTest : public QObject {
 private slots:
     void everyCaseAndType() {
         for (const BuiltInCase* builtInCase : allCases()) {
-            for (const ElementType type : allElementTypes) {
+            for (const ElementType type : builtInElementTypes) {
                 Job job =
                     quickJob(builtInCase->name(), "auto", type, 200'003, {}, randomValues(type, 200'003, 2));
                 for (const std::uint64_t size : {0U, 1U, 4095U, 4096U, 4097U, 200'003U}) {

@@ -112,7 +112,7 @@ private slots:
 
     void everyTypeAroundTileBoundaries_data() { addVariants(); }
     void everyTypeAroundTileBoundaries() {
-        for (const ElementType type : shareOf(allElementTypes, 5, rowPlace())) {
+        for (const ElementType type : shareOf(builtInElementTypes, 5, rowPlace())) {
             if (lacks(type)) {
                 continue;
             }

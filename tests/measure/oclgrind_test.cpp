@@ -25,7 +25,8 @@ class OclgrindTest : public QObject {
 private slots:
     void initTestCase() {
         // Oclgrind never sets up its record of what is initialised in a sub-buffer, and reads whatever the
-        // heap held. This makes new memory zero, which means initialised, as poison() has truly left it.
+        // heap held. This makes new memory zero, which means initialised, as fillWithGarbage() has truly left
+        // it.
         mallopt(M_PERTURB, 0xFF);
         qputenv("OCLGRIND_MAX_ERRORS", "100000000"); // it falls silent at the limit
         qputenv("OCL_ICD_VENDORS", OCLGRIND_ICD);

@@ -14,7 +14,7 @@ public:
 
     [[nodiscard]] const LaunchPlan& plan() const override { return plan_; }
     std::optional<double> load(std::span<const ArrayView> /*inputs*/) override { return {}; }
-    void poison(Garbage /*garbage*/) override {}
+    void fillWithGarbage(Garbage /*garbage*/) override {}
     void run() override {}
     [[nodiscard]] std::span<const std::byte> read(std::size_t /*buffer*/, std::uint64_t /*first*/,
                                                   std::uint64_t /*count*/) override {

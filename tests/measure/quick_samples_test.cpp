@@ -36,7 +36,7 @@ public:
         input_.assign(values.bytes.begin(), values.bytes.end());
         hasNewInput_ = true;
     }
-    void poison(Garbage garbage) override {
+    void fillWithGarbage(Garbage garbage) override {
         std::ranges::fill(memory_, garbageByte(garbage, plan_.buffers.front().type));
     }
     void run() override {
@@ -50,7 +50,7 @@ public:
         return std::span(memory_).subspan(first, count);
     }
     std::optional<double> time(CacheState /*cache*/, std::span<const std::uint64_t> /*bytes*/) override {
-        poison(stateOfSamples.garbage);
+        fillWithGarbage(stateOfSamples.garbage);
         run();
         return latest_.microseconds;
     }
@@ -101,7 +101,7 @@ std::string faultOfScript(const std::function<ScriptedCopy::Outcome(bool)>& laun
         fault = validation.runAfterTiming().fault;
     }
     if (!fault) {
-        fault = validation.findCachedAnswer(summarise(samples).median);
+        fault = validation.detectAnswerCaching(summarise(samples).median);
     }
     return fault.value_or("");
 }

@@ -27,8 +27,8 @@ class SamplingTest : public QObject {
 
         [[nodiscard]] const LaunchPlan& plan() const override { return plan_; }
         std::optional<double> load(std::span<const ArrayView> /*inputs*/) override { return {}; }
-        void poison(Garbage /*garbage*/) override {}
-        void poisonBeforeEachSample(Garbage /*garbage*/) override { startsFromGarbage_ = true; }
+        void fillWithGarbage(Garbage /*garbage*/) override {}
+        void refillGarbageBeforeEachSample(Garbage /*garbage*/) override { startsFromGarbage_ = true; }
         void run() override {}
         [[nodiscard]] std::span<const std::byte> read(std::size_t /*buffer*/, std::uint64_t /*first*/,
                                                       std::uint64_t /*count*/) override {

@@ -127,7 +127,7 @@ private slots:
         const std::uint64_t fresh = std::random_device()();
         qInfo("the fresh seed is %lu", fresh);
         const Device device = Device::select();
-        for (const ElementType type : allElementTypes) {
+        for (const ElementType type : builtInElementTypes) {
             for (const std::uint64_t seed : {1UL, 2UL, fresh}) {
                 if (type != ElementType::F64 || device.info().hasDouble) {
                     visitType(type, [&]<typename T>(T) { checkHalving<T>(device, seed); });

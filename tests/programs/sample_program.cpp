@@ -248,7 +248,7 @@ const std::map<std::string, Habit>& habits() {
         {"narrow-add", [](Gadgets& on, int count) { on.launch("add", count, length, 1); }},
         {"fail",
          [](Gadgets& on, int) {
-             clEnqueueNDRangeKernel(on.queue(), on.kernel("add") (), 4, nullptr, &length, nullptr, 0, nullptr,
+             clEnqueueNDRangeKernel(on.queue(), on.kernel("add")(), 4, nullptr, &length, nullptr, 0, nullptr,
                                     nullptr);
          }},
         {"threads",

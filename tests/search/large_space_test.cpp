@@ -239,8 +239,9 @@ private slots:
         rows.assign(saved.begin(), saved.end());
 
         QCOMPARE(campaignOf(sweepOf(threeAxes, "", "// edited"), rules).recall(rows).size(), 0U);
-        VERIFY_CONTAINS(campaignOf(sweepOf(threeAxes, "", "// edited"), rules).differenceOf(rows.back()),
-                        "source");
+        VERIFY_CONTAINS(
+            campaignOf(sweepOf(threeAxes, "", "// edited"), rules).firstDifferingSetting(rows.back()),
+            "source");
         TuningCampaign second = campaignOf(sweepOf(threeAxes), rules);
         QCOMPARE(second.recall(rows).size(), 11U);
         std::ranges::copy(rowsOf(second), std::back_inserter(rows));

@@ -25,7 +25,7 @@ Enum anyOf() {
 }
 
 inline ElementType anyBuiltInType() {
-    return allElementTypes.at(anyCount(0, allElementTypes.size()));
+    return builtInElementTypes.at(anyCount(0, builtInElementTypes.size()));
 }
 
 } // namespace kernelscope::test

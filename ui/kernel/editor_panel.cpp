@@ -132,7 +132,7 @@ void EditorPanel::listKernels() {
         const JobInputs inputs = readInputsOfJob(job, document_.source().path.toStdString(),
                                                  {.text = document_.source().text.toStdString()});
         listedSource_ = inputs.source;
-        lister_.start(*device, listingOf(job, inputs));
+        lister_.start(*device, kernelListQueryOf(job, inputs));
         emit described(Report::saying(Tone::Neutral, "Compiling…",
                                       "The compiler names the kernels and their arguments."));
     } catch (const InputError& error) {

@@ -142,7 +142,7 @@ void RunController::cutComparisonShort() {
         discardPreparation();
         emit finished(lastStatus_);
     } else if (versus_) {
-        versus_->windUp();
+        versus_->endAfterRunningJob();
         QTimer::singleShot(timeToWindUp, this, [this, campaign = versus_] {
             if (versus_ == campaign) {
                 queue_.cancel();

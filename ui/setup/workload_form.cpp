@@ -28,7 +28,8 @@ WorkloadForm::WorkloadForm() {
     sizes_ =
         addText("Sizes", &RunOptions::sizes, "", {"2^10..2^20", "2^10..2^26", "2^20..2^28", "1e6", "16M"});
     startFold("Type and data");
-    types_ = addText("Type", &RunOptions::types, "", namesOf<ElementType>().first(allElementTypes.size()));
+    types_ =
+        addText("Type", &RunOptions::types, "", namesOf<ElementType>().first(builtInElementTypes.size()));
     data_ = addChoice("Data", &RunOptions::data, namesOf<DataKind>());
     seed_ = addText("Seed", &RunOptions::seed, "1");
     tolerance_ = addText("Tolerance", &RunOptions::tolerance, "the job file's");

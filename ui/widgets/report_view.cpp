@@ -19,7 +19,8 @@ QString paragraphOf(const Note& note, const QPalette& palette) {
     }
     QString lead = qt(note.lead()).toHtmlEscaped();
     if (!lead.isEmpty()) {
-        lead += ' ';
+        // As in the terminal, a text of several lines starts below its headline.
+        lead += note.text.find('\n') == std::string::npos ? ' ' : '\n';
     }
     return QString("<p style='margin:%1px 0; white-space:pre-wrap; color:%2'><b>%3</b>%4</p>")
         .arg(QString::number(space::tight), colour.name(), lead,

@@ -65,7 +65,7 @@ void openCudaDevice(Cuda& cuda, const QByteArray& wantedUuid) {
 /// addresses, so a step can be launched only once.
 void launchWithCuda(Cuda& cuda, CudaRun::Step& step, void* module, quint64 block) {
     void* kernel = nullptr;
-    cuda("cuModuleGetFunction", & kernel, module, step.kernel.constData());
+    cuda("cuModuleGetFunction", &kernel, module, step.kernel.constData());
     for (const CudaRun::Constants& part : step.constants) {
         quint64 array = 0;
         std::size_t size = 0;
@@ -95,7 +95,7 @@ QByteArray encodeCudaRun(const CudaRun& run) {
     return bytes;
 }
 
-void makeCudaRun(const QString& runPath, const QString& blockPath) {
+void executeCudaRun(const QString& runPath, const QString& blockPath) {
     QFile runFile(runPath);
     QFile blockFile(blockPath);
     if (!runFile.open(QIODevice::ReadOnly) || !blockFile.open(QIODevice::ReadWrite)) {

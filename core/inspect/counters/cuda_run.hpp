@@ -46,11 +46,11 @@ struct CudaRun {
 
 QByteArray encodeCudaRun(const CudaRun& run);
 
-/// The worker's option for running makeCudaRun(). It takes the two paths.
+/// The worker's option for running executeCudaRun(). It takes the two paths.
 inline constexpr auto cudaRunOption = "--cuda-run";
 
 /// Reads an encoded CudaRun from `runPath`, and executes it on the GPU. The block of memory is read from the
 /// file `blockPath` first, and written back to it afterwards. Throws Error.
-void makeCudaRun(const QString& runPath, const QString& blockPath);
+void executeCudaRun(const QString& runPath, const QString& blockPath);
 
 } // namespace kernelscope

@@ -113,7 +113,7 @@ std::optional<AccessCost> accessOf(const NcuRow& row, const std::string& opcode,
     if (access.operation == MemoryOperation::Atomic && isGlobal) {
         // The counters do not show lanes that meet at one address. This lower bound comes from the bytes that
         // the lanes ask for, over the bytes of the sectors that hold them.
-        access.meetings =
+        access.collidingLaneSum =
             access.requests * std::max(1.0, access.lanes * width / (access.ideal * real(sectorBytes)));
     }
     // The copies of an unrolled access cannot be told from other accesses on the line. So all that have the

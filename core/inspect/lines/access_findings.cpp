@@ -168,12 +168,12 @@ std::optional<LineFinding> contentionIn(const AccessCost& access) {
         return std::nullopt;
     }
     const bool isGlobal = access.space == MemorySpace::Global;
-    double meetingLanes = access.meetings / access.requests;
+    double meetingLanes = access.collidingLaneSum / access.requests;
     double threshold = fewestLanes;
     const char* meetingPlace = "address";
     // The hardware does not count the lanes that meet at an address. But in local memory each lane that waits
     // adds a pass, so the passes of a request stand in for that count.
-    if (access.meetings == 0 && !isGlobal) {
+    if (access.collidingLaneSum == 0 && !isGlobal) {
         meetingLanes = access.transactions / access.requests;
         threshold = passesOfRandomLanes;
         meetingPlace = "address or bank";

@@ -16,10 +16,10 @@ double wastedCycles(const AccessCost& access) {
 }
 
 bool isCrowded(const AccessCost& access) {
-    const bool hasManyAtomicsPerAddress = access.crowding >= 4;
+    const bool hasManyAtomicsPerAddress = access.operationsPerAddress >= 4;
     // This excludes groups that add only once to each address, as when they merge a histogram's bins, since
     // no two lanes of a request meet at one address then.
-    const bool doLanesMeet = access.meetings > 1.2 * access.requests;
+    const bool doLanesMeet = access.collidingLaneSum > 1.2 * access.requests;
     return hasManyAtomicsPerAddress && doLanesMeet;
 }
 
@@ -28,7 +28,7 @@ double queuedCycles(const AccessCost& access) {
     if (isCrowded(access)) {
         return cycles::queuedAtomic * access.lanes;
     }
-    return cycles::queuedAtomic * std::max(access.meetings - access.requests, 0.0);
+    return cycles::queuedAtomic * std::max(access.collidingLaneSum - access.requests, 0.0);
 }
 
 bool hasGapsOfIdleLanes(const AccessCost& access) {

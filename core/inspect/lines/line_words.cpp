@@ -40,8 +40,8 @@ std::string describeAccess(const AccessCost& access) {
         unit = count == "1" ? "pass" : "passes";
     }
     text += fmt::format(": {} {} a request, ideal {}", count, unit, perRequest(access.ideal, access));
-    const std::string meetingLanes = perRequest(access.meetings, access);
-    if (access.meetings > 0 && meetingLanes != "1") {
+    const std::string meetingLanes = perRequest(access.collidingLaneSum, access);
+    if (access.collidingLaneSum > 0 && meetingLanes != "1") {
         text += fmt::format("; {} lanes meet", meetingLanes);
     }
     return text;

@@ -68,7 +68,7 @@ SplitOptions splitOptions(const std::string& options) {
 
 CustomSource readSourceOfJob(const JobFile& job, const std::string& jobPath, const FileOrText& source,
                              const SplitOptions& options) {
-    SourceSetting setting{.defines = job.options.text};
+    IncludeContext setting{.defines = job.options.text};
     for (const LocatedText& before : std::span(job.sources).first(job.sources.size() - 1)) {
         setting.pathsBefore.push_back(pathBeside(jobPath, before.text));
     }

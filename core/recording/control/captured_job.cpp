@@ -130,7 +130,7 @@ CapturedJob::CapturedJob(CapturedLaunch launch, const std::string& folder)
 
 std::string CapturedJob::copyIncludes() {
     QString options = QString::fromStdString(launch_.options);
-    SourceSetting setting{.defines = launch_.options};
+    IncludeContext setting{.defines = launch_.options};
     for (const QString& included : takeIncludeFolders(options, QString::fromStdString(launch_.folder))) {
         setting.includeFolders.push_back(included.toStdString());
     }
