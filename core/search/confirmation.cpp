@@ -71,8 +71,9 @@ void Confirmation::record(Result row) {
 }
 
 bool Confirmation::isTied(const Finalist& finalist, const Finalist& winner) {
-    if (finalist.rounds.size() < rounds) {
-        return false; // It was dropped early, because it was far behind.
+    // A candidate that was dropped early has only one round, and a single pair cannot show a tie.
+    if (finalist.rounds.size() < rounds || winner.rounds.size() < rounds) {
+        return false;
     }
     PairedComparison comparison;
     for (std::size_t round = 0; round < winner.rounds.size(); ++round) {

@@ -3,7 +3,8 @@
 // In CUDA's terms, a work-item is a thread, a group is a thread block, a wave is a warp, and local memory is
 // shared memory. A tile is the GROUP_SIZE * ITEMS elements that a group processes in one step.
 //
-// The host defines T (the element type), ITEMS and more for each build. docs/contributing/kernel-defines.md lists them.
+// The host defines T (the element type), ITEMS and more for each build. They are listed in
+// docs/contributing/kernel-defines.md.
 
 #include "common/trace.cl"
 

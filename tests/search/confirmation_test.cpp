@@ -15,8 +15,8 @@ std::vector<TuningRole> rolesAfterRounds(const std::vector<std::vector<double>>&
     for (std::size_t candidate = 0; candidate < timesUs.size(); ++candidate) {
         candidates.push_back(candidate);
     }
-    Confirmation confirmation(std::span(candidates).first(candidates.size() - untriedCount),
-                              std::span(candidates).last(untriedCount));
+    const std::span<const std::size_t> all = candidates;
+    Confirmation confirmation(all.first(all.size() - untriedCount), all.last(untriedCount));
     std::vector<std::size_t> roundsDone(timesUs.size());
     while (const auto candidate = confirmation.next()) {
         Result row{.status = Status::Passed};
@@ -52,6 +52,11 @@ private slots:
         const std::vector roles =
             rolesAfterRounds({{100, 100, 100, 100, 100}, {111}, {90, 90, 90, 90, 90}}, 2);
         QVERIFY(roles == std::vector({TuningRole::Finalist, TuningRole::Finalist, TuningRole::Winner}));
+    }
+
+    void nothingTiesWithAWinnerThatRanOneRound() {
+        const std::vector roles = rolesAfterRounds({{100, 300, 300, 300, 300}, {120}}, 1);
+        QVERIFY(roles == std::vector({TuningRole::Finalist, TuningRole::Winner}));
     }
 };
 

@@ -11,8 +11,6 @@
 using namespace kernelscope;
 using namespace kernelscope::test;
 
-namespace {
-
 /// The types of the fields that are meant to stay behind. The product's own list, `isSent`, is under test.
 template <typename T>
 constexpr bool staysBehind =
@@ -143,8 +141,6 @@ std::string errorOfReading(const QByteArray& bytes) {
 QByteArray fuzzerInputOf(const Job& job) {
     return encodeFrame(query::Run{job}).replace(0, 4, ">");
 }
-
-} // namespace
 
 class ProtocolTest : public QObject {
     Q_OBJECT
