@@ -108,6 +108,8 @@ public:
         if (isSafe) {
             kernelScale = static_cast<Real>(scale);
             kernelStart = static_cast<Real>(firstPosition());
+            // Each rounding errs by up to half an epsilon of a position below `bins`, so 4 epsilons cover all
+            // five.
             margin = (bins * 4 * std::numeric_limits<Real>::epsilon()) + edgeError();
         }
         plan.define("Real", openclName(elementTypeOf<Real>()));
@@ -170,6 +172,7 @@ private:
         if (isWholeRange()) {
             const auto low = static_cast<__int128_t>(range_.low);
             const auto span = static_cast<__int128_t>(range_.high) - low;
+            // The division rounds up, to the first integer at or above the edge.
             const __int128_t exact = low + ((span * bin + bins_ - 1) / bins_);
             return ceiling(static_cast<Number>(exact));
         }

@@ -78,6 +78,7 @@ public:
     [[nodiscard]] virtual ValueRange inputRange(const Problem& problem) const;
 
     /// The range of the other inputs that an edited kernel is validated with. Empty if any values will do.
+    /// Those are inputs besides the timed ones, and run after the timing.
     [[nodiscard]] virtual std::optional<ValueRange> rangeOfOtherInputs(const Problem& /*problem*/) const {
         return std::nullopt;
     }

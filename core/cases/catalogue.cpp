@@ -70,6 +70,8 @@ Job copyCeilingJob(const DeviceInfo& device) {
         // GPU drivers report far less than their last-level cache, so only a CPU's cache size is used.
         bytes = std::clamp(8 * device.cacheBytes, 128 * MiB, GiB);
     }
+    // The input and the output must fit with their guards, and leave room for the buffer that evicts the
+    // cache.
     bytes = std::bit_floor(std::min({bytes, device.maxBufferBytes / 2, device.memoryBytes / 8}));
     const ElementType type = copyCase().facts().defaultType;
     const Problem problem{.caseName = copyCase().name(), .type = type, .size = bytes / byteSize(type)};

@@ -17,6 +17,7 @@ public:
     }
 
     void prepare(PlanBuilder& plan) const override {
+        // The shared kernels apply APPLY to one element, and APPLY_16 to a vector of 16.
         plan.define("APPLY(x)", "(x)");
         plan.define("APPLY_16", "APPLY");
     }

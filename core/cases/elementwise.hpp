@@ -6,7 +6,7 @@
 namespace kernelscope {
 
 /// The facts of a case that maps each element to one of the same type. Such cases share their kernels, and
-/// differ only in the APPLY and APPLY_16 that they define.
+/// differ only in two macros that they define: APPLY(x) for one element, and APPLY_16(x) for a vector of 16.
 BuiltInCase::Facts elementwiseFacts(std::string name, std::string description, ElementType defaultType);
 
 /// The reference implementation for an element-wise case.

@@ -27,6 +27,7 @@ public:
         } else {
             plan.define("APPLY(x)", "((x) / (T)2)");
         }
+        // The shared kernels use APPLY_16 for a vector of 16 elements, where the same expression serves.
         plan.define("APPLY_16", "APPLY");
     }
 

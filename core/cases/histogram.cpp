@@ -66,7 +66,8 @@ std::string coveringRange(std::span<const T> values) {
     if constexpr (std::is_integral_v<T>) {
         return fmt::format("{}:{}", low, static_cast<__int128_t>(high) + 1);
     } else if (high == std::numeric_limits<T>::max()) {
-        // T has no finite value above `high`, so the bound is computed in a long double.
+        // T has no finite value above `high`, so the bound is computed in a long double. The factor is large
+        // enough to survive the rounding to seven digits.
         return fmt::format("{}:{:.6e}", low, high * 1.00001L);
     } else {
         return fmt::format("{}:{}", low, std::nextafter(high, std::numeric_limits<T>::max()));
@@ -172,6 +173,7 @@ void planBranchless(PlanBuilder& plan) {
         mostCopies = plan.waveSize() / byteSize(problem.type);
     }
     plan.define("LOCAL_BINS", bins);
+    // Each copy has a spare bin, which takes the values that are out of range.
     plan.define("COPIES", std::bit_floor(std::clamp<std::uint64_t>(mostCopies, 1, capacity / (bins + 1))));
     plan.useLastGroup();
     // Only with NVIDIA's instructions does the last work-group write the output. Elsewhere, all add to it.
@@ -197,6 +199,7 @@ void planSliced(PlanBuilder& plan) {
         throw Unsupported("its loops can be longer than the {} rounds that this driver allows",
                           softwareGpuLoopCap);
     }
+    // Every slice sees the whole input, so only the work-groups of one slice divide it among them.
     requireCountsFit32Bits(plan, std::max<std::uint64_t>(plan.groupCount() / slices, 1));
     plan.define("SLICES", slices);
     launchHistogram(plan);
@@ -210,7 +213,8 @@ void planPrivate(PlanBuilder& plan) {
     }
     requireCountsFit32Bits(plan, plan.groupCount());
     const std::uint64_t bins = binsOf(plan.problem());
-    const std::uint64_t copies = bins <= 2048 ? 4 : 1;  // several copies only if they fit in the L1 cache
+    const std::uint64_t copies = bins <= 2048 ? 4 : 1; // several copies only if they fit in the L1 cache
+    // The distance between copies, in counters. 16 of them fill a cache line of 64 bytes.
     const std::uint64_t stride = roundUp(bins + 1, 16); // The extra bin takes values that are out of range.
     const std::uint64_t counters = saturatingProduct(plan.busyWorkItems(), copies * stride);
     constexpr std::uint64_t limit = 256 * MiB;

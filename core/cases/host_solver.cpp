@@ -161,6 +161,8 @@ HostSolver hostScan() {
                          });
         });
     };
+    // A term is rounded at most once for each element of its block, once when the blocks' sum becomes an
+    // offset, and once when that offset is added.
     return {.solve = solve, .depth = {.fixed = blockSize + 2}};
 }
 
@@ -182,6 +184,8 @@ HostSolver hostHistogram(ElementType type, std::uint64_t bins, ValueRange range)
         const auto edges = std::make_shared<HostArray>(binning.edges());
         return {[=](ArrayView input, HostSolver::Outputs outputs) {
             binning.withBinner(edges->template as<T>(), [&](const auto& binOf) {
+                // The case chooses counts of 32 or 64 bits by the input's size. Here only the output's size
+                // shows which.
                 const bool hasNarrowCounts = outputs[0].size() == bins * sizeof(std::uint32_t);
                 if (hasNarrowCounts) {
                     countInBins(input.as<T>(), binOf, bins, elementsOf<std::uint32_t>(outputs[0]));

@@ -26,6 +26,7 @@ HostSolver hostScan();
 /// Keeps the elements below `limit`, a value of the element type. Keeps all if `limit` is empty.
 HostSolver hostCompact(std::optional<Number> limit);
 
+/// Counts the elements in `bins` equal bins over `range`, and leaves out all others.
 HostSolver hostHistogram(ElementType type, std::uint64_t bins, ValueRange range);
 
 } // namespace kernelscope

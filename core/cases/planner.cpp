@@ -10,6 +10,7 @@ namespace {
 
 /// For a device that does not report its wave size.
 constexpr std::uint64_t assumedWaveSize = 32;
+/// The largest power of two within the limit of 2^31 - 1 work-groups that dispatchRefusal() sets.
 constexpr std::uint64_t maxAutomaticGroups = 1U << 30U;
 
 /// The variant's default shape for this device, adapted to the problem and scaled to its element type.

@@ -6,7 +6,8 @@ namespace {
 
 using enum DeviceFamily;
 
-/// Plans the launches that add up `count` partial sums, each of depth `depth` (see SumDepth).
+/// Plans the launches that add up `count` partial sums. `depth` is the most roundings that a term has gone
+/// through in one of those (see SumDepth).
 void planFinish(PlanBuilder& plan, BufferId partials, std::uint64_t count, double depth) {
     plan.requireLocalMemory(plan.groupSize() * byteSize(plan.sumType()));
     const double finishDepth = compensatedDepth(plan, count) + treeDepth(plan.groupSize());
@@ -64,6 +65,8 @@ void planWave(PlanBuilder& plan) {
     const BufferId partials = plan.addScratch("partial sums", plan.sumType(), count);
     const BufferId arrivals = plan.addState("count of finished groups", ElementType::U32, 1);
     plan.launch("reduce", {plan.input(), plan.size(), partials, count, PlanBuilder::output(), arrivals});
+    // A work-item adds up its elements of a tile, adds that to its running sum, and then joins the group's
+    // sum.
     const double depth = static_cast<double>(plan.items()) + stridingDepth(plan) + waveSumDepth(plan);
     if (plan.wavesAreInPtx()) {
         // The last work-group to finish adds up the partial sums, so no second launch is needed.

@@ -29,7 +29,9 @@ void planReduceThenScan(PlanBuilder& plan) {
     plan.requireTileInRegisters(plan.sumType());
     const BufferId offsets = planChunkOffsets(plan);
     plan.launch("scan", {plan.input(), PlanBuilder::output(), plan.size(), offsets});
-    // A term passes through a compensated sum and a tree in each of the three launches.
+    // The depth is the most roundings that a term goes through (see SumDepth). In each of the three launches,
+    // it passes through a compensated sum, a tree, and at most one addition that joins the two. In the last,
+    // a work-item also adds up its own items.
     const std::uint64_t longestSum =
         std::max(plan.size() / plan.groupCount(), plan.busyGroups()) / plan.groupSize();
     const double perLaunch = compensatedDepth(plan, longestSum) + treeDepth(plan.groupSize()) + 1;
@@ -52,6 +54,8 @@ void planSinglePassScan(PlanBuilder& plan) {
     plan.useRows(plan.sumType());
     const Boards boards = planLookBack(plan);
     plan.launch("scan", {plan.input(), PlanBuilder::output(), plan.size(), boards.current, boards.next});
+    // A term passes through a work-item's sum and the work-group's. The 4 is for the additions that join the
+    // five parts of an output: the earlier tiles, waves, rows, lanes, and elements of its own pack.
     setChainedDepth(plan, static_cast<double>(plan.items()) + waveSumDepth(plan) + 4, plan.tileSize());
 }
 
@@ -77,6 +81,8 @@ void adaptSinglePassScan(DefaultShape& shape, const Problem& problem, const Devi
 void planChainedScan(PlanBuilder& plan) {
     const Boards boards = planBlockChain(plan);
     plan.launch("scan", {plan.input(), PlanBuilder::output(), plan.size(), boards.current, boards.next});
+    // A term passes through its block's total, or through the block's running sum, which takes one addition
+    // for each vector of 16 elements. A block is one link of the chain.
     setChainedDepth(plan, blockSumDepth(plan) + (static_cast<double>(plan.items()) / 16), plan.items());
 }
 

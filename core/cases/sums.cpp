@@ -12,6 +12,7 @@ Boards planBoards(PlanBuilder& plan, std::uint64_t tiles) {
     }
     // Spin long enough for a running neighbour to finish its tile. A simulator is too slow to spin that long.
     plan.define("SPIN_LIMIT", plan.device().isSimulator() ? 4 : 4096);
+    // Each 64-bit word holds 32 bits of the sum beside the tile's state, so that both are read at once.
     const std::uint64_t wordsPerTile = byteSize(plan.sumType()) / sizeof(std::uint32_t);
     const auto addBoard = [&] {
         // The first word is a ticket counter, and the tiles' words follow it.
@@ -40,6 +41,7 @@ double waveSumDepth(const PlanBuilder& plan) {
     // The order of a sub-group's additions is unspecified, so assume the worst: one after another.
     const double withinWave =
         plan.wavesAreSubGroups() ? static_cast<double>(plan.waveSize()) : treeDepth(plan.waveSize());
+    // The waves' sums are then added one after another.
     return withinWave + static_cast<double>(waves);
 }
 
@@ -87,7 +89,8 @@ double planScanLevels(PlanBuilder& plan, BufferId sums,
         plan.launchGroups("scan_in_place", groupsFor(levels.back()),
                           {level.sums, level.size, levels.back().sums});
     }
-    // Going down, the scanned totals of each level are added to the tiles of the level below.
+    // Going down, the scanned totals of each level are added to the tiles of the level below. The top level
+    // is only the grand total, so it is skipped.
     for (std::size_t above = levels.size() - 2; above > 0; --above) {
         const Level& level = levels[above - 1];
         plan.launchGroups("add_offsets", groupsFor(levels[above]),
@@ -100,6 +103,7 @@ double planScanLevels(PlanBuilder& plan, BufferId sums,
 Boards planLookBack(PlanBuilder& plan) {
     plan.useWaves();
     plan.defineFlag("GROUP_PER_TILE", plan.wavesAreInPtx() && plan.groupCount() >= plan.tileCount());
+    // A work-group polls this many earlier tiles at a time, one with each lane of its first waves.
     constexpr std::uint64_t watchedTiles = 32;
     plan.define("LOOKING_WAVES", divideRoundingUp(std::min(watchedTiles, plan.groupSize()), plan.waveSize()));
     return planBoards(plan, plan.tileCount());

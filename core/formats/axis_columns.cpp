@@ -50,6 +50,7 @@ std::vector<std::string> axisColumnsOf(const std::deque<Result>& rows) {
 }
 
 bool isPlainNumber(const std::string& text) {
+    // JSON's grammar of numbers. The limits on the digits keep a match from overflowing a double.
     static const QRegularExpression number(R"(\A-?(0|[1-9]\d{0,30})(\.\d+)?([eE][-+]?\d{1,2})?\z)");
     return number.match(QString::fromStdString(text)).hasMatch();
 }

@@ -12,6 +12,7 @@ ResultsCsvStream::ResultsCsvStream(const std::string& path, const std::optional<
     const QFileInfo existing(file_);
     replacesFile_ = !mended && path != "-" && existing.isFile() && existing.size() > 0;
     if (replacesFile_) {
+        // The file is about to be destroyed, so it must have all required columns, and not just a few.
         if (!isResultsCsv(path, /*leastColumns=*/requiredColumns.size())) {
             throw InputError("{} exists and is not a results file; choose another name, or remove it", path);
         }

@@ -94,7 +94,7 @@ std::string indentedExcerpt(const std::vector<std::string>& lines) {
     return fmt::to_string(fmt::join(shown, "\n"));
 }
 
-/// At least one of the grid, the group and the wave must be missing.
+/// The key of the first of the grid, the group and the wave that is not given. One of them must be missing.
 const char* firstMissingKey(const DispatchSettings& values) {
     if (!values.grid) {
         return "grid_size";

@@ -187,6 +187,7 @@ private:
 
     /// Reads "[(name, type, shape), ...]". `depth` is the number of records around this one.
     RecordLayout readList(std::size_t depth) {
+        // The limit for dimensions also serves to bound this recursion.
         require(depth < maxDimensions && accept("["));
         RecordLayout record;
         while (!accept("]")) {
@@ -223,6 +224,7 @@ private:
     /// Adds `member` at the end of `record`, with `name` before each of its fields' names. Once there are too
     /// many fields, it adds only the bytes.
     void append(RecordLayout& record, const std::string& name, const RecordLayout& member) {
+        // A record must stay below 1 GiB, so that a damaged header cannot overflow the offsets.
         require(member.bytes < GiB - record.bytes);
         if (record.fields.size() + member.fields.size() > RecordLayout::mostFields) {
             hasTooManyFields_ = true;
@@ -252,6 +254,8 @@ QString readHeaderText(QIODevice& file) {
     if (version < 1 || version > 3) {
         throw InputError(".npy version {} is not one of versions 1 to 3", version);
     }
+    // The header's length is little-endian, and has two bytes in version 1 and four later. Zeros widen it to
+    // four.
     const QByteArray lengthField = file.read(version == 1 ? 2 : 4).leftJustified(4, '\0');
     const auto length = qFromLittleEndian<std::uint32_t>(lengthField.constData());
     return QString::fromUtf8(file.read(std::min(length, maxHeaderBytes)));

@@ -35,6 +35,7 @@ QByteArray unpacked(unzFile archive, const std::string& name) {
         unzOpenCurrentFile(archive) != UNZ_OK) {
         throw InputError("{}", damagedArchive);
     }
+    // This is half of readNpy()'s limit, since the unpacked bytes are in memory beside the array.
     if (info.uncompressed_size > physicalMemoryBytes() / 4) {
         throw InputError("the array takes {}, and the limit in a .npz file is a quarter of this machine's {}",
                          formatBytes(info.uncompressed_size), formatBytes(physicalMemoryBytes()));

@@ -53,6 +53,7 @@ Build withRegisters(Build build, const std::string& deviceAndDriver) {
     constexpr std::string_view used = "Used ";
     for (KernelFacts& kernel : build.kernels) {
         const std::size_t entry = build.log.find(fmt::format("entry function '{}'", kernel.name));
+        // If the kernel is not in the log, `entry` is npos, and this finds nothing.
         const std::size_t at = build.log.find(used, entry);
         if (at != std::string::npos) {
             kernel.registers = std::strtoull(&build.log[at + used.size()], nullptr, 10);

@@ -79,6 +79,7 @@ private:
             const std::size_t closingQuote = std::min(rest_.find('"', 1), rest_.size() - 1);
             return closingQuote + 1;
         }
+        // A bracket or an = is found at position 0, and is a token of one character.
         return std::max<std::size_t>(rest_.find_first_of(" \t\n,;[](){}="), 1);
     }
 
@@ -103,6 +104,7 @@ std::optional<Number> printedValueOf(std::string_view token) {
 }
 
 bool isPrintedAsInteger(std::string_view token) {
+    // An e marks an exponent, and an n marks "inf" or "nan".
     return token == "True" || token == "False" || token.find_first_of(".eEnN") == std::string_view::npos;
 }
 
@@ -151,6 +153,7 @@ void requireNothingLeftOut(const PrintedTokens& tokens) {
     if (tokens.token == "...") {
         throw tokens.refusal("stands for values that were left out; save the array with numpy.save");
     }
+    // `depth` already counts an opening bracket, although the commas before it stand outside it.
     const std::int64_t depthOutsideList = tokens.opens() ? 1 : 0;
     if (tokens.commas > 1 && tokens.depth > depthOutsideList) {
         throw tokens.refusal("follows a missing value");

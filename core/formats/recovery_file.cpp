@@ -11,6 +11,8 @@ RecoveryFile::RecoveryFile(QString path) : path_(std::move(path)), lock_(path_ +
     lock_.setStaleLockTime(0); // A lock never expires by age, but only when its process is gone.
 }
 
+// The name starts with the time, so that leftBehind() gets the oldest first by sorting names. The random part
+// tells apart the files of one second.
 RecoveryFile::RecoveryFile(const QString& folder, const QString& suffix)
     : RecoveryFile(QDir(folder).filePath(QDateTime::currentDateTimeUtc().toString("yyyyMMdd-HHmmss-") +
                                          QUuid::createUuid().toString(QUuid::Id128).left(8) + suffix)) {}

@@ -18,7 +18,8 @@ public:
     static std::vector<std::unique_ptr<RecoveryFile>> leftBehind(const QString& folder,
                                                                  const QString& suffix);
 
-    /// Makes the folder and takes the lock.
+    /// Makes the folder and takes the lock, and ignores a failure of either. The caller writes the file at
+    /// path().
     void claim();
     /// Removes the file and releases the lock. The destructor does not remove the file.
     void discard();

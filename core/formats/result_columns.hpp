@@ -25,6 +25,7 @@ struct Column {
     /// Whether a cell may hold arbitrary text, including text from the user.
     [[nodiscard]] bool isText() const;
     [[nodiscard]] bool isNumeric() const;
+    /// Whether parse() accepts an empty cell. `size` is the only number that every row must have.
     [[nodiscard]] bool mayBeEmpty() const {
         return isText() || (isNumeric() && member != Member(&Result::size));
     }
@@ -34,7 +35,7 @@ struct Column {
     /// The value if the column is numeric and the row has one.
     [[nodiscard]] std::optional<double> number(const Result& row) const;
 
-    /// For files: the same in every locale, and empty where there is no value.
+    /// For files: the same in every locale, and empty where there is no value. Real numbers get nine digits.
     [[nodiscard]] std::string text(const Result& row) const;
 
     /// For people: rounded, and on one line.

@@ -57,8 +57,9 @@ struct MendedCsv {
 };
 
 /// Prepares a file for appending: removes an incomplete last line and cancelled rows, and adds missing
-/// columns. Everything else is preserved. The file need not exist. `axisColumns` are the size_
-/// and param_ columns that the new rows need.
+/// columns. Everything else is preserved. The file need not exist. `axisColumns` are the size_ and param_
+/// columns that the new rows need. A file that is missing, or was cut off within its header, becomes an empty
+/// one.
 MendedCsv mendResultsCsv(const std::string& path, const std::vector<std::string>& axisColumns = {});
 
 } // namespace kernelscope

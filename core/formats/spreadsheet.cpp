@@ -46,6 +46,7 @@ std::string plainNumber(const std::string& cell, bool isWhole, std::optional<cha
             "in {} the mark may be a decimal one or group thousands; save the numbers without grouping",
             excerpt(cell));
     }
+    // 21 digits reproduce any Number, and so every 64-bit count.
     if (withComma && (!withPoint || decimalMark == ',')) {
         return fmt::format("{:.21g}", *withComma);
     }
@@ -171,6 +172,7 @@ void undoSpreadsheetChanges(Row& cells, std::span<const Column* const> columns, 
             hasRewrittenNumber = hasRewrittenNumber || std::ranges::any_of(cell, isForeign);
         } else if (column->member == Column::Member(&Result::timestamp)) {
             cell = inContext(column->name, [&] { return plainTimestamp(cell); });
+            // "false" is the usual cell, and is spared the look-up.
         } else if (std::holds_alternative<bool Result::*>(column->member) && cell != "false") {
             cell = plainTruth(cell);
         }

@@ -17,6 +17,7 @@ bool isNumberCell(const std::string& cell) {
 }
 
 bool isValueCell(const std::string& cell) {
+    // A word that starts like a number, a placeholder, or a spreadsheet's error such as #N/A or #DIV/0!.
     static const QRegularExpression mistypedOrPlaceholder(
         R"(^(?:[-+.]?\d\S*|n/?a|#n/?[abdv]|null|none|[-?]|#\S+[!?])$)",
         QRegularExpression::CaseInsensitiveOption);
@@ -24,6 +25,8 @@ bool isValueCell(const std::string& cell) {
 }
 
 bool resemblesValue(const std::string& cell) {
+    // One kind of cell on each line. The third is a number after a currency or a word such as "about". The
+    // last two are placeholders: dashes, dots and the like, and words.
     static const QRegularExpression pattern(
         R"(^(?:(?=.*\d)(?:[^\p{L}]|[OolI])+)"                     // signs, or letters typed for 0 and 1
         R"(|(?!(?:19|20)\d\d \p{L}{4})[^\p{L}\d]*\d[^\p{L}]*\S*)" // a unit, but not "2024 sales"

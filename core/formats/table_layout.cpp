@@ -116,6 +116,7 @@ char findSeparator(std::string_view text, const std::string& column) {
         }
     }
     if (splitsRows(byCommas)) {
+        // If the comma is a decimal mark, there is one column, and a tab leaves its cells whole.
         return commaSeparates(byCommas, column) ? ',' : '\t';
     }
     if (splitsRows(rowsOf(text, ' '))) {
@@ -280,6 +281,7 @@ void findUnnamedColumn(std::string_view opening, const Rows& rows, const std::st
     if (isList) {
         return; // without a column, every cell is read
     }
+    // The index of a table from pandas is never the data. Beside a single other column, that one is taken.
     const bool isIndexAndValues = headings.size() == 2 && headings.front() == pandasIndex;
     const bool findsOnlyIndex = !headings.empty() && headings.front() == pandasIndex && numeric.back() == 0;
     if ((numeric.size() > 1 || findsOnlyIndex) && !isIndexAndValues) {

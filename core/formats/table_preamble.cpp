@@ -84,7 +84,9 @@ private:
                });
     }
 
-    /// Whether the row has enough cells to be the header of a table with several columns.
+    /// Whether the row has enough cells to be the header of a table with several columns. Where blanks
+    /// separate, it must have exactly the table's width. Elsewhere it needs two cells, and must reach the
+    /// last column of numbers.
     [[nodiscard]] bool spansTheTable(const NumberedRow& row) const {
         if (layout_.separator == ' ') {
             return layout_.width > 1 && row.cells.size() == layout_.width;

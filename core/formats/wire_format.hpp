@@ -229,6 +229,7 @@ private:
     /// Covers the remaining types: enums, other scalars, lists, and structs with KERNELSCOPE_FIELDS.
     template <typename T>
     void decode(T& value) {
+        // std::byte is an enum too, but any value of it is valid.
         if constexpr (std::is_enum_v<T> && !std::is_same_v<T, std::byte>) {
             stream_ >> value;
             require(static_cast<std::size_t>(value) < EnumNames<T>::names.size());

@@ -34,8 +34,8 @@ inline constexpr auto automaticVariant = "auto";
 struct BuiltInWorkload {
     Problem problem;
     std::string variant;
-    /// Whether `auto` chose `variant`. If that variant cannot run the job, the next best may then take its
-    /// place.
+    /// Whether `auto` chose `variant`. It is then only a first guess: planning chooses again among the case's
+    /// preferred variants, and takes the first that can run the job.
     bool variantIsAutomatic = false;
     DispatchSettings dispatch;
     std::optional<TunedChoice> tuned; ///< The kept tuning for this problem and device, if there is one.

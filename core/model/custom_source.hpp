@@ -32,7 +32,7 @@ struct CustomSource {
     std::vector<SourceFile> before; ///< Files that are compiled ahead of `text`, as one program.
 
     [[nodiscard]] const Language& language() const { return languageOfSource(fileName); }
-    /// "my.cl@1f0c22ab": the file name, and a hash of all the texts.
+    /// "my.cl@1f0c22ab": the file name, and 32 bits of a hash of all the texts, the included ones too.
     [[nodiscard]] std::string label() const;
 };
 

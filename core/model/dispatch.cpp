@@ -11,7 +11,8 @@ namespace {
 
 constexpr std::array axisNames{'X', 'Y', 'Z'};
 
-/// Drivers store the number of work-groups in 32 bits. NVIDIA's hardware has only 16 bits for Y and Z.
+/// Drivers store the number of work-groups in a signed 32-bit integer. NVIDIA's hardware has only 16 bits for
+/// Y and Z.
 std::array<std::uint64_t, 3> maxGroupsPerAxis(const DeviceInfo& device) {
     constexpr std::uint64_t wide = (1ULL << 31U) - 1;
     const std::uint64_t narrow = device.nvidiaMajor > 0 ? 65535 : wide;

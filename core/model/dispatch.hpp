@@ -75,7 +75,7 @@ std::optional<std::string> dispatchError(const DispatchSettings& settings);
 std::optional<std::string> dispatchRefusal(const DispatchSettings& settings, const DeviceInfo& device);
 
 /// Warns of valid settings that may not do what the user expects, such as a rounded-down grid. `device` may
-/// be null.
+/// be null. The settings must have passed dispatchError().
 std::vector<std::string> dispatchWarnings(const DispatchSettings& settings, const DeviceInfo* device);
 
 } // namespace kernelscope

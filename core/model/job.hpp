@@ -56,11 +56,13 @@ struct EnumNames<Purpose> {
     static constexpr std::array names{"measure", "trace", "check", "simulate", "count", "paired run"};
 };
 
-/// A job for the simulator needs no reference, and has no guards.
+/// A job for the simulator needs no reference, and has no guards. Guards are the margins around a buffer that
+/// catch stray writes.
 constexpr bool isForSimulator(Purpose purpose) {
     return purpose == Purpose::Check || purpose == Purpose::Simulate;
 }
 
+/// Whether the job is validated and then timed by itself. A paired run takes times too, but is not included.
 constexpr bool isTimed(Purpose purpose) {
     return purpose == Purpose::Measure || purpose == Purpose::Count;
 }

@@ -129,6 +129,7 @@ struct RunRecord {
     Properties properties;
     DeviceRates rates;
 
+    /// Leaves `host` and `rates` for the caller to fill in.
     static RunRecord of(const DeviceInfo& device, std::string command);
     /// The measured rates with their units, for display.
     [[nodiscard]] Properties rateProperties() const;

@@ -170,21 +170,23 @@ struct Result {
 
     /// Adds a warning or a remark to the message. An empty one changes nothing.
     void addNote(const std::string& note);
-    /// Fills in the times and the throughput.
+    /// Fills in the times and the throughput, as those of a single round. `size` and `flops` must already be
+    /// set.
     void setTiming(Timing measured, Count bytesMoved);
     /// Sets the median, its interval, and the rates that follow from them.
     void setMedian(const Estimate& microseconds, IntervalKind kind);
     /// Sets `percentOfCopy`, or clears it if the row's throughput or the copy rate is not known.
     void setCopyRate(Real gbPerSOfCopy);
 
-    /// Sets the status, puts the cause before any warnings, and clears the sampled times and the throughput.
+    /// Sets the status, and puts the cause before any warnings. Clears the sampled times, all rates and
+    /// ratios that follow from them, and the costs by line.
     void fail(Status failure, const std::string& cause);
     void fail(Status failure, const Diagnostic& cause);
 
     /// "scan single-pass i32 2^20".
     [[nodiscard]] std::string label() const;
 
-    /// The named sizes other than `n`, which is `size`.
+    /// A job file's named sizes other than the main one, `n`, which is `size`.
     [[nodiscard]] ParameterList otherSizes() const;
     /// otherSizes() and then the parameters: all that tells rows of one case, type and size apart.
     [[nodiscard]] ParameterList settings() const;

@@ -97,6 +97,8 @@ Estimate trimmedEstimate(std::span<const double> values, double trimmedShare, do
     for (const double each : logs) {
         squares += (each - centre) * (each - centre);
     }
+    // The root is the standard error of a trimmed mean: the spread of all values, over the number that were
+    // kept.
     const double halfWidth =
         studentFactor(kept.size() - 1, confidence) * std::sqrt(squares / (keptCount * (keptCount - 1)));
     return {std::exp(mean), Interval{std::exp(mean - halfWidth), std::exp(mean + halfWidth)}};

@@ -26,6 +26,7 @@ std::optional<ValueBytes> bytesOf(Number value, ElementType type) {
         if (std::abs(value) > largestHalf && std::isfinite(value)) {
             return std::nullopt;
         }
+        // The host has no f16 type, so the bits of the half are passed as a u16.
         return bytesOf(halfBitsOf(static_cast<double>(value)), ElementType::U16);
     }
     return visitType(type, [&]<typename T>(T) -> std::optional<ValueBytes> {

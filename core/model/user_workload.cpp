@@ -37,6 +37,8 @@ bool UserWorkload::hasData(std::size_t buffer) const {
 bool UserWorkload::mayHoldAnyValues(std::size_t buffer) const {
     const auto& filling = buffers[buffer].filling;
     const Influence influence = buffers[buffer].influence;
+    // Values that only decide whether an access is made are safe to replace, unless the job chose them: they
+    // may then be a mask that keeps the access in bounds.
     const bool hasChosenValues = arrays[buffer].values || (filling && filling->range);
     return influence == Influence::Results || (influence == Influence::Guards && !hasChosenValues);
 }

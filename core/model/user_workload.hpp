@@ -53,6 +53,7 @@ struct UserBuffer {
     std::optional<ImageFormat> image;
     std::string recordType; ///< NumPy's description of its records or complex numbers, if it has any.
     RecordLayout record;    ///< The layout of its records. It has no fields for complex numbers.
+    /// What its values may decide in the kernels. The default assumes the worst.
     Influence influence = Influence::Steers;
 
     [[nodiscard]] std::uint64_t count() const { return productOf(shape); }

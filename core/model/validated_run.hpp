@@ -25,7 +25,8 @@ struct EnumNames<InputSet> {
                                       "sparse", "balanced", "unrelated"};
 };
 
-/// What outputs, scratch buffers and guards hold before a run.
+/// What outputs, scratch buffers and guards (the margins around a buffer) hold before a run. It changes from
+/// run to run, so that a kernel that reads it, or leaves an element unwritten, cannot pass by luck.
 enum class Garbage : std::uint8_t {
     NotANumber, ///< NaN for floats, and an arbitrary value for integers.
     Highest,

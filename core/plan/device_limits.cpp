@@ -32,6 +32,7 @@ std::uint64_t evictionBytes(const DeviceInfo& device) {
 void requireMemory(const LaunchPlan& plan, const DeviceInfo& device) {
     std::uint64_t total = 0;
     for (const PlannedBuffer& buffer : plan.buffers) {
+        // A buffer has two guards. The third is ample room for the padding that guardedBytes() adds.
         if (buffer.bytes() + (3 * guardBytes) > device.maxBufferBytes) {
             throw Unsupported("the {} takes {} and guards, and the device's limit for one buffer is {}",
                               buffer.name, formatBytes(buffer.bytes()), formatBytes(device.maxBufferBytes));

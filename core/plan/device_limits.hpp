@@ -14,6 +14,7 @@ std::uint64_t evictionBytes(const DeviceInfo& device);
 void requireUsable(const DeviceInfo& device, ElementType type, const DispatchSettings& dispatch = {});
 
 /// Each buffer must fit with its guards, and all must fit together with the buffer that evicts the cache.
+/// Guards are the margins around a buffer that catch stray writes; see guardBytes.
 void requireMemory(const LaunchPlan& plan, const DeviceInfo& device);
 
 } // namespace kernelscope

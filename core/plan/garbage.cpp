@@ -8,7 +8,8 @@ namespace kernelscope {
 namespace {
 
 /// The byte for each kind of Garbage, in the order of that enum: NaN, highest, lowest and zero. Integers have
-/// no NaN, and get the arbitrary 0xA5 for it.
+/// no NaN, and get the arbitrary 0xA5 for it. For floats, the highest and the lowest are the most extreme
+/// bytes that still repeat to a finite number.
 std::array<std::uint8_t, 4> garbageBytesOf(ElementType type) {
     if (type == ElementType::F16) {
         return {0xFF, 0x7B, 0xFB, 0};
@@ -35,6 +36,8 @@ std::vector<std::byte> guardPatternOf(std::size_t buffer, ElementType type, Garb
     const std::size_t lowestByte = std::endian::native == std::endian::little ? 0 : width - 1;
     const std::array kinds = garbageBytesOf(type);
 
+    // The trailing guard also covers the buffer's padding, so it can be a few bytes longer than guardBytes. A
+    // whole period is added for that, since the loop below copies whole periods.
     std::vector<std::byte> pattern(guardBytes + period);
     // Fill the first period, and then repeat it.
     for (std::size_t element = 0; element < period / width; ++element) {
@@ -42,7 +45,9 @@ std::vector<std::byte> guardPatternOf(std::size_t buffer, ElementType type, Garb
         const std::span bytes = std::span(pattern).subspan(element * width, width);
         std::ranges::fill(bytes, std::byte{kinds.at(kind)});
         if (static_cast<Garbage>(kind) == Garbage::NotANumber) {
-            // A NaN is still a NaN with any lowest byte, so that byte can differ by buffer and by element.
+            // A NaN is still a NaN with any lowest byte, so that byte can differ by buffer and by element. It
+            // runs from 1 to 254, so a float never equals the all-0xFF NaN of garbageByte(). 61 and 254 have
+            // no common factor, so any 254 consecutive buffers get different bytes.
             bytes[lowestByte] = static_cast<std::byte>(1 + ((scramble(element + 1) + (buffer * 61)) % 254));
         }
     }

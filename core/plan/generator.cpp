@@ -8,7 +8,8 @@
 namespace kernelscope {
 namespace {
 
-/// Maps 64 random bits to [0, 1). It converts from a signed integer, which needs no branch on x86-64.
+/// Maps 64 random bits to [0, 1). It converts from a signed integer, which needs no branch on x86-64. The top
+/// 53 bits are used, which fill a double's significand.
 constexpr double uniformFraction(std::uint64_t bits) {
     return static_cast<double>(static_cast<std::int64_t>(bits >> 11U)) * 0x1p-53;
 }

@@ -23,8 +23,9 @@ Indices indicesUpTo(std::uint64_t count) {
     return {0, count, grainSize};
 }
 
-/// The largest magnitude in the set Wide. It is large enough to overflow the next narrower type and, for
-/// integers of 32 and 64 bits, to lose digits if a kernel passes it through a float.
+/// The largest magnitude in the set Wide. It exposes a kernel that passes values through too narrow a type:
+/// 70,000 overflows an f16, 2^26 loses digits in an f32, and 2^40 also overflows 32 bits. Integers of 8 and
+/// 16 bits reach their own maximum.
 double largestWideValue(ElementType type) {
     switch (type) {
     case ElementType::F16:
@@ -78,6 +79,8 @@ public:
             largeOneIn_ = 64;
         }
         usualLimit_ = std::min(usualLimit_, largest_);
+        // Enough halvings to lead from largest_ down to usualLimit_, rounded up to a power of two so that a
+        // mask can draw them.
         largeHalvings_ = std::bit_ceil(1 + static_cast<std::uint64_t>(std::log2(largest_ / usualLimit_)));
 
         // Integers of 32 and 64 bits also get one value above largest_.
@@ -87,7 +90,8 @@ public:
         if (recipe.set == InputSet::Whole) {
             last_ = 40'000; // It overflows a short, and its square fits an int.
         } else if (recipe.fanIn == 1) {
-            // Only one integer reaches the top bits, so that sums of a few still fit.
+            // Only one integer reaches the top bits, so that sums of a few still fit. It lies just below
+            // 2^usedBits. A signed type leaves out its sign bit and one more, as room for those sums.
             auto usedBits = static_cast<int>(8 * byteSize(recipe.type));
             if (isSigned_) {
                 usedBits -= 2;
@@ -140,6 +144,7 @@ private:
         } else if (isLarge) {
             magnitude = std::max(halved(largest_, largeHalvings_), halved(usualLimit_, /*fewerThan=*/1));
         } else if (isNegativePart) {
+            // Eighth 4 is never halved, so it holds no values near zero.
             magnitude = halved(usualLimit_, position < 5 * count_ ? 1 : 4);
         } else if ((bits >> 16U) % 64 != 0) {
             magnitude = halved(usualLimit_, isWhole_ ? 4 : 16);
@@ -212,7 +217,8 @@ void setElement(HostArray& array, std::uint64_t index, ValueRange range) {
     std::ranges::copy(value.view().bytes, array.bytes().subspan(index * byteSize(array.type())).begin());
 }
 
-/// Whether the range has values between its extremes, which a range of a few integers does not.
+/// Whether the range has values between its extremes, which a range of a few integers does not. With 8
+/// integers, the bottom and the top eighth hold one each.
 bool hasMiddle(ElementType type, ValueRange range) {
     return isFloat(type) || range.high - range.low >= 8;
 }
@@ -251,7 +257,8 @@ HostArray sparseValues(const InputRecipe& recipe, ElementType type, const DataSo
         lightenMostTerms(array.as<double>(), recipe.fanIn, nearestToZero);
     }
     if (recipe.count > 0) {
-        // Among negative floats, the maximum must be lighter than all light terms.
+        // Among negative floats, the maximum must be lighter than all light terms. Those come from the middle
+        // half of the range times 2^-40, so none is nearer to 0 than range.low * 2^-42.
         if (isFloat(type) && mayLighten && range.high == 0) {
             setElement(array, 0, topEighthOf({range.low * 0x1p-44, 0}));
         } else {

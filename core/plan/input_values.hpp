@@ -8,7 +8,8 @@ namespace kernelscope {
 /// this many terms for each output stay heavy, which means that they keep their value.
 inline constexpr std::uint64_t heavyTerms = 1024;
 
-/// All that the generated values of one buffer depend on.
+/// All that the generated values of one buffer depend on. The sets, such as Sparse, are described in
+/// model/validated_run.hpp.
 struct InputRecipe {
     InputSet set = InputSet::Timed;
     ElementType type = ElementType::F32;

@@ -77,6 +77,7 @@ std::string withNarrowComments(std::string_view text) {
     std::size_t used = 0; // columns used on the current comment line; 0 outside a comment
     while (!text.empty()) {
         const std::string_view line = takeLine(text);
+        // Indented examples and the "// ----" markers of inlined files are not rewrapped.
         const bool isProse = line.size() > 3 && line.starts_with("// ") && line[3] != ' ' && line[3] != '-';
         if (!isProse) {
             if (used > 0) {

@@ -12,8 +12,8 @@
 
 namespace kernelscope {
 
-/// The size of the guard on each side of a buffer that kernels write. Guards catch out-of-bounds writes. The
-/// size is a multiple of every device's sub-buffer alignment.
+/// The size of a guard: the margin on each side of a buffer that kernels write. It holds known bytes, so a
+/// write out of bounds shows as a change. The size is a multiple of every device's sub-buffer alignment.
 inline constexpr std::uint64_t guardBytes = 64 * KiB;
 
 /// Position in LaunchPlan::buffers.
@@ -128,7 +128,9 @@ struct LaunchPlan {
     std::string buildOptions;
     /// The number of consecutive elements of the first output that one work-group writes, or 0 if unknown.
     std::uint64_t groupSpan = 0;
-    /// If set, the kernel may write anywhere in its outputs, even to elements that are not compared.
+    /// If set, the kernel may write anywhere in its outputs, even to elements that are not compared. It is
+    /// set for a user's job. A built-in kernel must leave the rest of an output alone, as compact does after
+    /// its kept elements.
     bool ownsWholeOutputs = false;
     std::vector<StepLoop> loops;
     std::string mismatchHint; ///< A likely cause of a wrong result that lies in the plan. Usually empty.

@@ -14,6 +14,7 @@ ValueRange usualRangeOf(const UserBuffer& buffer) {
         return {buffer.filling->range->low, buffer.filling->range->high};
     }
     if (buffer.image && buffer.image->isNormalised) {
+        // All values of the stored integers, which kernels see as floats from 0 to 1.
         return {0, static_cast<Number>(1U << (8 * byteSize(buffer.type)))};
     }
     if (buffer.type == ElementType::F16) {
@@ -63,6 +64,8 @@ std::uint64_t fanInOf(const UserWorkload& workload, std::size_t index) {
 /// Turns the recipe of a buffer's timed values into the one for `set`, which has its own seed.
 InputRecipe recipeForSet(InputRecipe recipe, InputSet set, std::uint64_t fanIn) {
     recipe.set = set;
+    // The set goes into the upper half, so that it is not confused with the small steps between the seeds of
+    // the buffers.
     recipe.seed = scramble(recipe.seed + (static_cast<std::uint64_t>(set) << 32U));
     recipe.fanIn = fanIn;
     return recipe;

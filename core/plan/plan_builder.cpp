@@ -68,6 +68,7 @@ void PlanBuilder::useSums(ElementType type) {
 
 void PlanBuilder::usePacks(ElementType widest) {
     requireTileInRegisters(widest);
+    // A work-item's elements must split into whole packs, whose width is a power of two.
     const std::uint64_t largestDividingPowerOfTwo = 1ULL << static_cast<unsigned>(std::countr_zero(items()));
     define("PACK_WIDTH", std::min(packBytes / byteSize(widest), largestDividingPowerOfTwo));
 }
@@ -95,7 +96,8 @@ void PlanBuilder::useWaves() {
         defineFlag("REQUIRES_WAVE_SIZE", device_.canRequireWaveSize);
         plan_.buildOptions = device_.subGroupOption;
     }
-    // Reserve local memory for the scratch space through which a work-group's waves combine their sums.
+    // Reserve local memory for the scratch space through which a work-group's waves combine their sums. The
+    // two 32-bit words for each wave are those of LookBackScratch in kernels/common/look_back.cl.
     const std::uint64_t perWave = byteSize(sumType_) + (2 * sizeof(std::uint32_t));
     std::uint64_t bytes = (groupSize() / waveSize() * perWave) + driverReserve;
     if (!plan_.usesNativeWaves) {

@@ -19,6 +19,8 @@ inline constexpr std::uint64_t driverReserve = 64;
 /// functions throw Unsupported if the device or the dispatch does not suit.
 class PlanBuilder {
 public:
+    /// `outputs` are the case's, and must not be empty. They become the plan's first buffers, followed by the
+    /// input. `problem` and `device` must outlive the builder.
     PlanBuilder(const Problem& problem, const DeviceInfo& device, const Dispatch& dispatch,
                 const DefaultShape& shape, std::vector<PlannedBuffer> outputs);
 
@@ -39,6 +41,7 @@ public:
         return std::min(groupCount() * groupSize(), blockCount());
     }
 
+    /// The buffer that the kernels read. For a case that works in place, it is the first output.
     [[nodiscard]] BufferId input() const { return input_; }
     [[nodiscard]] static BufferId output(std::size_t index = 0) { return {index}; }
 
@@ -55,14 +58,17 @@ public:
     }
     void defineFlag(const std::string& name, bool isSet) { define(name, isSet ? 1 : 0); }
 
-    /// Defines Sum, the type in which the kernels accumulate.
+    /// Defines Sum, the type in which the kernels accumulate. It is `type`, made unsigned if it is an
+    /// integer.
     void useSums(ElementType type);
     [[nodiscard]] ElementType sumType() const { return sumType_; }
 
-    /// For kernels/common/pack.cl. `widest` is the widest type that is loaded or stored in packs.
+    /// For kernels/common/pack.cl. `widest` is the widest type that is loaded or stored in packs. A pack is a
+    /// run of elements that a work-item moves as one vector.
     void usePacks(ElementType widest);
 
-    /// For kernels/common/wave.cl.
+    /// For kernels/common/wave.cl. Call useSums() first, since the local memory that this reserves depends on
+    /// the sum's type.
     void useWaves();
     /// Whether wave operations use NVIDIA's own instructions.
     [[nodiscard]] bool wavesAreInPtx() const;
@@ -73,7 +79,7 @@ public:
     /// For kernels/common/last_group.cl, in a kernel that has no other use for waves.
     void useLastGroup();
 
-    /// For kernels/common/rows.cl.
+    /// For kernels/common/rows.cl, which holds a tile in registers as rows of packs. It calls usePacks().
     void useRows(ElementType widest);
 
     /// Adds to the main kernel's local memory use. Throws Unsupported if the total does not fit.
