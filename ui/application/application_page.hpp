@@ -30,7 +30,8 @@ private:
     void makeActions();
     void arrange();
     void record();
-    /// Runs the recorded program again, to save the selected launch and its data as a job.
+    /// Runs the recorded program again, to save the selected launch and its data as a job. The launch is
+    /// found again by its kernel's name and its number among that kernel's launches.
     void capture();
     void showProgramRunning(const QString& status);
     void programEnded(bool hasSucceeded, const ChildOutcome& outcome);

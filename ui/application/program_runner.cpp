@@ -19,6 +19,7 @@ constexpr auto outcomeFileName = "outcome";
 ProgramRunner::ProgramRunner() {
     process_.setProgram(QCoreApplication::applicationDirPath() + "/kernelscope-cli");
     process_.setStandardInputFile(QProcess::nullDevice());
+    // With a process group of its own, stop() reaches the recorded program too, and all that it starts.
     process_.setChildProcessModifier(startProcessGroup);
     connect(&process_, &QProcess::readyReadStandardOutput, this, &ProgramRunner::forwardOutput);
     connect(&process_, &QProcess::readyReadStandardError, this, &ProgramRunner::forwardOutput);
@@ -66,6 +67,7 @@ void ProgramRunner::start(QStringList arguments, const std::vector<std::string>&
 }
 
 void ProgramRunner::stop() {
+    // SIGTERM the first time, and SIGKILL after that.
     const bool mayTidyUp = !isStopping_;
     isStopping_ = true;
     signalGroup(process_.processId(), mayTidyUp);

@@ -6,7 +6,8 @@
 
 namespace kernelscope {
 
-/// Draws the parts of the wall time as one bar, with their times beneath.
+/// Draws the parts of a recorded program's wall time as one bar, with their times beneath. The parts are
+/// kernels, transfers, builds, waiting and idle time.
 class TimeBar : public QWidget {
 public:
     TimeBar();

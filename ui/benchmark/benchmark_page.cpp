@@ -150,6 +150,7 @@ void BenchmarkPage::run() {
         return;
     }
     const RunOptions options = setup_->options();
+    // A ladder is a run of every variant. A sweep tries more than one shape, which here means dispatch.
     if (lowerCase(options.variants) == "all") {
         bench_.start(newRun("ladder"), options, PlotTab::Ladder);
     } else if (countShapes(parseTypedOptions(options)) > 1) {
@@ -196,6 +197,8 @@ void BenchmarkPage::continueOverview() {
     }
     const ShownRows::Summaries summaries = workspace().results.summaries();
     const RunRecord* summary = nullptr;
+    // A summary holds the limits that a survey has measured. If this one failed, the latest may be another
+    // device's.
     if (!summaries.empty() && summaries.back()->device == overview_->device.name) {
         summary = summaries.back().get();
     }
@@ -226,6 +229,7 @@ void BenchmarkPage::showRow(std::optional<std::size_t> row) {
     }
     const Result& result = workspace().results.rows()[*row];
     QList<QAction*> steps = workspace().commands.actionsOf({Command::Explain, Command::EditSource});
+    // Only a built-in variant can be kept for `auto`, and such a row names no source.
     if (result.tuning == TuningRole::Winner && result.source.empty()) {
         steps = workspace().commands.actionsOf({Command::Keep, Command::LoadDispatch});
     } else if (result.givenDispatch() != DispatchSettings() && !result.isFromJobFile) {

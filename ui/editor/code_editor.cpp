@@ -149,6 +149,7 @@ void CodeEditor::applyFont() {
     for (const int style : {noteStyle, outdatedNoteStyle}) {
         text_->SendScintilla(QsciScintilla::SCI_STYLESETFONT, static_cast<std::uintptr_t>(style),
                              qPrintable(fixed.family()));
+        // In hundredths of a point.
         text_->SendScintilla(QsciScintilla::SCI_STYLESETSIZEFRACTIONAL, static_cast<unsigned long>(style),
                              std::lround(fixed.pointSizeF() * 100));
     }
@@ -202,6 +203,7 @@ void CodeEditor::setText(const QString& text) {
     const bool wasReadOnly = text_->isReadOnly();
     const int top = text_->firstVisibleLine();
     text_->setReadOnly(false);
+    // QsciScintilla::setText() would empty the undo history.
     text_->selectAll();
     text_->replaceSelectedText(text);
     text_->setCursorPosition(0, 0);

@@ -81,6 +81,7 @@ void HeatMargin::restyle(const QFont& font, const QPalette& palette) {
         const auto style = static_cast<unsigned long>(number);
         text_.SendScintilla(QsciScintilla::SCI_STYLESETFONT, static_cast<std::uintptr_t>(style),
                             qPrintable(font.family()));
+        // In hundredths of a point.
         text_.SendScintilla(QsciScintilla::SCI_STYLESETSIZEFRACTIONAL, style,
                             std::lround(font.pointSizeF() * 100));
         text_.SendScintilla(QsciScintilla::SCI_STYLESETFORE, style, ink);

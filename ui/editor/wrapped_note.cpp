@@ -11,6 +11,7 @@ QString wrappedNote(const QsciScintilla& text, int line, const QString& note) {
     const int margins = text.marginWidth(0) + text.marginWidth(1) + text.marginWidth(2) + sparePixels;
     constexpr int fewestColumns = 30;
     const int characterWidth = QFontMetrics(text.lexer()->font(0)).averageCharWidth();
+    // Scintilla indents an annotation as far as its line.
     const qsizetype columns =
         std::max((text.width() - margins) / characterWidth, fewestColumns) - text.indentation(line);
     QStringList lines;

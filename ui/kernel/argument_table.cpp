@@ -43,6 +43,7 @@ std::vector<LocatedText> lengthsIn(const QString& text) {
     return lengths;
 }
 
+/// The role as the form names it. "in place" is an output that is filled with data before the launch.
 QString roleNameOf(const JobBuffer& buffer) {
     if (buffer.role != BufferRole::Output) {
         return "input";
@@ -121,6 +122,7 @@ QComboBox* ArgumentTable::makeChoice(const QString& name, const QStringList& ite
     box->setObjectName("job" + name);
     box->setAccessibleName(name);
     box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    // Only an image's type, such as "f32 rgba", and the role "in place" have a space, and need more room.
     box->setMinimumContentsLength(chosen.contains(' ') ? 7 : 4);
     box->addItems(items);
     // The box itself is narrow, so widen its drop-down list to fit the longest item.

@@ -50,6 +50,7 @@ std::optional<DeviceInfo> EditComparison::deviceFor(std::size_t row) const {
     for (const DeviceInfo& device : workspace_.devices.ticked()) {
         const bool ranTheEdit =
             device.name == edit.device && device.index == edit.deviceIndex && device.host == edit.host;
+        // The host baseline is never compared. baselineRowOf() gives an edit only rows from its own device.
         if (ranTheEdit && device.index == baseline.deviceIndex && !device.isHost) {
             return device;
         }

@@ -18,7 +18,8 @@ public:
     /// Call this before a run or a search starts. The options are stored, since a later paired run needs them
     /// to repeat the run's jobs.
     void expectRun(const RunOptions& options) { nextOptions_ = options; }
-    /// Whether the row and its baseline are from this page, and their device is still ticked.
+    /// Whether the row and its baseline are from this page, and their device is an OpenCL one that is still
+    /// ticked.
     [[nodiscard]] bool canCompare(std::size_t row) const { return deviceFor(row).has_value(); }
     /// Compares the row that the latest run has selected, if that takes only a moment. It acts at most once
     /// after each successful run.

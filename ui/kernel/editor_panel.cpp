@@ -126,6 +126,7 @@ void EditorPanel::listKernels() {
         return;
     }
     try {
+        // Listing the kernels takes only a source, defines and options, so the job needs no launch.
         JobFile job{.parameters = form_->parameters()};
         job.sources = {{document_.source().name().toStdString()}};
         job.options.text = form_->buildOptions();
@@ -153,6 +154,7 @@ void EditorPanel::kernelsListed(const std::vector<KernelSignature>& kernels, con
         emit described(report, notes);
     } else {
         form_->setKernels(kernels, listedSource_);
+        // Listing the kernels again must neither create unsaved work nor hide the user's earlier changes.
         takeJobFromForm(document_.job().isModified());
         emit kernelsFound();
     }

@@ -19,7 +19,8 @@ class EditorPanel : public Panel {
 public:
     EditorPanel(Page& page, KernelDocument& document, QWidget* setup);
 
-    /// Starts over with the document that has just been opened. `size` goes into the form, if there is one.
+    /// Starts over with the document that has just been opened. `size` is the text of the setup's Sizes
+    /// field. It goes into the form, if there is one.
     void start(const QString& size);
     /// Whether the job is edited in the form. A source that is opened without a job file gets the form.
     /// Once its job is saved, that is edited as text, which can express more.
@@ -27,12 +28,15 @@ public:
     /// Whether the form still waits for the compiler to name the source's kernels.
     [[nodiscard]] bool lacksKernels() const { return usesForm_ && !form_->hasKernels(); }
     [[nodiscard]] bool isBusy() const { return lister_.isRunning(); }
-    /// Compiles the source, to fill in the form.
+    /// Compiles the source, to fill in the form. It does nothing without the form, and waits if no OpenCL
+    /// device is ticked.
     void listKernels();
 
     [[nodiscard]] KernelText text() const;
     /// Puts an earlier source and job back, as a step that the editors can undo. Throws InputError.
     void restore(const KernelText& text);
+    /// Replaces the notes under the lines of the source and of the job. One that names no line of those is
+    /// left out.
     void showNotes(const std::vector<Diagnostic>& notes);
     void setNotesOutdated(bool areOutdated) { source_->setNotesOutdated(areOutdated); }
     [[nodiscard]] CodeEditor& sourceEditor() const { return *source_; }

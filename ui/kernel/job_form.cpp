@@ -332,6 +332,7 @@ JobFile JobForm::job() const {
     }
     JobLaunch& launch = job.launches.emplace_back();
     launch.kernel.text = kernel_->currentText().toStdString();
+    // Without a given X, the grid has one work-item for each of the n elements. `mainSizeName` is "n".
     launch.grid = lengthsOf(grid_, mainSizeName);
     if (launch.grid.empty()) {
         launch.grid.push_back({mainSizeName});

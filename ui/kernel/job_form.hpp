@@ -64,6 +64,7 @@ private:
     /// Updates the "In CUDA" row from the grid and the group.
     void showCudaLaunch();
 
+    /// The source's file name. The job names it without a folder, since the job is to lie beside it.
     QString sourceName_;
     /// The `size` that was passed to reset().
     QString givenSize_;

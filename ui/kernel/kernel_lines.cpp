@@ -69,6 +69,7 @@ void KernelLines::followSelection() {
                      .settings = formatParameters(row->settings()),
                      .problem =
                          fmt::format("{} {} {}", row->caseName, row->size, formatParameters(row->sizes))};
+    // Use the editor's source, and the job's text as it was for that run, since neither need be on disk.
     job.options.sourceText = setup.sourceText;
     job.options.jobText.reset();
     if (row->isFromJobFile) {
@@ -163,6 +164,7 @@ void KernelLines::showOutcome(const Result& row) {
     underWay_.reset();
     job.costs = row.costs;
     const bool isFirst = !shown_;
+    // The wording marks code with backquotes, which a plain label would show as they are.
     const QString change = qt(describeChangeTo(job)).remove('`');
     shown_ = std::move(job);
     // After an edit, the editor does not show the findings, so the tab must give them in full.

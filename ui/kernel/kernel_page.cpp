@@ -156,6 +156,7 @@ void KernelPage::connectRuns() {
             [this](const Report& report, const std::vector<Diagnostic>& notes) {
                 reporter_.show(report, notes, textUnderWay_);
             });
+    // This slot is queued, so the next one still sees that a run is pending, and starts no comparison.
     connect(&bench_.runner, &RunController::finished, this, &KernelPage::runIfPending, Qt::QueuedConnection);
     connect(&bench_.runner, &RunController::finished, this, [this] {
         if (!isRunPending_) {
@@ -178,6 +179,7 @@ void KernelPage::updateVisibleWidgets() {
     bar_->setVisible(!isPresenting_);
     exercise_->setVisible(showsExercise);
     reporter_.view->setBrief(isPresenting_);
+    // Only a copy of a built-in variant can be stepped through.
     bench_.plots->setPageVisible(steps_, !kernel_.variant().empty());
     bench_.runList->setVisible(!isExercise && !isPresenting_);
     constexpr int resultsColumn = 1;
@@ -226,6 +228,7 @@ void KernelPage::openCopy(const std::string& caseAndVariant, const RunOptions& o
     kernel_.openCopy(caseAndVariant);
     if (bench_.canStart()) {
         RunOptions builtIn = setup_->options();
+        // Without a source, the options name the built-in variant itself, and not the editor's copy.
         builtIn.source.clear();
         builtIn.sourceText.reset();
         start(builtIn, editor_->text());

@@ -17,10 +17,11 @@ public:
 
     /// `options` fill in the setup.
     void open(const QString& path, const RunOptions& options);
-    /// Opens a copy of a built-in variant, such as "reduce:sequential". It also runs the variant, as the
-    /// baseline for the edits.
+    /// Opens a copy of a built-in variant, such as "reduce:sequential". If a run can start, it also runs the
+    /// variant, as the baseline for the edits.
     void openCopy(const std::string& caseAndVariant, const RunOptions& options);
-    /// Opens the source that gave this result.
+    /// Opens the source that gave this result. If the result is of the open job or copy, it only replaces the
+    /// editor's text, and asks nothing. It throws for a result of any other job file.
     void openSourceOf(const Result& row, const RunOptions& options);
     void openExercise(const std::string& caseName, const RunOptions& options);
     /// Runs the editor's text. If the page is busy, or must first list the kernels, the run starts
@@ -56,6 +57,7 @@ private:
     void kernelReplaced();
     /// Starts a run now. `text` is what the history will store for that run.
     void start(const RunOptions& options, const KernelText& text);
+    /// Runs the source as it was when it was opened, to give the current edit a baseline.
     void runOriginal();
     /// Makes the run the baseline if it should be. After runOriginal(), shows the compared edit again.
     void runEnded(std::size_t run);

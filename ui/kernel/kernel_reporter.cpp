@@ -153,6 +153,7 @@ void KernelReporter::showSelection() {
 QList<QAction*> KernelReporter::stepsAfterUnmeasured(const Result& result) const {
     QAction* runAgain = parts_.page.action(Command::RunKernel);
     if (result.status == Status::BuildFailed) {
+        // A compiler's error has no `causeInFile`. A job that does not fit its kernel has one.
         const bool mayHaveNewArguments = parts_.editor.usesForm() && result.causeInFile;
         if (mayHaveNewArguments) {
             return {readKernels_, showJob_};

@@ -15,6 +15,7 @@ const AccessCost* accessOfFinding(const LineFinding& finding, const LineCost& li
     if (finding.array.empty() || named == line.accesses.end()) {
         return nullptr;
     }
+    // The line has at least the access `named`, so this is not null.
     const AccessCost* worst = worstAccessOf(line);
     if (worst->array == finding.array) {
         return worst;

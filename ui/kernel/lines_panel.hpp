@@ -50,6 +50,7 @@ private:
     QComboBox* choice_ = new QComboBox;
     TextLabel* remark_ = new TextLabel("linesRemark");
     RequestPicture* picture_ = new RequestPicture;
+    /// Says where the costs come from.
     TextLabel* origin_ = remark({}, "linesOrigin");
 };
 

@@ -67,8 +67,10 @@ void AdditionsPicture::paintEvent(QPaintEvent* /*event*/) {
     const QRectF area = QRectF(rect()).adjusted(labelWidth, space::normal, -space::normal, -space::normal);
     // `width` and `height` are those of one element, and `pitch` is the distance from one round to the next.
     const double width = area.width() / real(rounds_.back().values.size());
+    // Each gap between two rounds is at least as high as an element, so n rounds need 2n - 1 heights.
     const double height =
         std::min(1.25 * fontMetrics().height(), area.height() / (2 * real(rounds_.size()) - 1));
+    // Fewer than four rounds are spaced as four would be, and do not spread over the whole height.
     const double pitch = (area.height() - height) / std::max(real(rounds_.size()) - 1, 3.0);
     const auto placeOf = [&](std::size_t round, std::uint64_t element) {
         return QRectF(area.left() + (real(element) * width), area.top() + (real(round) * pitch), width,

@@ -7,6 +7,7 @@
 namespace kernelscope {
 
 /// Draws a group's local memory round by round, with arrows from the elements that each new value is made of.
+/// A round is one level of a reduction or a scan. The first usually loads the input.
 class AdditionsPicture : public QWidget {
 public:
     AdditionsPicture();

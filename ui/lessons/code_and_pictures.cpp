@@ -84,6 +84,7 @@ void CodeAndPictures::addRow(const QString& title, const std::string& code,
 
 void CodeAndPictures::addRequest(const LessonRun& run, const LineCosts& costs, bool showsFinding,
                                  bool isRevealed) {
+    // The most wasteful of the accesses that the lesson asks to show, such as with "reads tile".
     const auto focus = accessFocusOf(run, costs);
     if (!focus) {
         return;
@@ -137,11 +138,13 @@ void CodeAndPictures::addTimelines(std::span<const LessonRun> runs, bool isRevea
     }
     for (const LessonRun& run : runs) {
         const std::string code = run.onGpu.sourceText.value_or("");
+        // For a timeline, the run's focus is a piece of the program's code. Its line is highlighted.
         const QString beforeFocus = qt(code.substr(0, code.find(run.focus)));
         const std::uint64_t focusLine = static_cast<std::uint64_t>(beforeFocus.count('\n')) + 1;
         TimelineView* timeline = nullptr;
         if (isRevealed) {
             timeline = new TimelineView;
+            // The steady span leaves out the program's first launch, which is often slow.
             const TimeSpan steady = steadySpanOf(*run.program);
             // Start the view a quarter of the way into the part of the steady span that does not fit into it.
             const std::int64_t start =

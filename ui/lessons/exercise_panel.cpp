@@ -34,6 +34,7 @@ std::string textOfSpeedStage(const Grade& grade) {
     if (grade.hasPassed()) {
         return fmt::format("{:.0f}% of the plain version's speed", grade.plainSharePercent().value_or(0));
     }
+    // The last row is the one that failed. A row without a source is of a built-in variant.
     const bool didBuiltInFail = grade.rows.back().source.empty();
     if (didBuiltInFail) {
         return "Compared with the built-in variants";
@@ -66,6 +67,7 @@ Report reportOfGrade(const Grade& grade) {
     report.notes.push_back(
         {.text = fmt::format("The plain version is the built-in variant {}, which uses the same algorithm.",
                              grade.plainVariant)});
+    // sharePercent() is the answer's speed as a percentage of the best built-in variant's.
     const double speedUpOfBest = 100 / grade.sharePercent().value_or(100);
     constexpr double smallestMentionedSpeedUp = 1.2;
     if (speedUpOfBest >= smallestMentionedSpeedUp) {

@@ -48,6 +48,7 @@ struct FrameCanvas::Layout {
         for (const Frame::Array& array : frames.front().global) {
             columns = std::max(columns, array.now.values.size());
         }
+        // Arrays of more than 32 elements wrap.
         columns = std::clamp<std::size_t>(std::max(columns, groupWidth), 8, 32);
         for (const Frame::Array& array : frames.front().global) {
             globalLines += linesOf(array.now.values.size()) + gapBelowArray;
@@ -61,6 +62,8 @@ struct FrameCanvas::Layout {
             labelWidth = 5.5 * fontHeight;
         }
         origin = area.topLeft() + QPointF(labelWidth, 0);
+        // The half cell is room for `gapAboveGroups`. The limits keep the cells of a small frame from growing
+        // huge.
         cell = {std::min((area.width() - labelWidth) / real(columns), 3.5 * fontHeight),
                 std::min(area.height() / (globalLines + groupLines + 0.5), 2.8 * fontHeight)};
     }
@@ -68,7 +71,7 @@ struct FrameCanvas::Layout {
     /// How many lines an array of `count` elements takes.
     [[nodiscard]] double linesOf(std::size_t count) const { return real(divideRoundingUp(count, columns)); }
     [[nodiscard]] std::size_t groupsInALine() const { return std::max<std::size_t>(columns / groupWidth, 1); }
-    /// The height of one group: its local memory, its row of work-items and a gap.
+    /// The height of one group: its local memory, and 1.1 for its row of work-items (0.8) and a gap (0.3).
     [[nodiscard]] double linesOfGroup() const { return linesOf(groupWidth) + 1.1; }
 
     /// The cell of element `index` of an array that starts at this column and line. Long arrays wrap.
@@ -186,6 +189,7 @@ void FrameCanvas::drawGroups(QPainter& painter, const Layout& layout, double fir
         drawArray(painter, layout, group.local, column, line + workItemsHeight, /*isLocal=*/true);
         const double radius = 0.28 * std::min(layout.cell.width(), layout.cell.height());
         for (std::size_t item = 0; item < std::min(group.active.size(), layout.columns); ++item) {
+            // The row of work-items is 0.8 cells high, so its middle lies 0.1 above that of a whole cell.
             drawWorkItem(painter, layout.placeOf(item, column, line - 0.1).center(), radius,
                          group.active[item]);
         }
@@ -237,6 +241,7 @@ void FrameCanvas::paintEvent(QPaintEvent* /*event*/) {
     }
     painter.drawText(area, elided(title));
 
+    // Leave room for the title above and the legend below.
     const Layout layout(frames_, rounds_.size(), area.adjusted(0, 1.4 * fontHeight, 0, -1.2 * fontHeight),
                         fontHeight);
     double line = 0;

@@ -16,7 +16,9 @@ public:
     /// `hint` is shown if there are no frames.
     void setFrames(std::vector<Frame> frames, const QString& hint = {});
     void showFrame(std::size_t index);
-    /// Shows the last frame's global memory, and below it the active work-items of each round.
+    /// Shows the last frame's global memory, and below it the active work-items of each round. A round is a
+    /// barrier before which some work-item was active. With no rounds or too many, it shows the last frame as
+    /// usual.
     void showSummary();
     /// Which work-items were active in each round. Empty unless the summary is shown.
     [[nodiscard]] const std::vector<std::vector<bool>>& rounds() const { return rounds_; }

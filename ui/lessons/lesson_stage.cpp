@@ -100,6 +100,7 @@ void LessonStage::showStep(const LessonStep& step, const StepOutcome& live, cons
     if (step.display == Display::Dispatch && showDispatch(live, recorded)) {
         return;
     }
+    // A step with additions gets here only if there is no simulator. It has then run on a device.
     if (step.display == Display::Frames || step.display == Display::Additions) {
         frames_->setFrames(live.frames,
                            "Frames come from a live run, which needs an OpenCL device; the CPU will do.");

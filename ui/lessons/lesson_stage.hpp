@@ -20,7 +20,8 @@ public:
     LessonStage();
 
     void showNotice(const QString& notice);
-    /// `live` is empty if no device has run the step. The answer stays hidden unless `isRevealed`.
+    /// `live` is the step's outcome on this machine, and is empty if it has not run. `recorded` is the
+    /// outcome that comes with the lesson. The answer stays hidden unless `isRevealed`.
     void showStep(const LessonStep& step, const StepOutcome& live, const StepOutcome& recorded,
                   const GreyPicture& picture, bool isRevealed);
     [[nodiscard]] bool hasMoreFrames() const;

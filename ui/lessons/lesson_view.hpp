@@ -16,12 +16,14 @@ public:
     /// `present` is the action that switches to full screen. It gets a button in the footer.
     explicit LessonView(QAction* present);
 
-    /// Without a device, a step that needs one shows only its recording.
+    /// Without a device, a step that needs one shows only its recording. `host` is the device of the host
+    /// baseline, and `step` counts from 0.
     void open(Lesson lesson, const std::optional<DeviceInfo>& device, const DeviceInfo& host,
               std::size_t step = 0);
     /// Cancels any run, and closes the lesson.
     void leave();
-    /// Reads the picture in this file, and runs the lesson's first picture step on it. Throws InputError.
+    /// Reads the picture in this file, and runs the lesson's first picture step on it, with the answer shown.
+    /// All earlier live outcomes are dropped. Throws InputError.
     void usePicture(const QString& path);
 
     /// Runs the step again.
@@ -33,6 +35,7 @@ public:
     /// Shows the conclusion, skipping any remaining frames.
     void reveal();
     [[nodiscard]] bool isOpen() const { return !lesson_.steps.empty(); }
+    /// Whether any step of the lesson does, not only the current one.
     [[nodiscard]] bool showsAPicture() const {
         return std::ranges::count(lesson_.steps, Display::Picture, &LessonStep::display) > 0;
     }

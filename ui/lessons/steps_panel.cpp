@@ -143,6 +143,7 @@ LessonRun StepsPanel::runToRecord(const DeviceInfo& device) const {
     run.onGpu.items = fmt::to_string(std::min<std::uint64_t>(usual.items, 2));
     // These suit small typed values. `usualHint` describes them to the user.
     run.onGpu.parameters = {{"bins", "10"}, {"range", "0:10"}, {"limit", "5"}};
+    // A lesson's run has options for GPUs and for all other devices. Here they are the same.
     run.onCpu = run.onGpu;
     return run;
 }
@@ -162,6 +163,8 @@ void StepsPanel::record() {
         }
         const LessonRun run = runToRecord(*device);
         canvas_->setFrames({}, "Recording…");
+        // The player runs only lesson steps, so wrap the run in one. Its index does not matter, and it needs
+        // no host baseline.
         player_.play({.display = Display::Frames, .runs = {run}}, 0, *device, {});
         emit workspace_.statusChanged("Recording…");
     } catch (const InputError& error) {

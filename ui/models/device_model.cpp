@@ -84,6 +84,7 @@ void DeviceModel::addMachine(const Route& route) {
 
 void DeviceModel::removeMachine(const Route& route) {
     std::ranges::find(machines_, route, &MachineEntry::route)->lister->cancel();
+    // A machine stays reserved for a run after it has listed its devices, and no run will follow now.
     Machine::release(found({route}).devices);
     std::erase_if(machines_, [&](const MachineEntry& each) { return each.route == route; });
     rebuild();
@@ -277,6 +278,7 @@ RunOptions DeviceModel::options() const {
     for (const std::vector<DeviceInfo>& machine : machines) {
         const Route& route = machine.front().route;
         if (machines.size() > 1 || !route.isLocal()) {
+            // The two lists go together, with one entry in each for a machine.
             options.launchers.push_back(route.isLocal() ? localMachine : route.launcher);
             options.workerPaths.push_back(route.workerPath.empty() ? "auto" : route.workerPath);
         }

@@ -15,13 +15,15 @@ class DeviceModel : public QStandardItemModel {
 public:
     DeviceModel();
 
-    /// Lists this machine's devices, and those behind `routes`.
+    /// Lists this machine's devices, and those behind `routes`. A route says how to start a worker on another
+    /// machine, such as with "ssh gpu1".
     void start(const std::vector<Route>& routes);
     void addMachine(const Route& route);
     void removeMachine(const Route& route);
     /// Stops waiting for the machines that have not listed their devices yet.
     void cancelWaiting();
-    /// Ticks the devices that `selectors` choose on these machines, as --device would. Throws NoDeviceError.
+    /// Ticks the usable devices that `selectors` choose on these machines, as --device would. No selector
+    /// gives the automatic choice. Other ticks stay. Throws NoDeviceError.
     void tick(const std::vector<Route>& routes, const std::vector<std::string>& selectors);
     void tickOnly(const DeviceInfo& device);
 
@@ -34,8 +36,10 @@ public:
     [[nodiscard]] bool lacksOpencl() const { return std::ranges::all_of(devices_, &DeviceInfo::isHost); }
     /// Null for a heading.
     [[nodiscard]] const DeviceInfo* deviceAt(int row) const;
+    /// The machine of a device or of a heading. A negative `row` gives this machine.
     [[nodiscard]] Route routeAt(int row) const;
     [[nodiscard]] std::vector<DeviceInfo> ticked() const;
+    /// The first ticked device other than the host baseline.
     [[nodiscard]] std::optional<DeviceInfo> firstOpenclDevice() const;
     /// The host baseline on the first ticked OpenCL device's machine. Its name is empty until the devices are
     /// listed.

@@ -23,6 +23,7 @@ std::span<const Example> allExamples() {
 }
 
 QString installedPathOf(const Example& example) {
+    // Despite its name, recoveryFolder() gives any folder within the user's data folder.
     const QDir folder(recoveryFolder("examples"));
     folder.mkpath(".");
     for (const QFileInfo& embedded : QDir(":/examples").entryInfoList()) {

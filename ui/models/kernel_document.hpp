@@ -32,6 +32,7 @@ public:
     /// Opens a copy of a variant with `text` as its source, or with the variant's own if `text` is empty.
     void openCopy(const std::string& caseAndVariant, const std::string& text = {});
     /// Opens a job file, a saved copy of a variant, or any other source. The last kind starts without a job.
+    /// For `assignments`, see setAssignments().
     void open(File file, std::vector<std::string> assignments = {});
     static File read(const QString& path);
     /// Whether the name is that of a source or a job file.
@@ -60,12 +61,15 @@ public:
     [[nodiscard]] const File& job() const { return job_; }
     /// Empty if there is no job, or its text has an error.
     [[nodiscard]] std::optional<JobFile> parsedJob() const;
+    /// Why the job form has given no job: it has not been filled in yet, or a field is invalid. An error in a
+    /// job file's text is not reported here.
     [[nodiscard]] const std::optional<Diagnostic>& problem() const { return problem_; }
     [[nodiscard]] const std::vector<std::string>& assignments() const { return assignments_; }
     /// A text that changes whenever a file that the source includes changes on disk.
     [[nodiscard]] QString includesState() const;
 
-    /// Returns `options` adjusted to run this kernel, including its unsaved edits.
+    /// Returns `options` adjusted to run this kernel, including its unsaved edits. A copy of a variant
+    /// retains the other options. For a job file, only those that the definition lists are passed on.
     [[nodiscard]] RunOptions applyTo(RunOptions options) const;
 
 signals:
@@ -80,7 +84,8 @@ private:
     void replace(std::string variant, File source, File job);
     /// Schedules a backup of the unsaved work, and emits changed().
     void noteEdit();
-    /// The path of the last source that the job names. Empty if there is no job, or its text has an error.
+    /// The path of the last source that the job names, which is the one to edit. Empty if there is no job, or
+    /// its text has an error.
     [[nodiscard]] QString sourcePathOfJob() const;
     /// Opens the source that the job names, unless the open one has unsaved edits.
     void followJobsSource();
@@ -99,6 +104,7 @@ private:
     std::vector<std::string> assignments_;
     std::optional<Diagnostic> problem_;
 
+    /// The paths of the kernel's code files. The edited source may be among them.
     QStringList includes_;
     QString diskState_; ///< The value of diskState() when the files were last read.
     QTimer diskTimer_;

@@ -63,7 +63,8 @@ void ResultsModel::append(ResultsFile results, std::optional<std::size_t> run, b
             owner.tally.add(results.rows[index].status);
         }
     }
-    // Merge the shorter list into the longer one, so that a large file is never in memory twice.
+    // Merge the shorter list into the longer one, so that a large file is never in memory twice. A single row
+    // is always appended below, even to an empty list.
     if (results.rows.size() > std::max<std::size_t>(rows_.size(), 1)) {
         std::ranges::move(rows_ | std::views::reverse, std::front_inserter(results.rows));
         rows_.swap(results.rows);

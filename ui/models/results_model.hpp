@@ -40,10 +40,12 @@ public:
 
     /// Returns the run's index. A duplicate name gets a suffix such as "(2)".
     std::size_t addRun(MeasuredRun run);
-    /// Adds rows and device summaries to a run. `run` is empty for device summaries that were measured in
-    /// this window. `needsExport` says that no file holds these rows yet.
+    /// Adds rows, and device summaries (the measured limits of a device), to a run. `run` is empty for
+    /// summaries that were measured in this window. `needsExport` says that no file holds these rows yet. The
+    /// earlier rows may move in memory, and settled() is then emitted at once.
     void append(ResultsFile results, std::optional<std::size_t> run, bool needsExport = false);
     void endRun(std::size_t run);
+    /// A blank name is ignored, and a duplicate gets a suffix.
     void rename(std::size_t run, const QString& name);
     void remove(std::size_t run);
     /// Brings back the run that was deleted last, and returns it.
@@ -60,7 +62,8 @@ public:
     [[nodiscard]] ResultsFile copyOfAll() const;
     [[nodiscard]] bool isEmpty() const;
     [[nodiscard]] bool canUndoRemoval() const { return !removed_.empty(); }
-    /// "Run 3" for the third run of built-in cases.
+    /// "Run 3" for the third run that is neither an opened file nor of the editor's kernel. Deleted runs
+    /// count too.
     [[nodiscard]] QString nextRunName() const;
     /// Adds a suffix such as "(2)" if runs of a kernel with this name exist.
     [[nodiscard]] QString unusedKernelName(const QString& name) const;

@@ -238,6 +238,7 @@ void RunController::launch(const MeasuredRun& run, const std::function<std::uniq
 
     run_ = results_.addRun({.name = run.name, .kernel = run.kernel, .isUnderWay = true});
     emit started(run_);
+    // A resumed run starts with the rows that its CSV file has already.
     const std::span<const Result> earlier = active_->earlierRows();
     results_.append({{earlier.begin(), earlier.end()}, {}}, run_);
     active_->start();

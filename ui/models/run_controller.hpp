@@ -31,9 +31,10 @@ public:
     };
 
     void run(const Order& order);
-    /// An empty `budget` means the default.
+    /// `budget` is a number of candidates or a time, as for --budget. An empty one means the default.
     void tune(const Order& order, const std::string& budget);
-    /// Times the jobs behind two rows in turns. It adds nothing to the results, and emits `compared`.
+    /// Times the jobs behind two rows in turns. It adds nothing to the results. It emits `compared` only if
+    /// the outcome adds to what the rows show, and was not cut short. `status` is shown meanwhile.
     void compare(const QString& status, const RowOfRun& baseline, const RowOfRun& candidate,
                  const DeviceInfo& device, const VersusRules& rules);
     /// Asks a comparison to end after its current job. If that takes too long, cancels it, which ends the
@@ -41,9 +42,11 @@ public:
     void cutComparisonShort();
     /// Measures the devices' limits, as the `summary` command does.
     void survey(const RunOptions& options, const std::vector<DeviceInfo>& devices);
+    /// Looks for races and stray accesses under Oclgrind, and emits `checked`.
     void check(const RunOptions& options);
     void cancel();
-    /// `ask` gets the path of a job's Python file before its first run, and returns whether it may run.
+    /// `ask` gets the path of a job's Python file before its first run, and returns whether it may run. Until
+    /// this is called, every such file is refused.
     void setPythonQuestion(std::function<bool(const QString&)> ask) { mayRunPython_ = std::move(ask); }
     /// Keeps the worker alive between runs, so that runs from the editor do not wait for it to start.
     void setReusesWorker(bool reuses) { queue_.setReusesWorker(reuses); }

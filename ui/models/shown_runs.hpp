@@ -24,6 +24,7 @@ public:
     void follow(std::size_t run);
     /// Shows or hides a run. A run that is shown by this call stays when another run becomes current.
     void setShown(std::size_t run, bool isShown);
+    /// Chooses the run that changeOf() compares rows with.
     void setBaseline(std::optional<std::size_t> run);
     /// Shows only the rows that hold every word of `text`.
     void setFilter(const QString& text);
@@ -34,6 +35,7 @@ public:
 
     [[nodiscard]] ResultsModel& results() const { return results_; }
     [[nodiscard]] const ShownRows& shown() const { return shown_; }
+    /// Whether the runs are successive edits of one kernel, as on the Kernel page.
     [[nodiscard]] bool areEdits() const { return scope_ == Scope::Edits; }
     /// Whether the page offers the run in its list, be it shown or not.
     [[nodiscard]] bool lists(std::size_t run) const;
@@ -43,7 +45,8 @@ public:
     [[nodiscard]] std::optional<std::size_t> baseline() const;
     /// How many rows would be shown without the filter.
     [[nodiscard]] std::size_t unfilteredCount() const;
-    /// The baseline's row for the same problem, if there is one.
+    /// The baseline's measured row for the same problem, if there is one. Empty too if `row` has no time, or
+    /// is itself in the baseline.
     [[nodiscard]] std::optional<std::size_t> baselineRowOf(std::size_t row) const;
     /// How the row differs from its row in the baseline. Empty if there is no such row.
     [[nodiscard]] std::optional<Change> changeOf(std::size_t row) const;

@@ -37,9 +37,11 @@ private:
     void refresh();
     [[nodiscard]] const Cell& cellAt(const QModelIndex& index) const;
 
+    /// Only the rows that the page shows, not all results.
     const ShownRows& results_;
     std::vector<std::string> cases_;
     std::vector<std::string> devices_;
+    /// Shortened forms of `devices_`, for the headings of the columns.
     std::vector<std::string> shortDevices_;
     /// Row by row, so the cells of one case are adjacent.
     std::vector<Cell> cells_;

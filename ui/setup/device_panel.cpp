@@ -10,6 +10,8 @@ namespace {
 /// Shortens a problem to its first line, or to what failed and the launcher's last line of output.
 QString gistOfProblem(const QString& problem) {
     const QStringList lines = problem.split('\n');
+    // If a process has ended after printing errors, the first line ends in these words, and its output
+    // follows.
     if (lines.front().endsWith("its last output:")) {
         return lines.front().section(": ", 0, 0) + ": " + lines.back();
     }

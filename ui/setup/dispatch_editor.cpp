@@ -66,6 +66,7 @@ QString verdictOf(const DeviceInfo& device, const std::vector<DispatchSettings>&
     std::vector<std::string> refusals;
     std::vector<std::string> warnings;
     for (const DispatchSettings& dispatch : dispatches) {
+        // An error breaks a rule that holds on every device, and a refusal exceeds a limit of this one.
         if (const auto error = dispatchError(dispatch)) {
             refusals.push_back(*error);
         } else if (const auto refusal = dispatchRefusal(dispatch, device)) {

@@ -38,8 +38,8 @@ protected:
     [[nodiscard]] virtual bool usesFoldedFields() const;
 
     /// Adds a text field for the option `member`. The `placeholder` says what applies while the field is
-    /// empty. Any `suggestions` appear in a drop-down list, and the returned field is then a child of that
-    /// list's box.
+    /// empty. Any `suggestions` appear in a drop-down list, after "auto", and the returned field is then a
+    /// child of that list's box.
     QLineEdit* addText(const QString& label, Member member, const QString& placeholder,
                        const QStringList& suggestions = {});
     /// Adds a text field for the built-in cases' parameter `name`.

@@ -60,6 +60,7 @@ void SetupPanel::tickVariant(const std::string& caseAndVariant) {
 
 void SetupPanel::followKernel() {
     const bool isJob = kernel_->variant().empty();
+    // The tree of cases is hidden for a copy, but its tick decides which parameters have fields.
     tickVariant(kernel_->variant());
     workload_->setSubject(isJob ? WorkloadForm::Subject::JobFile : WorkloadForm::Subject::Copy);
     dispatch_->setVisible(!isJob);

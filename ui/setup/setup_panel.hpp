@@ -18,7 +18,8 @@ public:
     [[nodiscard]] WorkloadForm& workload() const { return *workload_; }
     [[nodiscard]] DispatchEditor& dispatch() const { return *dispatch_; }
 
-    /// Loads every option except the devices. Throws InputError.
+    /// Loads the options that the forms have fields for, which leaves out the devices. A dispatch file that
+    /// they name is read into the fields. Throws InputError.
     void load(const RunOptions& options);
     /// Ticks the row's case and variant, and fills in its dispatch.
     void loadDispatchOf(const Result& row);
@@ -27,7 +28,9 @@ public:
     [[nodiscard]] RunOptions fields() const;
     /// The options for a run: fields(), together with the ticked devices and the open kernel.
     [[nodiscard]] RunOptions options() const;
-    /// Returns the first job's dispatch on the first ticked OpenCL device. Throws Error if there is none.
+    /// A dispatch to draw, from the first value of each field. Unless the grid and the group are both given,
+    /// the job is planned on the first ticked OpenCL device, at the last of the sizes. Throws Error if that
+    /// cannot be done, as for a job file.
     [[nodiscard]] Dispatch firstDispatch() const;
     /// Why the run cannot start, or nullopt if it can.
     [[nodiscard]] const std::optional<Diagnostic>& startError() const { return startError_; }
@@ -47,6 +50,7 @@ private:
     void revalidate();
     /// Adapts the forms to the open kernel, which is either a job file or a copy of a built-in variant.
     void followKernel();
+    /// Ticks this variant and its case, in place of all others. An empty or unknown name changes nothing.
     void tickVariant(const std::string& caseAndVariant);
     /// Returns why the run cannot start. It also sets `jobCount_`.
     std::optional<Diagnostic> findStartError();

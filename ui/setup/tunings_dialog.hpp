@@ -8,7 +8,8 @@
 
 namespace kernelscope {
 
-/// Lists the kept tunings that `auto` uses, and lets the user delete them.
+/// Lists the kept tunings, and lets the user delete them. A kept tuning is a variant and a dispatch that the
+/// user has saved for a device, and that the variant `auto` then runs.
 class TuningsDialog : public QDialog {
     Q_OBJECT
 

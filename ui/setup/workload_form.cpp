@@ -28,6 +28,7 @@ WorkloadForm::WorkloadForm() {
     sizes_ =
         addText("Sizes", &RunOptions::sizes, "", {"2^10..2^20", "2^10..2^26", "2^20..2^28", "1e6", "16M"});
     startFold("Type and data");
+    // The types that the built-in cases take come first in ElementType.
     types_ =
         addText("Type", &RunOptions::types, "", namesOf<ElementType>().first(builtInElementTypes.size()));
     data_ = addChoice("Data", &RunOptions::data, namesOf<DataKind>());
@@ -69,6 +70,7 @@ void WorkloadForm::showFieldsThatApply() {
         types_->setPlaceholderText("the file's");
         sizes_->setPlaceholderText("the whole file");
     } else {
+        // In the order of Subject. The default for a copy is set in KernelDocument::applyTo().
         constexpr std::array sizesBySubject{"2^10 and up", "2^24", "the job file's"};
         types_->setPlaceholderText("each case's own");
         sizes_->setPlaceholderText(sizesBySubject.at(static_cast<std::size_t>(subject_)));

@@ -69,6 +69,7 @@ StartPage::StartPage(Workspace& workspace, QAction* application, QAction* lesson
          rowOf({{devices, 1}, {makeExamples(), 1}, {listPanel("Recent files", recent_), 1}}, space::wide)},
         space::wide));
     content->setMaximumWidth(widestContent);
+    // With its large stretch factor, the content reaches its widest before the gaps beside it grow much.
     QWidget* centred = widgetOf(rowOf(
         {BoxPart::gap(), {columnOf({BoxPart::gap(), content, BoxPart::gap()}, 0), 100}, BoxPart::gap()}, 0));
     setLayout(columnOf({scrolling(centred)}));

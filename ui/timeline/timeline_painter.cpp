@@ -114,6 +114,7 @@ private:
                                     painter_.fontMetrics().horizontalAdvance("0.00000000 ms") /
                                     scene_.area.width();
         const std::int64_t step = rulerStep(labelWidthNs);
+        // The first multiple of `step` within the view.
         const std::int64_t first = (scene_.view.start + step - 1) / step * step;
         const bool isRelative = first > 100 * step;
         for (std::int64_t time = first; time <= scene_.view.end; time += step) {
@@ -131,9 +132,9 @@ private:
         }
     }
 
-    // Walks along the track from left to right. Each round skips a gap, draws one wide activity as a box, or
-    // draws one column of pixels. So it advances by at least a pixel, and the number of rounds does not grow
-    // with the number of activities.
+    // Walks along the track from left to right. Each iteration skips a gap, draws one wide activity as a box,
+    // or draws one column of pixels. So it advances by at least a pixel, and the number of iterations does
+    // not grow with the number of activities.
     void paintTrack(const Track& track, const QRect& place) {
         for (double x = place.left(); x <= place.right();) {
             const TimeSpan pixel{scene_.timeAt(x), scene_.timeAt(x + 1)};
@@ -154,6 +155,7 @@ private:
                 continue;
             }
             // Where many activities fall within one pixel, the column's height shows how busy the track is.
+            // It is at least a quarter of the track's, so that a single short activity can be seen.
             const double height = place.height() * (0.25 + (0.75 * track.busyShare(recording_, pixel)));
             painter_.fillRect(QRectF(x, place.top() + place.height() - height, 1, height),
                               colourOfActivity(first, track, palette_));
@@ -185,6 +187,8 @@ private:
         painter_.setBrush(Qt::NoBrush);
         for (std::size_t index = 0; index < scene_.opened->tracks.size(); ++index) {
             const Track& track = scene_.opened->tracks[index];
+            // A track's owner is its thread or its queue. `isTimed` says that the device's times were
+            // recorded.
             const bool holdsCall = !track.isQueue && track.owner == activity.thread;
             const bool holdsWork = track.isQueue && activity.isTimed && track.owner == activity.queue;
             if (holdsCall || holdsWork) {

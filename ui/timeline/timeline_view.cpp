@@ -122,6 +122,7 @@ void TimelineView::zoomToSelection() {
         // the activity would otherwise be too small to see.
         const TimeSpan own = activity.span();
         const TimeSpan withCall{std::max(activity.call.start, own.start - (20 * own.length())), own.end};
+        // Show as much time again on either side.
         setView({withCall.start - withCall.length(), withCall.end + withCall.length()});
     }
 }

@@ -14,6 +14,8 @@ class TimelineView : public QAbstractScrollArea {
 public:
     TimelineView();
 
+    /// Shows the whole recording. It clears the range and the selection without a signal, and undoes the
+    /// titles and heights of makeExhibit(), so call that afterwards.
     void setRecording(std::shared_ptr<const OpenedRecording> opened);
     /// Sets the span of time that fills the width. The span is kept within the recording.
     void setView(TimeSpan view);

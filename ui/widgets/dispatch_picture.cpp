@@ -40,6 +40,7 @@ bool turnPage(std::uint64_t& index, std::uint64_t pageSize, std::uint64_t count,
     return previous == pages - 1;
 }
 
+/// `is3d` is true for any launch of more than one dimension.
 QString idText(const Extent& id, bool is3d) {
     if (is3d) {
         return QString("(%1, %2, %3)").arg(id.x).arg(id.y).arg(id.z);
@@ -107,6 +108,7 @@ void DispatchPicture::paintEvent(QPaintEvent* /*event*/) {
     const QRectF footer(area.left(), area.bottom() - fontMetrics().height(), area.width(),
                         fontMetrics().height());
     area.setBottom(footer.top());
+    // The share of the height that the grid gets. is3d() is true for a 2D launch too.
     const double gridShare = dispatch.is3d() ? 0.42 : 0.36;
     gridArea_ = QRectF(area.topLeft(), QSizeF(area.width(), area.height() * gridShare));
     drawGroups(painter, gridArea_);
@@ -214,6 +216,7 @@ void DispatchPicture::drawLane(QPainter& painter, const QRectF& place, std::uint
     if (lane >= group.volume()) {
         painter.fillRect(withGap(place), QBrush(toneColour(Tone::Neutral, palette()), Qt::BDiagPattern));
     } else {
+        // Indices for seriesColour(). Colour 1 is left out, since it marks the chosen work-group.
         constexpr std::array<std::size_t, 4> waveColours{0, 2, 5, 3};
         const QColor colour =
             seriesColour(waveColours.at(lane / dispatch.wave % waveColours.size()), palette());
@@ -247,6 +250,7 @@ void DispatchPicture::drawWaves(QPainter& painter, const QRectF& area) {
     const Dispatch dispatch = dispatch_.value_or(Dispatch());
     const std::uint64_t waves = divideRoundingUp(dispatch.group.volume(), dispatch.wave);
     const std::uint64_t idle = (waves * dispatch.wave) - dispatch.group.volume();
+    // The caption depends on this, so its height is not known yet, and is estimated in lines of text.
     const bool omitsWaves = real(waves) * smallestCell > area.height() - (2.6 * fontMetrics().height());
     QString caption =
         QString("Group %1 runs as %2 of %3")

@@ -53,7 +53,8 @@ class Splitter : public QSplitter {
     Q_OBJECT
 
 public:
-    /// Each part has a size in pixels, or 0 if it takes the room that the others leave.
+    /// Each part has a size in pixels, or 0 if it takes the room that the others leave. At least one must
+    /// have 0. Only the parts with a size can be collapsed.
     Splitter(const QString& name, Qt::Orientation orientation,
              std::initializer_list<std::pair<QWidget*, int>> parts);
 

@@ -10,9 +10,10 @@ namespace kernelscope {
 /// Sets and remembers the window's theme, text size and layout, and switches to presenting in full screen.
 class Appearance : public QObject {
 public:
-    /// Offers its commands, and applies the saved settings.
+    /// Offers its commands. Unless the window is unattended, restores its saved geometry and splitters.
     Appearance(QMainWindow& window, Workspace& workspace, PageStack& pages);
 
+    /// It also applies the saved theme.
     void addThemeMenu(QMenu& parent);
     /// The page that was current when the window last closed.
     [[nodiscard]] static QString lastPage();

@@ -14,6 +14,7 @@
 namespace kernelscope {
 
 MainWindow::MainWindow(Startup startup) : startup_(std::move(startup)) {
+    // Qt replaces [*] with a mark while there is unsaved work.
     setWindowTitle("KernelScope[*]");
     setWindowIcon(applicationIcon());
     setAcceptDrops(true);
@@ -277,6 +278,7 @@ void MainWindow::showStatus(const QString& status, int done, int total) {
         progress_->setRange(0, total);
         progress_->setValue(done);
     }
+    // A recorded program has no jobs to count.
     progress_->setVisible(workspace_.isMeasuring() && !application_->usesDevices());
     workspace_.commands.update();
     // Test for idleness later, since the end of one piece of work may start the next.
@@ -327,6 +329,8 @@ void MainWindow::closeEvent(QCloseEvent* event) {
             return;
         }
     }
+    // Closing the kernel deletes the backup of its unsaved work, so neither that nor the journal is offered
+    // at the next start.
     appearance_->save();
     if (kernel_->document().isOpen()) {
         kernel_->document().close();

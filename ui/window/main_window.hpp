@@ -16,6 +16,7 @@ struct Startup {
     RunOptions options;
     OutputOptions outputs; ///< The files that the first run writes.
     std::vector<std::string> files;
+    /// Starts the run without a press of Run. With a lesson, it shows the step's conclusion instead.
     bool runsAtOnce = false;
     bool isUnattended = false; ///< Nobody is there to answer a dialog.
     std::optional<Lesson> lesson;
@@ -81,7 +82,8 @@ private:
     /// Puts a dispatch file, or a file of input data, into a page's setup.
     void openDispatchOrData(const QString& path);
     void askForKernel();
-    /// The current setup's options that hold for any kernel, and so carry over to one that is opened.
+    /// The options that hold for any kernel, and so carry over to one that is opened. They come from the
+    /// Kernel page's setup if a kernel is open, and otherwise from the Benchmark page's.
     [[nodiscard]] RunOptions timingOptions() const;
 
     Startup startup_;

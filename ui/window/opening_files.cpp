@@ -19,6 +19,7 @@ namespace {
 /// Judges by the start of the file's text, or by its name. Throws InputError if the file cannot be read.
 bool isDispatchFile(const std::string& path) {
     QFile file(qt(path));
+    // There is no limit on the size, since only the start is read.
     openForReading(file, std::numeric_limits<std::uint64_t>::max());
     const QString opening = QTextStream(&file).read(4 * KiB);
     return opening.contains("grid_size", Qt::CaseInsensitive) || path.ends_with(".dispatch");
@@ -43,6 +44,7 @@ bool isRecording(const std::string& path) {
 
 void MainWindow::openStartupFiles() {
     RunOptions& options = startup_.options;
+    // Whether the command line asks for more than devices, in which case the Benchmark page is shown.
     const bool hasSetup = options != options.onlyDevices() || !startup_.files.empty() || startup_.runsAtOnce;
     std::optional<QString> kernel;
     bool hasRecording = false;

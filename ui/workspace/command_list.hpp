@@ -62,6 +62,7 @@ struct CommandSpec {
     Command command;
     const char* name; ///< The action's object name, by which tests find it.
     const char* text;
+    /// The name of a Material icon, for iconNamed().
     const char* icon;
     const char* keys; ///< The shortcuts, separated by "; ".
     const char* help; ///< The tooltip. If it is empty, `text` is used.

@@ -25,6 +25,7 @@ public:
     /// it, the action is always enabled.
     void offer(QWidget* page, Command command, std::function<void()> perform,
                std::function<bool()> isPossible = {});
+    /// Call it before the pages are destroyed, since the offers refer to them.
     void withdrawOffers() { offers_.clear(); }
     void setCurrentPage(const QWidget* page);
     /// Enables the actions that are possible now.

@@ -22,6 +22,7 @@ public:
     [[nodiscard]] virtual bool usesDevices() const { return false; }
     /// Whether the page has any work under way, on a device or not.
     [[nodiscard]] virtual bool isBusy() const { return usesDevices(); }
+    /// Stops the page's work. The window calls it on every page, whether that has any or not.
     virtual void cancel() {}
     /// While presenting, a page hides what an audience need not see.
     virtual void setPresenting(bool /*isPresenting*/) {}
