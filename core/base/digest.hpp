@@ -37,6 +37,7 @@ public:
 
 private:
     void addText(const std::string& text) { addBytes(std::as_bytes(std::span(text))); }
+    // scramble(0) is 0, so without the + 1, zero words would leave a new digest as it is.
     void mix(std::uint64_t word) { state_ = scramble((state_ ^ word) + 1); }
 
     std::uint64_t state_ = 0;

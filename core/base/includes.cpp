@@ -91,6 +91,7 @@ std::optional<SourceLine> placeInLineMark(std::string_view line) {
         return std::nullopt;
     }
     const std::string_view name = trimmed(file.substr(1, file.find('"', 1) - 1));
+    // The source may hold any number, and converting one that is out of range would be undefined.
     constexpr Number highestLine = 1e9;
     return SourceLine{std::string(name),
                       static_cast<std::uint64_t>(std::clamp<Number>(number, 0, highestLine))};

@@ -95,7 +95,7 @@ std::string ownProgramPath();
 /// Redirects standard output to standard error, and returns a descriptor for the original standard output.
 Descriptor takeStandardOutput();
 
-/// Redirects standard output to a pipe, and returns the pipe's non-blocking read end.
+/// Redirects standard output to a pipe, and returns the pipe's non-blocking read end, or -1 on failure.
 Descriptor captureStandardOutput();
 
 /// Returns false if a write fails, as when the other end is closed.

@@ -87,6 +87,7 @@ public:
         if (!isDescribed_) {
             throw Unsupported("the driver does not say what type that is; add a type beside local");
         }
+        // If the size of an element is not known, the count is taken as bytes.
         return LocalMemory{local.count * std::max<std::uint64_t>(type_.bytes, 1)};
     }
 
@@ -140,6 +141,7 @@ private:
 
     /// Refuses a buffer whose type or records do not match what the pointer points to.
     void fitContents(const UserBuffer& buffer) const {
+        // In a buffer of records (structs from a data file), the last axis spans one record.
         const std::uint64_t recordBytes = buffer.shape.back() * byteSize(buffer.type);
         const bool isStruct = !type_.element && type_.bytes > 0;
         requireType(buffer.type);

@@ -7,7 +7,8 @@
 namespace kernelscope {
 
 /// Checks a launch's arguments against the kernel's parameters, and converts them to the parameters' types.
-/// Throws an InputError that names the line of the first misfit, or Unsupported if the device is the cause.
+/// An output that the job's only launch cannot write is a misfit too. Throws an InputError that names the
+/// line of the first misfit, or Unsupported if the device or its driver is the cause.
 std::vector<Argument> fitArguments(const UserWorkload& workload, const UserLaunch& launch,
                                    const KernelSignature& kernel, const DeviceInfo& device);
 

@@ -51,6 +51,7 @@ Node Reader::call() {
     }
     // The callee is read once for each call site, and all versions of the calling function share the result.
     CallNodes& callee = calls_[{siteOf(name), arguments.size()}];
+    // A new entry has no result node yet.
     if (callee.result == constant) {
         callee = Reader(analysis_).readFunction(name, arguments.size());
     }
@@ -71,10 +72,11 @@ Node Reader::eitherOf(std::span<const Node> values) {
 }
 
 /// Handles a value that goes to unknown code. The value, all that it points to, and the current conditions
-/// steer. Returns a node for what that code may give back.
+/// steer: they count as deciding an address or a loop. Returns a node for what that code may give back.
 Node Reader::passToUnknownCode(Node value) {
     const Node reached = graph_.add();
     graph_.copy(value, reached);
+    // Loading a node through itself follows pointers to any depth.
     graph_.load(reached, reached);
     graph_.steer(reached);
     graph_.steer(control());
@@ -106,6 +108,7 @@ Node Reader::builtIn(std::string_view name, const std::vector<Node>& arguments) 
         return atomic(name, arguments);
     }
     if (name == "shuffle" || name == "shuffle2") {
+        // The last argument is the mask, whose values are indexes into the vectors.
         steer(arguments.back());
         return eitherOf(arguments);
     }
@@ -145,6 +148,7 @@ std::optional<Node> Reader::memoryBuiltIn(std::string_view name, const std::vect
         assign(dereference(all[0], /*rank=*/0), valueOf(dereference(all[1], /*rank=*/0)));
         return constant;
     }
+    // These store a second result through their last argument.
     if (isAmong(name, {"fract", "frexp", "lgamma_r", "modf", "remquo", "sincos"})) {
         const Node result = eitherOf(all.first(all.size() - 1));
         assign(dereference(all.back(), /*rank=*/0), result);
@@ -155,6 +159,7 @@ std::optional<Node> Reader::memoryBuiltIn(std::string_view name, const std::vect
 
 /// The result of a function that the work-items of a group or a sub-group call together.
 Node Reader::groupBuiltIn(std::string_view name, const std::vector<Node>& arguments) {
+    // Block reads and writes, and pipes, access memory in ways that are not modelled here.
     if (hasPart(name, "block_") || hasPart(name, "pipe")) {
         return passToUnknownCode(eitherOf(arguments));
     }
@@ -169,6 +174,8 @@ Node Reader::groupBuiltIn(std::string_view name, const std::vector<Node>& argume
 Node Reader::atomic(std::string_view name, const std::vector<Node>& arguments) {
     const Operand place = dereference(arguments[0], /*rank=*/0);
     const Node old = valueOf(place);
+    // The arguments are the place, a pointer to the expected value, and the new value. On failure, the
+    // expected value is overwritten with the old one.
     if (hasPart(name, "compare_exchange") && arguments.size() > 2) {
         const Operand expected = dereference(arguments[1], /*rank=*/0);
         const Node succeeds = graph_.either(old, valueOf(expected));

@@ -51,8 +51,8 @@ void Reader::assign(const Operand& place, Node value) {
     }
 }
 
-/// The place that a pointer leads to. The pointer is an address, so this also makes it steer. With a `rank`
-/// above 1, the place is a row of an array, and so is still an address.
+/// The place that a pointer leads to. This also makes the pointer steer, which means that it decides an
+/// address. With a `rank` above 1, the place is a row of an array, and so is still an address.
 Reader::Operand Reader::dereference(Node pointer, std::size_t rank) {
     steer(pointer);
     graph_.expectPointer(pointer, analysis_.kernelInputs);
@@ -94,6 +94,7 @@ Reader::Operand Reader::assignment() {
     if (!peek().ends_with('=')) {
         return place;
     }
+    // The graph ignores the order of statements, so `x += v` adds no more to x than `x = v` does.
     const bool isUpdate = take() != "=";
     const Node value = valueOf(assignment());
     assign(place, value);

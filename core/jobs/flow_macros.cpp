@@ -66,7 +66,7 @@ bool isWaveAssembly(std::span<const std::string_view> tokens) {
 }
 
 /// The text's shape, in which every number type becomes "int", and every number that starts with 1 to 9
-/// becomes "1". The analysis treats texts of one shape alike.
+/// becomes "1". The analysis treats texts of one shape alike. A 0 stays, since `while (0)` does not repeat.
 std::string shapeOf(TextView body) {
     std::string shape;
     for (const Token& token : body) {
@@ -119,6 +119,7 @@ void Macros::define(TextView directive) {
     if (directive.size() > 1 && directive[1].text == "(" && gapBetween(name, directive[1].text).empty()) {
         body = partnerOf(directive, 1) + 1;
         definition.takesArguments = true;
+        // The 3 tokens before the body that are not in the list are the name and the two brackets.
         for (const TextView parameter : splitAt(directive.subspan(2, body - 3), ",")) {
             if (!parameter.empty()) {
                 // The tokens of "..." are three dots.
@@ -328,6 +329,7 @@ Text Macros::substitute(const Definition& definition, TextView arguments, std::s
 /// ## asks.
 void Macros::append(Text& text, TextView more, bool pastes) {
     spend(more.size());
+    // Nothing is pasted onto a comma, as in GNU's `, ## __VA_ARGS__`.
     if (pastes && !more.empty() && text.back().text != ",") {
         const std::string word = std::string(text.back().text).append(more.front().text);
         spend(word.size());

@@ -195,6 +195,7 @@ bool Reader::isAtDeclaration() const {
     if (!isIdentifier(peek())) {
         return false;
     }
+    // Two names in a row start a declaration. So does a type or `T *`, unless that name is a variable.
     return isIdentifier(peek(1)) || (find(peek()) == nullptr && (peek(1) == "*" || isType(peek())));
 }
 

@@ -25,7 +25,7 @@ struct Analysis {
     Graph graph;
     std::map<std::string_view, Variable> globals;
     /// Depends on all that the current kernel can read. If the kernel is not understood, this node is made to
-    /// steer, so all those buffers count as steering.
+    /// steer (to decide an address or a loop), so all those buffers count as steering.
     Node kernelInputs = constant;
     std::size_t steps = 0;   ///< The work so far, which is limited.
     std::size_t nesting = 0; ///< The current depth of recursion, which is limited too.
@@ -56,7 +56,8 @@ private:
         enum class Kind : std::uint8_t { Value, Variable, Memory };
         /// For memory, this is the address.
         Node node = constant;
-        std::size_t rank = 0; ///< As in Declarator.
+        /// How many subscripts it takes to reach memory: 2 for an array a[2][3], and 0 for a plain pointer.
+        std::size_t rank = 0;
         Kind kind = Kind::Value;
         Variable variable;
     };

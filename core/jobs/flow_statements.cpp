@@ -42,6 +42,7 @@ bool isRetryLoop(TextView loop, TextView condition) {
     }
     const std::vector<TextView> arguments =
         splitAt(loop.first(partnerOf(loop, compareAndSwap + 1)).subspan(compareAndSwap + 2), ",");
+    // A compare-and-swap takes the place, the expected value and the new value.
     if (arguments.size() < 3) {
         return false;
     }
@@ -192,6 +193,7 @@ void Reader::loop() {
         } else {
             loopBody(nodes.skipped);
         }
+        // As in the `do { } while (0)` of a macro.
         hasOwnBound = test.size() == 1 && isAmong(test[0].text, {"0", "false"});
     }
     breakables_.pop_back();
@@ -245,6 +247,7 @@ void Reader::loopBody(Node skipped) {
 /// Reads a goto, a return, a break or a continue.
 void Reader::jump() {
     const std::string_view keyword = take();
+    // A goto may form a loop, so the conditions around it steer: they may decide how long that loop runs.
     if (keyword == "goto") {
         take();
         hasGoto_ = true;
@@ -294,6 +297,7 @@ void Reader::assembly() {
     }
     expect(";");
     for (std::size_t index = 0; index < operands.size(); ++index) {
+        // Operand 0 is the result. The value that is exchanged is in operand 0 or 1.
         if (isKnown && index < 2) {
             assign(operands[0], valueOf(operands[index]));
         } else {

@@ -59,6 +59,7 @@ Role plannedRoleOf(const UserBuffer& buffer) {
         return buffer.filling ? Role::InPlace : Role::Output;
     }
     if (buffer.role == BufferRole::Input && buffer.filling) {
+        // An input that the user's kernel should not write, but might.
         return Role::Watched;
     }
     return Role::Scratch;
@@ -78,6 +79,8 @@ void addBuffers(const UserWorkload& workload, const DeviceInfo& device, LaunchPl
                               .tolerance = workload.program->toleranceOf(buffer, buffer.type),
                               .shape = buffer.shape,
                               .image = buffer.image};
+        // A filled buffer that launches are meant to write is restored before a run, from an "original": a
+        // further buffer that holds its starting values.
         if (buffer.filling && planned.role != Role::Watched) {
             planned.original = BufferId{workload.buffers.size() + originals.size()};
             originals.push_back({planned.name, Role::Input, planned.type, planned.size});
@@ -157,7 +160,8 @@ void addRepeats(const UserLaunch& asked, Launch launch, LaunchPlan& plan) {
     }
 }
 
-/// A guess at LaunchPlan::groupSpan, for a grid that divides the first output evenly.
+/// A guess at how many consecutive elements of the first output one work-group writes, or 0 if unknown. It
+/// needs a grid that divides that output evenly. The outputs are the first of the buffers.
 std::uint64_t groupSpanOf(const LaunchPlan& plan, const Extent& askedGrid) {
     if (plan.buffers.empty() || plan.buffers.front().size % askedGrid.volume() != 0) {
         return 0;
@@ -176,6 +180,8 @@ void addSource(const UserWorkload& workload, const DeviceInfo& device, LaunchPla
     CompilerInput input = compilerInputOf(program.source);
     plan.source = definesOf(asCompiled(workload.point.parameters, program)) + input.text;
     plan.includes = std::move(input.includes);
+    // -cl-kernel-arg-info makes the driver report the kernels' parameters, and the verbose option adds their
+    // use of registers and memory to the build log.
     plan.buildOptions =
         trimmed(fmt::format("{} -cl-kernel-arg-info {}", program.buildOptions, device.verboseOption));
 }
@@ -198,6 +204,7 @@ LaunchPlan planWorkload(const UserWorkload& workload, const DeviceInfo& device,
         throw Unsupported(*workload.refusal);
     }
     LaunchPlan plan{fmt::to_string(fmt::join(workload.kernelNames(), "+"))};
+    // A user's kernel may write anywhere in its outputs.
     plan.ownsWholeOutputs = true;
     addBuffers(workload, device, plan);
     // This stands in for a kernel that has not been built yet.
@@ -221,6 +228,7 @@ LaunchPlan planWorkload(const UserWorkload& workload, const DeviceInfo& device,
         if (loop != workload.loops.end() && index == loop->firstLaunch) {
             plan.loops.push_back(
                 {.first = plan.steps.size(), .flag = {loop->flag}, .mostRounds = loop->mostRounds});
+            // Each round starts with the flag at zero, and the launches raise it to ask for another round.
             plan.steps.emplace_back(Clear{{loop->flag}});
         }
         addRepeats(launch, {launch.kernel.text, dispatch.grid, arguments, dispatch.group, launch.offset},

@@ -75,6 +75,7 @@ void AllowedPoints::listOrSample(Cluster& cluster) const {
     for (const JobAxis& axis : cluster.axes) {
         triesPerWalk += axis.values.size();
     }
+    // Any seed would do that depends only on the file, so that the sample is the same on every run.
     std::mt19937_64 random(triesPerWalk);
     const auto takeOne = [&](Walk::Positions positions) {
         cluster.addKnown(positions);

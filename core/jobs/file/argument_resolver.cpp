@@ -82,6 +82,7 @@ Sampler samplerOf(const JobArgument& argument, const Scope& scope) {
                          excerpt(word), fmt::join(EnumNames<Addressing>::names, ", "));
         }
     }
+    // That is Repeat or MirroredRepeat.
     if (sampler.addressing >= Addressing::Repeat && !sampler.isNormalised) {
         scope.refuse(argument.line, "OpenCL has {} only with normalized coordinates",
                      nameOf(sampler.addressing));

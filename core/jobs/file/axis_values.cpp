@@ -54,6 +54,7 @@ std::string plainValue(std::string text) {
     if (*value == std::floor(*value) && text.find('.') == std::string::npos) {
         return fmt::format("{:.0f}", *value);
     }
+    // The # keeps a decimal point, so that C does not take the value for an integer.
     return fmt::format("{:#}", static_cast<double>(*value));
 }
 

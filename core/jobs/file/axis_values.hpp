@@ -8,19 +8,22 @@ namespace kernelscope {
 /// job file, such as 064 or 2^10, becomes the plain number that the job file means. Throws InputError.
 JobAxis parseJobParameter(std::string_view text);
 
-/// Like parseJobParameter(), but for a size, whose values must be numbers.
+/// Like parseJobParameter(), but for a size, whose values must be numbers. Only a size may be named `n`, and
+/// its values must then be whole numbers from 1 to maxElements.
 JobAxis parseJobSize(std::string_view text);
 
-/// The size `n` with these values.
+/// The main size, which is the size named `n`, with these values.
 JobAxis mainSizeOf(std::span<const std::uint64_t> counts);
 
-/// The number that a parsed value stands for, also in C's spellings 0x10, 4u and 0.5f. Empty for a word.
+/// The number that a parsed value stands for, also in C's spellings 0x10, 4u, 0.5f, true and false. Empty for
+/// any other word.
 std::optional<Number> numberOfValue(const std::string& value);
 
 /// Applies "NAME=VALUES" from --set to a size or a parameter. Throws InputError.
 void assignValues(JobFile& job, const std::string& assignment);
 
-/// Applies --size, which sets `n` or the job's only size. Throws InputError.
+/// Applies --size, which sets `n` or the job's only size. If there is no such size, it throws InputError,
+/// unless the job has `ignoresUnusedSizeOption`.
 void assignSize(JobFile& job, std::span<const std::uint64_t> counts);
 
 } // namespace kernelscope

@@ -31,6 +31,7 @@ std::optional<ImageFormat> imageFormatOf(const JobBuffer& buffer, ElementType ty
     if (byteSize(type) == 8) {
         scope.refuse(buffer.image.line, "OpenCL has no images of {}", nameOf(type));
     }
+    // The text is "r", "rg" or "rgba", with one letter for each channel.
     return ImageFormat{.channels = buffer.image.text.size(), .isNormalised = isNormalised};
 }
 

@@ -14,8 +14,8 @@ std::vector<JobPoint> pointsOf(const JobFile& file, std::span<const Extent> grou
 /// Each combination of the sizes, without parameters.
 std::vector<JobPoint> sizePointsOf(JobFile file);
 
-/// The same as pointsOf(), unless there are more than maxJobs combinations. Then each size gets a sample of a
-/// few hundred that meet the constraints. The sample is the same on every call.
+/// The same as pointsOf(), unless there are more than maxJobs combinations and at most maxCombinations. Then
+/// each size gets a sample of a few hundred that meet the constraints. The sample is the same on every call.
 std::vector<JobPoint> samplePointsOf(const JobFile& file, std::span<const Extent> groups);
 
 /// The number of points that pointsOf() returns.

@@ -20,8 +20,8 @@ bool hasWord(const std::string& name, const char* pattern) {
     return words.contains(QRegularExpression(QString("(^|_)(%1)(_|\\d*$)").arg(pattern)));
 }
 
-/// The guess for the length of each side of the grid. All sides are equal, so that the kernel stays in bounds
-/// even if the draft mixes up its width and height.
+/// The guess for the length of each side of the grid, which gives one or two million work-items in all. All
+/// sides are equal, so that the kernel stays in bounds even if the draft mixes up its width and height.
 std::string guessedSide(std::size_t dimensions) {
     if (dimensions == 1) {
         return "1048576";

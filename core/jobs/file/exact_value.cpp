@@ -11,6 +11,7 @@ namespace {
 using Int128 = __int128_t;
 using ValueKind = ExactValue::Kind;
 
+/// -2^127, in two steps because +2^127 does not fit the type.
 constexpr Int128 lowestInt128 = -(Int128{1} << 126) * 2;
 /// Rounded values that differ by no more than this fraction cannot be put in order.
 constexpr Number closestOrderable = 1e-9L;
@@ -81,6 +82,7 @@ std::optional<Int128> wholeResult(WholeRule rule, Int128 x, Int128 y) {
     case WholeRule::ShiftLeft:
         return timesPower(x, 2, y);
     case WholeRule::ShiftRight:
+        // A shift by 128 or more is undefined, and one by 127 already leaves only the sign.
         return x >> std::min<Int128>(y, 127);
     case WholeRule::Power:
         return timesPower(1, x, y);

@@ -96,6 +96,7 @@ NameSet namesReachedBy(std::string_view kernel, std::span<const SourceItem> item
             definitions.emplace(name, &item);
         }
         if (item.isDirective({"if", "ifdef", "elif"})) {
+            // The condition follows the # and the directive's name.
             waiting.insert(waiting.end(), item.tokens.begin() + 2, item.tokens.end());
         }
     }

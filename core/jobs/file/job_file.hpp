@@ -30,7 +30,8 @@ enum class ValuesFrom : std::uint8_t { DataFile, RawFile, Formula };
 
 struct JobBuffer {
     std::string name;
-    std::string title; ///< As in UserBuffer.
+    /// What messages call it, such as "buffer of argument 2 (x) on line 7".
+    std::string title;
     std::uint64_t line = 0;
     BufferRole role = BufferRole::Input;
     LocatedText type;               ///< A type or a parameter. If not given, the data file's type.
@@ -42,7 +43,8 @@ struct JobBuffer {
     LocatedText expect;             ///< The values that it must end with.
     ValuesFrom fileHolds = ValuesFrom::DataFile;
     ValuesFrom expectHolds = ValuesFrom::DataFile;
-    std::uint64_t seedOffset = 0; ///< As in Filling.
+    /// Varies the seed, so that each buffer gets generated values of its own.
+    std::uint64_t seedOffset = 0;
     Comments comments;
 
     [[nodiscard]] bool isFilled() const { return data.isGiven() || file.isGiven(); }
@@ -76,7 +78,8 @@ struct JobLaunch {
     std::vector<LocatedText> offset;
     std::vector<JobArgument> arguments;
     LocatedText repeat;
-    std::vector<LocatedText> swap; ///< Two buffers, or empty.
+    /// Two buffers that trade names after each repeat of the launch, or empty.
+    std::vector<LocatedText> swap;
     Comments comments;
 };
 
@@ -113,7 +116,9 @@ struct JobFile {
     Budget budget; ///< For a search, unless the user gives another. Only T1 has one.
     Comments comments;
     std::vector<JobLoop> loops;
-    bool usesUsualRelativeTolerance = false; ///< As in UserProgram. Only T1 has that.
+    /// Whether only the absolute part of `tolerance` counts, and the relative part is the usual one for each
+    /// type. Only T1 has that.
+    bool usesUsualRelativeTolerance = false;
     /// Whether rows show the type of the first of `buffers`, and not that of the first output.
     bool showsTypeOfFirstBuffer = false;
     /// Whether --size is ignored, and not refused, if the job has no size that it could set.

@@ -87,6 +87,7 @@ std::vector<Influence> influencesOf(const JobFile& file, const JobInputs& inputs
     }
     const std::vector<Influence> inKernels =
         influenceOfBuffers(textsToCompile(inputs.source, file, inputs), calls, positions.size(), flags);
+    // Each entry starts as Influence::Results, the weakest.
     std::vector<Influence> inReference(positions.size());
     if (file.hasReferenceKernel()) {
         // A reference kernel takes the arguments of the job's only launch.

@@ -68,6 +68,8 @@ SplitOptions splitOptions(const std::string& options) {
 
 CustomSource readSourceOfJob(const JobFile& job, const std::string& jobPath, const FileOrText& source,
                              const SplitOptions& options) {
+    // `defines` is only searched for file names, which an `#include MACRO` may use. So it takes the options
+    // and all values of the parameters as they are.
     IncludeContext setting{.defines = job.options.text};
     for (const LocatedText& before : std::span(job.sources).first(job.sources.size() - 1)) {
         setting.pathsBefore.push_back(pathBeside(jobPath, before.text));
@@ -162,6 +164,7 @@ void hashPythonFile(const std::string& path, std::set<std::string>& seen, Digest
     for (const auto& line : importLine.globalMatch(QString::fromStdString(text))) {
         for (const auto& word : module.globalMatch(line.captured())) {
             for (const char* ending : {".py", "/__init__.py"}) {
+                // The "./" keeps a relative import such as `.helper` from becoming an absolute path.
                 const std::string imported =
                     pathBeside(path, "./" + word.captured().replace('.', '/').toStdString() + ending);
                 if (QFileInfo(QString::fromStdString(imported)).isFile() && seen.insert(imported).second) {

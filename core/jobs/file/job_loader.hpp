@@ -15,11 +15,14 @@ struct FileOrText {
 /// `assignments` are "NAME=VALUES" from --set, which replace the values of the file's sizes and parameters.
 JobFile readJobFile(const FileOrText& file, const std::vector<std::string>& assignments);
 
-/// A buffer's `file` or `expect`. The fields are as in ShapedArray.
+/// A buffer's `file` or `expect`.
 struct DataFile {
     std::shared_ptr<const HostArray> values; ///< Null if the buffer names no such file.
+    /// Counts whole records (structs) or complex numbers, and not their parts.
     std::vector<std::uint64_t> shape;
+    /// For records and complex numbers, NumPy's description of their type. Otherwise empty.
     std::string compoundType;
+    /// Whether `values` are the bytes of records whose fields have no common type.
     bool isRawBytes = false;
     ElementType storedType = ElementType::U8; ///< The type of `values` before any conversion.
 
@@ -48,8 +51,9 @@ struct JobInputs {
     std::vector<BufferFiles> files; ///< One entry for each of the job's buffers.
     std::optional<PythonFunction> pythonReference;
     std::optional<PythonFunction> verifyFunction;
-    std::string digest;                                  ///< A hash of the contents of all these.
-    std::shared_ptr<const CustomSource> referenceSource; ///< As in UserProgram.
+    std::string digest; ///< A hash of the contents of all these.
+    /// The job's own source, if `source` replaces it and the reference kernel is in it. Otherwise null.
+    std::shared_ptr<const CustomSource> referenceSource;
 };
 
 /// Reads the sources, data files and Python files that the job names. If `source` has a path, it replaces the

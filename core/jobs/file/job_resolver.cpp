@@ -69,7 +69,8 @@ std::uint64_t bytesOfBuffers(const JobFile& file, const UserWorkload& workload,
     return bytes;
 }
 
-/// The positions in the job file of the two buffers that a `swap` names.
+/// The positions in the job file of the two buffers that a `swap` names. The file's reader has refused
+/// unknown names, so here and below the 0 of value_or() is never used.
 std::array<std::size_t, 2> swappedBuffersOf(const JobFile& file, std::span<const LocatedText> swap) {
     return {file.findBuffer(swap[0].text).value_or(0), file.findBuffer(swap[1].text).value_or(0)};
 }
@@ -129,6 +130,7 @@ JobResolver::JobResolver(const JobFile& file, const JobInputs& inputs, std::uint
     : file_(file), inputs_(inputs), program_(std::make_shared<UserProgram>(programOf(file, inputs))),
       seed_(seed), purpose_(purpose), areRanked_(areRanked),
       usedByReference_(parametersOfReferenceKernel(file, inputs)), influences_(influencesOf(file, inputs)) {
+    // Whether it is Python that decides the right answer, and not a reference kernel.
     const bool hasPython = file.hasPythonReference() || (file.verify.isGiven() && !file.reference.isGiven());
     for (const JobAxis& parameter : file.parameters) {
         // A parameter may reach the reference through Python or through an argument. The reference then takes
@@ -174,6 +176,7 @@ UserWorkload JobResolver::resolve(const JobPoint& point) {
         workload.buffers.clear();
         workload.arrays.clear();
     } else {
+        // The point's group, as from --group, replaces that of the first launch only.
         if (point.group) {
             workload.launches.front().group = point.group;
         }
@@ -185,6 +188,7 @@ UserWorkload JobResolver::resolve(const JobPoint& point) {
         if (file_.flops.isGiven()) {
             workload.flops = scope.nonNegativeIntegerOf(file_.flops);
         }
+        // A job that runs in the simulator needs no reference.
         if (!isForSimulator(purpose_)) {
             addValidation(firstPlaces, workload);
         }

@@ -8,6 +8,7 @@ namespace kernelscope {
 namespace {
 
 JobFile readAnySchema(const toml::table& root) {
+    // A file without the key has schema 1.
     if (root["schema"].value_or(1) == 1) {
         return readSchema1(root);
     }

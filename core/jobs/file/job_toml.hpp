@@ -19,7 +19,8 @@ inline constexpr std::uint64_t maxJobFileBytes = MiB;
 /// the line.
 JobFile parseJobFile(std::string_view text, const std::string& name);
 
-/// Writes the newest schema.
+/// Writes the newest schema. What that has no key for is lost, such as a T1 file's budget and the types that
+/// schema 1 gives to numbers.
 std::string formatJobFile(const JobFile& job);
 
 /// Parses one of a launch's arguments, written as in a job file, except that a bare expression needs no
@@ -27,7 +28,8 @@ std::string formatJobFile(const JobFile& job);
 JobArgument parseJobArgument(const std::string& text);
 std::string formatJobArgument(const JobArgument& argument);
 
-/// Returns a job file's text with each path replaced by what `move` makes of it. All else stays as it is.
+/// Returns a job file's text with each path replaced by what `move` makes of it. `move` gets the whole entry,
+/// with any ":FUNCTION" or ":member" after the path. All else stays as it is, even -I folders in `options`.
 std::string withPathsMoved(const std::string& text,
                            const std::function<std::string(const std::string&)>& move);
 

@@ -55,6 +55,7 @@ public:
         const auto [first, end] = bodyOf(function);
         for (std::size_t at = first; at < end; ++at) {
             if (isAmong(tokens_[at], {"get_global_id", "get_local_id", "get_group_id"})) {
+                // The axis follows the function's name and its bracket.
                 dimensions = std::max(dimensions, dimensionsUpTo(token(at + 2)));
             } else if (token(at + 1) == "(") {
                 dimensions = std::max(dimensions, dimensionsOf(tokens_[at], depth + 1));
@@ -170,6 +171,7 @@ private:
         std::size_t first = at;
         std::size_t last = at;
         widenPointer(first, last);
+        // A star after a name is a product or a declaration, and not a dereference.
         const bool hasStar = token(first - 1) == "*" && !isIdentifier(token(first - 2));
         if (!hasStar && !isAmong(token(last + 1), {"[", "->"})) {
             readPointer(function, first, depth);
@@ -211,6 +213,7 @@ private:
     /// or passed to a function, this follows it there. A built-in function is judged by its name.
     void readPointer(std::string_view function, std::size_t first, std::size_t depth) {
         if (token(first - 1) == "=") {
+            // The variable is the name before the "=".
             follow(function, token(first - 2), depth + 1);
             return;
         }

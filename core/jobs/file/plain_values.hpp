@@ -11,7 +11,8 @@ namespace kernelscope {
 /// Reads a file that holds nothing but the values, in the host's byte order.
 HostArray readRawValues(const std::string& path, ElementType type);
 
-/// Evaluates `formula` for each index `i` of the buffer, at the largest size that the parameters give it.
+/// Evaluates `formula` for each index `i` of the buffer, at the largest size that the parameters give it. If
+/// the buffer's expected values are a formula, its size must not depend on the parameters.
 HostArray computeValues(const std::string& formula, ElementType type, const JobBuffer& buffer,
                         const JobFile& job);
 

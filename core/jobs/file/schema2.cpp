@@ -211,6 +211,7 @@ JobFile readSchema2(const toml::table& root) {
                      "reference_grid", "reference_group", "verify", "tolerance", "sizes", "parameters",
                      "buffers", "launches"});
     JobFile job = readSharedKeys(keys);
+    // Sources have no limit of their own, and borrow that of the parameters.
     job.sources = keys.list("source", maxJobParameters);
     if (job.sources.empty() || !std::ranges::all_of(job.sources, &LocatedText::isGiven)) {
         refuse(/*line=*/1, "source is missing or empty; it belongs at the top, above any [table]");

@@ -12,6 +12,7 @@ namespace {
 
 using namespace tomlKeys;
 
+/// The value of the size `n` in a job that uses it and does not define it: 2^20 elements, not bytes.
 constexpr std::uint64_t defaultMainSize = MiB;
 
 /// The relative or the absolute part of a tolerance. It is 0 if the file leaves it out.

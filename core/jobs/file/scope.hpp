@@ -27,7 +27,7 @@ public:
     [[nodiscard]] ValueBytes bytesOf(const LocatedText& expression, ElementType type) const;
     /// The value of the parameter that `word` names, or else `word` itself.
     [[nodiscard]] const std::string& substituteParameter(const LocatedText& word) const;
-    /// Takes "f32", "float", or a parameter whose value is one of those.
+    /// Takes a word that typeNamed() knows, such as "f32" or "float", or a parameter whose value is one.
     [[nodiscard]] ElementType typeOf(const LocatedText& type) const;
 
     template <typename... Args>

@@ -93,6 +93,7 @@ void readRandom(const Entry& entry, ElementType type, bool isForKernelTuner, Job
     }
     if (isForKernelTuner && isFloat(type)) {
         // Kernel Tuner draws standard normal values. Over this range, DataKind::Normal has the same variance.
+        // It is the mean of five uniform values, so its variance is width^2 / 60, which is 1 here.
         setGeneratedData(buffer, DataKind::Normal, -std::sqrt(15.0), std::sqrt(15.0));
     } else if (end == 0) {
         buffer.data = {zeroData, buffer.line};
@@ -207,6 +208,7 @@ private:
         }
         buffer.title = "buffer " + buffer.name;
         buffer.type = {nameOf(type.element), entry.line()};
+        // Only Kernel Tuner's files have a ProblemSize.
         readFilling(entry, type, /*isForKernelTuner=*/!translator_.problemSize().empty(), buffer);
         // Without an AccessType the buffer counts as an input, since the kernel may take it as a const
         // parameter.
@@ -250,6 +252,7 @@ private:
             given.refuse("a job has one tolerance, so all references need the same method and threshold");
         }
         job_.tolerance = tolerance;
+        // If the file gives neither key, each type also gets its usual relative tolerance.
         job_.usesUsualRelativeTolerance = !given.isGiven() && !entry["ValidationMethod"].isGiven();
     }
 

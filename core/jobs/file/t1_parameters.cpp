@@ -50,7 +50,7 @@ Parts splitAtTopLevel(std::string_view text, std::string_view separator) {
 
 /// What is between the brackets, if the text is `function` followed by the two brackets of `pair`.
 ///
-///     inside("range(1, 9)", "range", "()") == "1, 9"
+///     textInside("range(1, 9)", "range", "()") == "1, 9"
 std::optional<std::string_view> textInside(std::string_view text, std::string_view function,
                                            std::string_view pair) {
     if (!text.starts_with(function)) {

@@ -37,7 +37,10 @@ struct CallArrays {
 
 /// What Python needs to know about a verify function, but not about a reference.
 struct VerifySettings {
+    /// Whether the other inputs change every buffer that has data. Only then is it a fault of the function to
+    /// accept the same outputs for all inputs.
     bool replacesAllInputs = false;
+    /// Whether the function has been tested with wrong outputs already, so that this is not repeated.
     bool isKnownToReject = false;
 };
 
@@ -48,12 +51,15 @@ void writeBuffers(JsonWriter& json, const UserWorkload& workload) {
         const char numpyKind = isFloat(buffer.type) ? 'f' : nameOf(buffer.type).front();
         json.beginObject();
         json.member("name", buffer.name);
+        // Whether a reference or an expect file already judges the buffer, without the verify function.
         json.member("is_compared", workload.reference || workload.arrays[index].expected);
         json.member("role", nameOf(buffer.role));
         json.member("dtype", fmt::format("{}{}", numpyKind, byteSize(buffer.type)));
         json.member("shape", buffer.shape);
         json.member("records", buffer.recordType);
         json.member("first_name", buffer.firstName);
+        // The byte that fills a buffer without data before the first run, by which Python tells what is
+        // unwritten.
         json.member("garbage", static_cast<int>(garbageByte(stateBeforeTiming.garbage, buffer.type)));
         json.member("is_normalised", buffer.image && buffer.image->isNormalised);
         json.endObject();
@@ -62,6 +68,7 @@ void writeBuffers(JsonWriter& json, const UserWorkload& workload) {
 }
 
 void writeCalls(JsonWriter& json, const std::vector<CallArrays>& calls) {
+    // The scripts' word for one call of the function, with one set of inputs, is a round.
     json.beginList("rounds");
     for (const CallArrays& call : calls) {
         json.beginObject();
@@ -334,6 +341,7 @@ PythonAnswer callReference(const UserWorkload& workload, const PythonFunction& f
         std::vector<std::future<ArraysByBuffer>> others;
         const auto stopOthers = [&] { stopSourceOfOthers.request_stop(); };
         const std::stop_callback ifCancelled(run.stop, stopOthers);
+        // A future's destructor waits for its task, so an exception must first stop those processes.
         const auto ifFailed = qScopeGuard(stopOthers);
         const PythonRun otherRun{run.timeoutSeconds, stopSourceOfOthers.get_token()};
         others.reserve(workload.otherInputs.size());

@@ -13,8 +13,8 @@ using ArraysByBuffer = std::vector<std::shared_ptr<const HostArray>>;
 struct PythonAnswer {
     /// The right outputs for the timed inputs.
     ArraysByBuffer expected;
-    /// The workload's other inputs. A set for which the function had no usable answer is replaced by a milder
-    /// one, or left out.
+    /// The workload's other inputs: the sets that it is validated with after the timing. A set for which the
+    /// function had no usable answer is replaced by a milder one, with smaller values, or left out.
     std::vector<InputSet> otherInputs;
     /// The right outputs for each of `otherInputs`.
     std::vector<ArraysByBuffer> otherExpected;

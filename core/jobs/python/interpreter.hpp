@@ -29,7 +29,7 @@ struct PythonRun {
 
 /// Runs call_function.py on `exchangeFolder`, and waits for it. It uses the Python that KERNELSCOPE_PYTHON
 /// names, or else the first python3 on the PATH that has NumPy. Throws InputError if there is none, and
-/// PythonFailure.
+/// PythonFailure if Python crashes or times out. A stop request is reported as a timeout too.
 void runPython(const PythonFunction& function, const QString& exchangeFolder, PythonRun& run);
 
 } // namespace kernelscope
