@@ -155,6 +155,8 @@ std::optional<Job> jobBehind(const Result& row, const RunOptions& origin, const 
     options.timeout = origin.timeout;
     Job job = expandSweep(buildSweep(options), std::span(&device, 1)).front().jobs.at(0);
     const Result planned = Result::of(job, device);
+    // `source` ends in a digest of the kernel's text, and `identity` is a hash of the user's files and
+    // settings that decide the result.
     if (planned.source != row.source || planned.identity != row.identity) {
         return std::nullopt;
     }

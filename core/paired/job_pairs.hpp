@@ -13,8 +13,8 @@ RunOptions optionsOfSide(RunOptions options, const std::string& name);
 /// is null. Throws InputError if no job has a partner.
 std::vector<JobPair> pairJobs(std::vector<Job> before, std::vector<Job> after);
 
-/// Returns the job that gave `row` in a run with the options `origin`, or empty if one of the job's files has
-/// changed since. Throws InputError.
+/// Makes the job that gave `row` in a run with the options `origin` again. Its number of samples, duration
+/// and rounds are the defaults. Empty if one of the job's files has changed since. Throws InputError.
 std::optional<Job> jobBehind(const Result& row, const RunOptions& origin, const DeviceInfo& device);
 
 } // namespace kernelscope

@@ -62,6 +62,7 @@ Result withAllSamples(std::span<const Result> rounds) {
     std::ranges::sort(byTime, {}, &Result::medianUs);
     Result row = byTime[byTime.size() / 2];
     timing.launches = row.timing->launches;
+    // A row stores its copy rate only as a percentage of it, which must follow the new throughput.
     const auto copyRate = row.copyRate();
     row.setTiming(std::move(timing), row.bytes);
     row.setCopyRate(copyRate);

@@ -4,8 +4,8 @@
 
 namespace kernelscope {
 
-/// Pools the rows from a job's rounds into one row that has all their samples. If a round has no time,
-/// because it failed, that round's row is returned instead.
+/// Pools the rows from a job's rounds, which are separate measurements of it, into one row that has all their
+/// samples. If a round has no time, because it failed, that round's row is returned instead.
 Result withAllSamples(std::span<const Result> rounds);
 
 /// Like withAllSamples(), but the median and its interval come from the rounds' medians. The interval then

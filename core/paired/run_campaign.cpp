@@ -68,6 +68,7 @@ std::optional<Campaign::Assignment> RunCampaign::next(const Route& machine) {
         baseline.goesFirst = work.round % 2 == 1;
         job.baseline = std::move(baseline);
         job.purpose = Purpose::PairedRun;
+        // A paired run ends by `baseline.length`, and not by --samples or --duration.
         job.method.samples.reset();
         job.method.durationSeconds.reset();
     }

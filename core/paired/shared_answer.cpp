@@ -126,8 +126,9 @@ std::optional<UserWorkload> withAnswerOf(UserWorkload workload, const UserWorklo
             positions->emplace(index, rearranged.buffers.size());
             rearranged.buffers.push_back(theirs);
         } else if (source.hasData(index)) {
-            // Validation also runs on other inputs, and those must be safe for both kernels. So the stronger
-            // influence applies.
+            // Validation also runs on other inputs, and those must be safe for both kernels. An Influence
+            // says what a buffer's values may decide, such as an address, and a higher one permits fewer
+            // inputs. So the higher applies.
             Influence& influence = workload.buffers[positions->at(index)].influence;
             influence = std::max(influence, theirs.influence);
         } else {
@@ -138,6 +139,7 @@ std::optional<UserWorkload> withAnswerOf(UserWorkload workload, const UserWorklo
     }
     renumberBuffers(rearranged, *positions);
     rearranged.seed = workload.seed;
+    // `source` only supplies outputs, from the inputs of `workload`, so it needs no arrays and no answer.
     rearranged.arrays.clear();
     rearranged.reference.reset();
     rearranged.answerSource.reset();

@@ -23,7 +23,9 @@ const Result* rowOfSide(const std::shared_ptr<JobPair::Side>& side) {
     return &side->row;
 }
 
-/// Whether both were validated against the same reference, so that their outputs must agree.
+/// Whether both were validated against the same reference, so that their outputs must agree. That holds for
+/// any two kernels of a built-in case. Job files must have the same Python reference, and no parameters that
+/// differ.
 bool haveOneReference(const JobPair::Side& before, const JobPair::Side& after) {
     if (before.job.isBuiltIn()) {
         return true;
@@ -54,6 +56,7 @@ std::optional<Job> jobThatComparesOutputs(const JobPair& pair) {
         }
         return std::nullopt;
     }
+    // Only the job's status is used, so it is timed as briefly as possible.
     return Job{.workload = *workload,
                .method = {.cache = CacheState::Warm,
                           .samples = 1,
@@ -94,7 +97,7 @@ Job VersusCampaign::nextPairedRun(const PairState& state) const {
     // round to round, so that neither side is always the first in a new worker.
     const bool isOddRound = state.rounds.pairCount() % 2 == 1;
     const bool isSecondOfRound = state.firstRatioOfRound.has_value();
-    // The precision asked for is half of the threshold, as a fraction.
+    // The precision asked for is half of the threshold, as a fraction. The default length is the shortest.
     const PairedRunLength length{.seconds = std::clamp(rules_.seconds / pairedRunsInTheBudget,
                                                        PairedRunLength().seconds, longestPairedRunSeconds),
                                  .precision = rules_.thresholdPercent / 100 / 2};

@@ -61,7 +61,8 @@ private:
     struct PairState {
         const DeviceInfo* device;
         JobPair* pair;
-        bool hasSameAnswer = false; ///< The outputs of the two sides have been compared, or need not be.
+        /// The outputs of the two sides have been found to agree, or need not or cannot be compared.
+        bool hasSameAnswer = false;
         PairedComparison rounds{sequentialEstimator}; ///< It has one ratio for each whole round.
         /// The candidate's time divided by the baseline's in a round's first paired run. Empty between
         /// rounds.

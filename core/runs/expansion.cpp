@@ -52,7 +52,7 @@ std::vector<std::uint64_t> defaultSizes(const DeviceInfo& device) {
         largest = 1U << 28U;
     }
     // The widest type has 8 bytes. One buffer of that type must stay below the device's limit for a buffer,
-    // and an input and an output together may fill half of the memory.
+    // hence 9. An input and an output, 16 bytes for each element, may fill half of the memory, hence 32.
     largest = std::min({largest, device.maxBufferBytes / 9, device.memoryBytes / 32});
     constexpr std::uint64_t smallest = 1U << 10U;
     std::vector<std::uint64_t> sizes{smallest};

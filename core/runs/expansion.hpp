@@ -9,7 +9,8 @@
 
 namespace kernelscope {
 
-/// Returns powers of two from 2^10 elements to well beyond the device's cache size.
+/// Returns powers of two from 2^10 elements to well beyond the device's cache size, as far as its memory
+/// allows. For a simulator, they end at 2^13.
 std::vector<std::uint64_t> defaultSizes(const DeviceInfo& device);
 
 /// Returns a job for every combination of the sweep's axes, on each device. Throws InputError for an unknown
@@ -23,8 +24,8 @@ using DeviceChooser = std::function<std::vector<DeviceInfo>()>;
 /// Like expandSweep(), but asks for the devices only after all the work that does not depend on them.
 std::vector<Batch> expandOnChosenDevices(const Sweep& sweep, const DeviceChooser& chooseDevices);
 
-/// The sweep's jobs on one device. If the sweep gives no size, the jobs have one large size instead of all
-/// the defaultSizes().
+/// The sweep's jobs on one device. If a sweep of built-in cases gives no size, the jobs have one size instead
+/// of all the defaultSizes(): 2^24, or the largest default size if that is smaller.
 std::vector<Job> jobsAtUsualSize(Sweep sweep, const DeviceInfo& device);
 
 /// Jobs for a caller that will pick only a few. They are the whole sweep, or a sample of it if a job file has

@@ -38,6 +38,7 @@ std::vector<std::string> inputFilesOf(const RunOptions& options, const Sweep& sw
              codeFilesOf(*job, options.jobFile, {options.source, sweep.source->text})) {
             paths.push_back(path);
         }
+        // codeFilesOf() leaves out the job's last source, which is the one that --source may replace.
         paths.push_back(pathBeside(options.jobFile, job->sources.back().text));
         for (const JobBuffer& buffer : job->buffers) {
             paths.push_back(dataFileOf(options.jobFile, buffer.file.text, buffer.fileHolds));

@@ -12,7 +12,7 @@ struct OutputPath {
     std::string path; ///< Empty if the option was not given.
 };
 
-/// The files of --csv, --json, --trace and --dump.
+/// The files of --csv, --json, --trace and --dump. A --csv that names standard output is left out.
 std::vector<OutputPath> outputPathsOf(const OutputOptions& outputs);
 
 /// Throws InputError if an output would overwrite a file that the run reads, even through a link. `sweep`

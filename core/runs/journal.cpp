@@ -47,6 +47,7 @@ ResultsFile Journal::read() const {
 void Journal::discard() {
     file_.close();
     recoveryFile_->discard();
+    // The writer gives each run and build only once, so a new file needs a new writer.
     writer_ = {};
 }
 

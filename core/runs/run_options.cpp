@@ -77,6 +77,7 @@ RunOptions commonOptionsOf(const Result& row) {
     if (row.cache == CacheState::Warm) {
         run.cache = "warm";
     }
+    // The default seed is left out, like the other defaults, which keeps the command line short.
     if (row.seed != DataSource().seed) {
         run.seed = optionTextOf(row.seed);
     }
@@ -85,7 +86,9 @@ RunOptions commonOptionsOf(const Result& row) {
 
 RunOptions jobFileOptionsOf(const Result& row) {
     RunOptions run = commonOptionsOf(row);
+    // In a job file's row, `caseName` holds the file's name.
     run.jobFile = row.caseName;
+    // Empty unless --group or a search chose the group. Otherwise the job file decides it again.
     run.groups = formatExtent(row.givenDispatch().group);
     // The main size is n, which --size sets. A row has it if otherSizes() leaves one of its sizes out. Rows
     // from releases without named sizes have no identity, and their only size was n.
@@ -93,6 +96,7 @@ RunOptions jobFileOptionsOf(const Result& row) {
     if (hasMainSize) {
         run.sizes = formatCount(row.size);
     }
+    // The settings are the other sizes and the parameters. Each becomes a --set NAME=VALUE.
     for (const Parameter& parameter : row.settings()) {
         run.assignments.push_back(formatParameters({parameter}));
     }
@@ -134,6 +138,7 @@ RunOptions builtInOptionsOf(const Result& row) {
     if (!row.automatic.grid || row.tuning == TuningRole::Kept) {
         run.grids = formatExtent(row.grid());
     }
+    // group() and `items` are what ran, whoever chose it. givenDispatch() has only what the user gave.
     run.groups = formatExtent(row.group());
     run.waves = optionTextOf(row.givenDispatch().wave);
     run.items = optionTextOf(row.items);
@@ -190,8 +195,9 @@ RunOptions optionsOf(const Result& row) {
 
 RunOptions optionsToRepeat(const Result& row, const RunOptions& origin) {
     RunOptions run = optionsOf(row);
-    // With several launchers, the host's name is needed to tell the devices apart. If the origin chose a
-    // single device, its own way of naming that device is reused.
+    // optionsOf() has named the device as the row does. With several launchers, the host's name is needed
+    // too, to tell the devices apart. Otherwise, if the origin chose one device or left it to the default,
+    // its own choice is reused, since two devices of a machine may have the same name.
     const bool choseOneDevice =
         origin.devices.size() <= 1 && origin.devices != std::vector<std::string>{"all"};
     if (origin.launchers.size() > 1) {
@@ -211,6 +217,8 @@ RunOptions optionsToRepeat(const Result& row, const RunOptions& origin) {
 
 RunOptions optionsAskedFor(const Result& row) {
     RunOptions run = optionsOf(row);
+    // optionsOf() has filled in what ran, and the rest takes out what the user did not give. An empty extent
+    // becomes an empty text, which means automatic. The wave is already only the user's.
     const DispatchSettings fixed = row.givenDispatch();
     if (row.automatic.variant) {
         run.variants.clear();

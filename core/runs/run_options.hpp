@@ -71,11 +71,23 @@ std::span<const OptionSpec> textOptions();
 /// A POSIX shell command that repeats the run. `verb` is the command of kernelscope-cli, with any options of
 /// its own.
 std::string toCommandLine(const RunOptions& run, std::string_view verb = "run");
-/// Returns the options that reproduce the launch in `row`, on the same device.
+/// Returns options that run the job of `row` again, on the device of that name.
+///
+/// For a built-in case, they fix the variant, group and items that ran, even those that were automatic. They
+/// have the grid only if the user or a kept tuning chose it, and the wave only if the user did.
+///
+/// For a job file, they fix the sizes and parameters, from which the file computes the launch. They have a
+/// group only if --group or a search chose it.
+///
+/// Files are named without their folders, as in the row. Launchers, the tolerance, the comment and the timing
+/// options other than --cache and --copy-back are left at their defaults.
 RunOptions optionsOf(const Result& row);
-/// Like optionsOf(), but choices that were automatic in `row` stay automatic.
+/// Like optionsOf(), but with only the variant and dispatch that the user gave. What was automatic stays so,
+/// and the options therefore suit other sizes too. For a job file, the two functions give the same.
 RunOptions optionsAskedFor(const Result& row);
-/// Like optionsOf(), but takes the paths and launchers from `origin`, since a row stores only file names.
+/// Like optionsOf(), for a caller that still has `origin`, the options of the run that gave `row`. From those
+/// it takes what a row lacks: the paths of the job, source and input files, the input's column, the
+/// tolerance, and the way to reach the device. It does not take the editor's texts or the timeout.
 RunOptions optionsToRepeat(const Result& row, const RunOptions& origin);
 
 } // namespace kernelscope

@@ -68,6 +68,7 @@ RunOutputs::RunOutputs(OutputOptions options, std::vector<Batch>& batches, JobQu
     for (const ExtraFile& file : options_.extraFiles) {
         requireReplaceable(file.path, file.mark, file.kind);
     }
+    // The mark is the signature with which a .npy file starts.
     requireReplaceable(options_.dump, "\x93numpy", "a .npy file");
     const bool needsAllRows =
         !options_.json.empty() || !options_.trace.empty() || !options_.extraFiles.empty();
@@ -109,6 +110,8 @@ void RunOutputs::openCsv(std::vector<Batch>& batches) {
     if (!batches.empty() && !batches.front().jobs.empty()) {
         sample.push_back(Result::of(batches.front().jobs.front(), {}));
     }
+    // Mending drops cancelled rows and an incomplete last line, and adds the columns that are missing.
+    // Without --resume, `mended` stays empty, so no job counts as finished.
     MendedCsv mended;
     if (options_.resumes) {
         mended = mendResultsCsv(options_.csv, axisColumnsOf(sample));

@@ -56,6 +56,7 @@ private:
     void openCsv(std::vector<Batch>& batches);
     /// Stores a row for the files that are written at the end.
     void collect(const Result& row);
+    /// Replaces each earlier row by its fuller copy from the JSON file, if that has one.
     void restoreSamples();
     /// Calls `write`, unless an earlier write has failed. If `write` fails, the run is cancelled.
     void writeDuringRun(const std::function<void()>& write);

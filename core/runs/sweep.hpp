@@ -30,8 +30,8 @@ struct Sweep {
     std::shared_ptr<const CustomSource> source; ///< The user's kernel source. Null if there is none.
     Purpose purpose = Purpose::Measure;
 
-    /// Null for the built-in cases. A job file brings its own axes: of those above only `groups` applies, and
-    /// `sizes` is a copy of the file's values of n.
+    /// Null for the built-in cases. A job file brings its own axes: of the axes above only `groups` applies,
+    /// and `sizes` is a copy of the values that the file or --size gives to n, the job's main size.
     std::shared_ptr<const JobFile> jobFile;
     std::shared_ptr<const JobInputs> jobInputs; ///< Null until the files have been read.
 };

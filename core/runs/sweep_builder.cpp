@@ -239,8 +239,10 @@ JobFile jobFileOf(const RunOptions& options, Sweep& sweep) {
         const double relative =
             inContext(Option{"--tolerance"}, [&] { return parseTolerance(options.tolerance); });
         job.tolerance = {relative, job.tolerance.value_or(Tolerance()).absolute};
+        // A T1 file gives only an absolute tolerance, and asks for the usual relative one. --tolerance wins.
         job.usesUsualRelativeTolerance = false;
     }
+    // With `hasDefaultSize`, nothing has given n a value yet, and a data file's length may still set it.
     const auto n = std::ranges::find(job.sizes, mainSizeName, &JobAxis::name);
     sweep.sizes.clear();
     if (n != job.sizes.end() && !job.hasDefaultSize) {
@@ -258,6 +260,7 @@ JobFile jobFileOf(const RunOptions& options, Sweep& sweep) {
 /// the user has chosen a variant or other cases. Throws InputError if nothing says which variant the source
 /// stands in for.
 void chooseVariantOfCopy(Sweep& sweep) {
+    // It has the form CASE:VARIANT, and is empty if the source names none.
     const std::string variant = variantNamedIn(sweep.source->text);
     const std::string caseName = split(variant, ':').front();
     if (variant.empty() && sweep.cases.empty() && sweep.variants.empty()) {

@@ -15,6 +15,7 @@ DispatchFile readCheckedDispatchFile(const std::string& path);
 Sweep buildSweep(const RunOptions& options);
 
 /// Like buildSweep(), but opens no file except a job file, so it is fast enough to run on every keystroke.
+/// The sweep therefore lacks the source, the input's values and the dispatch file's settings.
 Sweep parseTypedOptions(const RunOptions& options);
 
 /// Replaces the dispatch file option with the file's values. Options that are already set take precedence.

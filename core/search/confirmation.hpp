@@ -36,8 +36,9 @@ public:
     void record(Result row);
     [[nodiscard]] std::size_t remainingJobs() const { return schedule_.size(); }
 
-    /// One row for each finalist, with its role. The winner has the lowest median, and its row is the last.
-    /// A finalist is tied with it unless their paired rounds show that it is slower.
+    /// One row for each finalist, with its role. The winner is the first finalist whose median is within 0.5%
+    /// of the lowest, and its row is the last. A finalist is tied with it if both ran all rounds, and those
+    /// do not show that it is slower. If none has passed, there is no winner.
     [[nodiscard]] std::vector<CandidateRow> verdict() const;
 
 private:

@@ -90,6 +90,7 @@ std::optional<std::size_t> HillClimb::nextToExpand() const {
 }
 
 void HillClimb::enqueueAlong(const Lattice& lattice, Position position, const Position& step) {
+    // A diagonal step moves only along ordered axes, so the first axis that moves tells for both.
     const auto firstMove = std::ranges::find_if(step, [](std::ptrdiff_t each) { return each != 0; });
     const bool goesToEdge = !lattice.axes[static_cast<std::size_t>(firstMove - step.begin())].isOrdered;
     while (true) {

@@ -9,7 +9,8 @@
 namespace kernelscope {
 
 /// The search for the built-in variants, whose defaults are good. It starts at each variant's default and
-/// tries the neighbours of the fastest candidates, until those have no untried neighbours.
+/// tries the neighbours of the fastest candidates, until those have no untried neighbours. A neighbour is a
+/// step away in the variant's Lattice, such as the next larger group.
 class HillClimb : public Search {
 public:
     /// With `triesAll`, it queues every candidate at once. `space` must outlive the search.

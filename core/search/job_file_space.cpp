@@ -66,6 +66,7 @@ void addSpacesOnDevice(Sweep sweep, const DeviceInfo& device, bool isExhaustive,
     const std::vector<JobPoint> problems = sizePointsOf(file);
     std::size_t mostListed = maxJobs;
     if (!isExhaustive) {
+        // The lists of all the problems together stay within maxJobs.
         mostListed = std::min(mostListedUsually, maxJobs / problems.size());
     }
 
@@ -180,6 +181,7 @@ void JobFileSpace::listCandidates(std::size_t most) {
 }
 
 std::size_t JobFileSpace::drawExample() {
+    // The seed depends only on the space, so that every run gets the same example.
     std::mt19937_64 random(allowed_->count());
     std::size_t candidate = 0;
     for (std::size_t draw = 0; draw < drawsForAnExample; ++draw) {
@@ -260,6 +262,7 @@ Budget JobFileSpace::defaultBudget() const {
     if (file().budget.isGiven()) {
         return file().budget;
     }
+    // The budget grows far more slowly than the space: 40 of 100 candidates, and 200 of 2,500 or more.
     const auto byCount = static_cast<std::size_t>(4 * std::sqrt(real(viableCount_)));
     return {.candidates = std::clamp(byCount, smallCount, largestDefaultBudget)};
 }
@@ -303,6 +306,7 @@ std::vector<std::string> JobFileSpace::parametersAtEdge(std::size_t winner) cons
     std::vector<std::string> names;
     for (const JobAxis& parameter : file().parameters) {
         const std::string& best = job.user().point.parameters.at(parameter.name);
+        // Words have no order, and with only two values every winner would be at an end.
         const bool isRange = parameter.values.size() > 2 && parseNumber(best);
         // A list that starts at 0 or 1 has nothing worth trying below it.
         const bool isAtLowEnd = best == parameter.values.front() && parseNumber(best) > 1;

@@ -24,9 +24,9 @@ public:
         JobResolver resolver;
     };
 
-    /// If there are at most `mostListed` candidates, the constructor lists them all and finds out which are
-    /// viable. A larger space is only sampled. `allowed` holds the combinations that the constraints allow at
-    /// these `sizes`.
+    /// If there are at most `mostListed` candidates, or the constraints allow at most that many, the
+    /// constructor lists them and finds out which are viable. A larger space is only sampled. `allowed` holds
+    /// the combinations that the constraints allow at these `sizes`.
     JobFileSpace(DeviceInfo chosen, std::shared_ptr<Source> source, Parameters sizes,
                  std::shared_ptr<AllowedPoints> allowed, std::size_t mostListed);
 
@@ -58,6 +58,7 @@ protected:
 
 private:
     [[nodiscard]] const JobFile& file() const { return *source_->sweep.jobFile; }
+    /// The levels of the last axis, which is the groups. A level is the index of a value on its axis.
     [[nodiscard]] std::size_t groupCount() const { return domain_.axes.back().size(); }
     /// Makes the candidate's job. Throws InputError if the candidate's values make the job file wrong.
     [[nodiscard]] Job resolve(std::size_t candidate) const;
@@ -78,8 +79,10 @@ private:
     Parameters sizes_;
     std::shared_ptr<AllowedPoints> allowed_;
     Domain domain_;
-    std::vector<std::size_t> listed_; ///< All candidates, refused ones included. Empty for a large space.
-    Job example_;                     ///< The job of one candidate, which stands for the problem.
+    /// All candidates or, if those are too many, all that the constraints allow. Those that the device
+    /// refuses are included. Empty for a space that is only sampled.
+    std::vector<std::size_t> listed_;
+    Job example_; ///< The job of one candidate, which stands for the problem.
     std::size_t viableCount_ = 0;
     /// Set if the device refuses nearly all candidates. A device's limits are mostly upper bounds, so draws
     /// then favour the early values of each list.

@@ -54,6 +54,7 @@ void applyTunings(std::span<const KeptTuning> tunings, std::span<Batch> batches)
                 continue;
             }
             if (const KeptTuning* tuning = nearestTuning(tunings, Result::of(job, batch.device))) {
+                // The first 10 characters of the timestamp are its date.
                 job.builtIn().tuned = {
                     tuning->variant, tuning->dispatch,
                     fmt::format("auto uses the tuning for {} elements that was kept on {:.10}",

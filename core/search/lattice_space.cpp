@@ -166,6 +166,8 @@ void LatticeSpace::addLattice(const std::string& variant, const Sweep& sweep) {
         grids = gridLevels(device());
     }
 
+    // The axes are in the order of the loops below. Generated grids are unordered, since the variant's own
+    // grid has no fixed place among them.
     Lattice lattice{.axes = {{groups.size()},
                              {items.size()},
                              {waves.size()},
@@ -201,6 +203,7 @@ void LatticeSpace::classify(Lattice& lattice, const LaunchPlan& defaultPlan, boo
             continue;
         }
         const auto& [grid, group, wave] = plan->dispatch;
+        // Each work-item takes `items` elements in a step, so such a grid has more than the problem needs.
         const bool hasIdleGroups =
             isGridGenerated && grid.volume() * plan->items > job_.builtIn().problem.size;
         const std::array launch{grid.x, grid.y, grid.z, group.x, group.y, group.z, wave, plan->items};

@@ -59,7 +59,7 @@ std::vector<SizeComparison> compareSizes(const SearchSpaces& spaces, std::span<c
 /// Whether two rows are from one device. Devices of one kind on different hosts count as one, since they
 /// share a search.
 bool isSameDevice(const Result& one, const Result& other);
-/// The named sizes of a job file's row.
+/// The named sizes of a job file's row, the main size n included.
 ParameterList sizesOfProblem(const Result& row);
 
 } // namespace kernelscope

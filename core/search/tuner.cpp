@@ -298,6 +298,7 @@ Result Tuner::digestCandidate(const Route& machine, Result row) {
         row.build.reset();
     }
     const auto hopelessUs = choice.job.method.hopelessAboveUs;
+    // Even its fastest sample was above the limit at which the worker stops sampling early.
     const bool wasDropped = hopelessUs && row.minUs > hopelessUs;
     row.tuning = wasDropped ? TuningRole::Dropped : TuningRole::Candidate;
     return row;

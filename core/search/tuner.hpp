@@ -11,7 +11,8 @@ namespace kernelscope {
 
 /// Finds the fastest candidate of one space, within a budget, in two stages. In the search, one or more
 /// machines each call nextCandidate() and digest() until it has nothing more for them. In the confirmation,
-/// one machine calls nextFinalist() and digest() to time the best candidates again.
+/// one machine calls nextFinalist() and digest() to time the best candidates again. Those are called the
+/// finalists.
 class Tuner {
 public:
     /// `space` must outlive the tuner.
@@ -70,7 +71,8 @@ private:
     /// An estimate of how many more candidates the search will try within its budget.
     [[nodiscard]] std::size_t candidatesLeft() const;
     [[nodiscard]] std::optional<Seconds> timeLeft() const;
-    /// Returns the job so changed that it is validated against the outputs of `answer_`, if there is one.
+    /// Returns the job so changed that it is validated against the outputs of `answer_`. It is unchanged if
+    /// there is no `answer_`, if it is that workload itself, or if their outputs cannot be compared.
     [[nodiscard]] Job withCommonAnswer(Job job) const;
     /// Chooses candidates until `queue` has `length` of them, or the budget or the search ends.
     void fillQueue(std::deque<Choice>& queue, std::size_t length);
@@ -98,6 +100,8 @@ private:
     /// Each machine's running candidate, and then its next ones.
     std::map<Route, std::deque<Choice>> queues_;
     std::deque<Choice> abandoned_; ///< Left unfinished by machines that have stopped.
+    /// Some machine has asked for a candidate in vain, since the search or the budget had ended. Others may
+    /// still be working through their queues.
     bool isOutOfCandidates_ = false;
     std::set<std::size_t> recorded_; ///< The candidates that have a row, recalled ones included.
     /// The candidates that have passed in this run, whose confirmation can skip some validated runs. Recalled

@@ -6,6 +6,8 @@
 namespace kernelscope {
 namespace {
 
+/// The most candidates that a confirmation is offered from the searches of all sizes together. A size's
+/// leaders are its fastest candidates.
 constexpr std::size_t mostLeadersOfOtherSizes = 12;
 /// The guess for the progress bar, if a search has not started and has no budget of candidates.
 constexpr std::size_t usualJobsOfASearch = 80;

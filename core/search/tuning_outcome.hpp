@@ -6,14 +6,15 @@ namespace kernelscope {
 
 /// What the search of one space has found.
 struct TuningOutcome {
-    std::optional<Result> winner;    ///< Empty if no candidate passed.
-    std::optional<Result> bestSoFar; ///< Stands in for the winner if the search was cancelled.
-    std::vector<Result> tied;        ///< Finalists that are not measurably slower than the winner.
-    std::vector<Result> slower;      ///< The other finalists that passed.
-    std::optional<Result> standard;  ///< The row of the untuned `auto` choice, if it was a candidate.
-    std::vector<std::string> edges;  ///< Job file parameters whose best value is first or last in the list.
-    std::string problem;             ///< For example, "scan i32 2^24 on DEVICE".
-    std::size_t space = 0;           ///< The position of its space in the campaign's spaces().
+    std::optional<Result> winner; ///< Empty if no candidate passed.
+    /// Stands in for the winner while the search is under way, or if it was cancelled.
+    std::optional<Result> bestSoFar;
+    std::vector<Result> tied;       ///< Finalists that are not measurably slower than the winner.
+    std::vector<Result> slower;     ///< The other finalists that passed.
+    std::optional<Result> standard; ///< The row of the untuned `auto` choice, if it was a candidate.
+    std::vector<std::string> edges; ///< Job file parameters whose best value is first or last in the list.
+    std::string problem;            ///< For example, "scan i32 2^24 on DEVICE".
+    std::size_t space = 0;          ///< The position of its space in the campaign's spaces().
     Insight insight;
     /// How many viable candidates have a row.
     std::size_t triedCount = 0;

@@ -11,7 +11,8 @@ std::string defineOptionsOf(const CandidateKey& candidate, const UserProgram& pr
 
 /// A C header that defines the parameters of the best candidate over all sizes. When it is compiled with,
 /// say, -DTUNED_n=256, it defines those of that size's winner instead. `comparison.program` must be set.
-/// Throws InputError if the sizes differ in a value that is not a whole number.
+/// Throws InputError if the sizes differ in a value that is not a whole number. With only one size, the
+/// header simply defines that size's winner.
 std::string formatHeader(const SizeComparison& comparison);
 
 /// Throws InputError if writeHeader() would. It needs no outcomes, so it can come before the search.

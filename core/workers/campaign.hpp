@@ -7,7 +7,8 @@
 namespace kernelscope {
 
 /// Decides which jobs a JobQueue runs. The choice may depend on earlier results. For each machine, the queue
-/// calls next(), runs that job, passes its row to digest(), and repeats this until next() returns nothing.
+/// calls next(), runs that job, passes its row to digest(), and repeats this until next() returns nothing. A
+/// machine is identified by its Route, which is the way to reach its workers.
 class Campaign {
 public:
     /// A job, its device, and what the queue should do about workers before it runs the job.

@@ -120,6 +120,8 @@ void ProcessConnection::reportEnd(int code, QProcess::ExitStatus how) {
     if (!errorOutput().empty()) {
         cause += "; its last output:\n" + errorOutput();
     }
+    // Even status 0 counts as a crash: a process that was told to end has been hung up, and no longer has a
+    // listener for this signal.
     emit ended(Status::Crashed, cause);
 }
 

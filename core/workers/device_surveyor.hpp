@@ -7,7 +7,8 @@
 
 namespace kernelscope {
 
-/// Measures each device's rates for its summary, one device at a time.
+/// Measures each device's rates, such as those of copies, transfers and launches, one device at a time. The
+/// result is the device's summary: a RunRecord that describes the device and holds the rates.
 class DeviceSurveyor : public QObject {
     Q_OBJECT
 

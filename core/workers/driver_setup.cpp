@@ -105,6 +105,7 @@ std::string adviceOnAccessTo(const QFileInfo& node) {
 /// Returns a hint if the machine has GPU device nodes of some kind, and this process can open none of that
 /// kind.
 std::optional<std::string> hintAtInaccessibleNode(const QString& root) {
+    // The first two kinds are NVIDIA's, kfd is AMD's, and renderD* are the render nodes of any GPU.
     for (const auto& [folder, pattern] : {std::pair("/dev", "nvidiactl"),
                                           {"/dev", "nvidia[0-9]*"},
                                           {"/dev", "kfd"},

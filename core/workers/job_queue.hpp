@@ -29,6 +29,7 @@ public:
     /// The finished, running and remaining jobs. It can change during a run, since the campaign may only
     /// estimate it.
     [[nodiscard]] std::size_t jobCount() const;
+    /// The rows published so far and, during a run, the jobs that have ended without one.
     [[nodiscard]] std::size_t finishedCount() const;
 
     /// The job file error that ended the latest run, if any.

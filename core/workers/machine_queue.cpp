@@ -222,6 +222,8 @@ Query MachineQueue::nextPieceOrRun() {
 
 void MachineQueue::handle(const Reply& reply) {
     host_ = worker_->host();
+    // Done answers OpenDevice or a piece of an array. Rates comes in place of the job's row, so the job is
+    // then sent again.
     if (std::holds_alternative<reply::Done>(reply)) {
         sendNextQuery();
     } else if (const auto* measured = std::get_if<reply::Rates>(&reply)) {
@@ -322,6 +324,8 @@ void MachineQueue::completeRow(Result& row) {
         rates = run_->rates;
     }
     row.emptyLaunchUs = rates.emptyLaunchUs;
+    // A row that has this figure got it from a copy that the worker timed beside the job. For the others, the
+    // rate from the start of the run serves.
     if (!row.percentOfCopy) {
         row.setCopyRate(rates.copyGbPerS);
     }
@@ -335,6 +339,7 @@ std::shared_ptr<const Build> MachineQueue::completedBuildOf(const Result& row) {
     if (build.log.empty()) {
         build.log = builderLog_; // A build from the driver's cache has no log.
     }
+    // The device and driver are part of the key under which withRegisters() stores the log on disk.
     build = withRegisters(std::move(build), row.device + row.driver);
 
     std::weak_ptr<const Build>& latest = builds_[std::hash<std::string>()(build.source)];
@@ -356,6 +361,7 @@ void MachineQueue::finishJob(Result row, bool stopsMachine) {
     const bool endsRun = stopsMachine || rejection_ || row.status == Status::Cancelled;
     std::vector<Result> rows;
     if (endsRun) {
+        // The campaign never gets this row, so it is published here, after those that were held back.
         rows = campaign_->abandon(route_);
         rows.push_back(std::move(row));
         switchTo(nullptr);

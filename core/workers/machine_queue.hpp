@@ -101,6 +101,7 @@ private:
     Job job_;
     Result row_;                           ///< The running job's row, as far as it is known.
     std::shared_ptr<const RunRecord> run_; ///< Null until the device's rates have been asked for.
+    /// The latest query asked the worker for the device's rates in place of the job's row.
     bool isMeasuringRates_ = false;
     bool wasPlanned_ = false; ///< The worker has sent a first plan of the running job.
     /// Keyed by a hash of the source, so that a sweep's rows share one Build. Its PTX can take 100 KiB.

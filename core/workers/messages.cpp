@@ -26,6 +26,7 @@ std::vector<UserWorkload*> userWorkloadsOf(Job& job) {
 
 std::vector<std::shared_ptr<const HostArray>*> arraysOf(Job& job) {
     if (job.isBuiltIn()) {
+        // A built-in baseline uses the job's own input, so it adds no array.
         return {&job.builtIn().problem.data.values};
     }
     std::vector<std::shared_ptr<const HostArray>*> arrays;

@@ -46,6 +46,7 @@ bool PythonCaller::CachedAnswer::isValidFor(const UserWorkload& workload) const 
     // the function's arguments.
     const auto areAlike = [&](const UserBuffer& one, const UserBuffer& other) {
         const bool areScratch = one.role == BufferRole::Scratch && other.role == BufferRole::Scratch;
+        // A swap may rename a buffer, and the function knows it by the name that it has when it is filled.
         const bool isArgument = std::ranges::count(answer.usedNames, one.firstName) > 0;
         return one == other || (areScratch && !isArgument);
     };
@@ -59,6 +60,7 @@ void PythonCaller::CachedAnswer::fillIn(UserWorkload& workload) const {
             continue; // Expected values from a file take precedence over the function's.
         }
         arrays.expected = answer.expected[index];
+        // Validation also runs the kernel on other inputs than the timed ones, and each has its answer.
         for (std::size_t other = 0; other < answer.otherExpected.size(); ++other) {
             arrays.otherExpected.at(other) = answer.otherExpected[other][index];
         }

@@ -23,8 +23,8 @@ public:
     using Done = std::function<void(const Outcome&)>;
 
     /// Fills in the job's expected arrays from its Python reference. Returns false, and never calls `done`,
-    /// if the job needs no reference or the cached answer fits. Otherwise it calls `done` later, and `job`
-    /// must last until then or until cancel().
+    /// if the cached answer fits or the job needs none: it has no such reference, is not timed, or violates a
+    /// constraint. Otherwise it calls `done` later, and `job` must last until then or until cancel().
     bool startReference(Job& job, const Done& done);
 
     /// Stores a piece of an output for startVerify().

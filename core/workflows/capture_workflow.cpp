@@ -50,6 +50,7 @@ Replay captureLaunch(const CaptureSettings& settings, const DeviceChooser& listD
     requireRoomForCapture(folder, kernel);
     const ProgramStart program{settings.program};
     try {
+        // The constructor runs the program to its end. `needsSources` turns off known caches of binaries.
         const RecordedRun run({.program = program, .needsSources = true, .captures = {order}});
         requireLaunch(order, readRecording(run.recordingPath()));
         const CapturedLaunch launch = readCapturedLaunch(run.folder(), /*order=*/0, kernel);

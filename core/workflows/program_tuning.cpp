@@ -39,6 +39,7 @@ std::string describeFailure(const ProgramEnd& end) {
 
 /// Runs the program once under the recorder, and returns the launches that are worth tuning.
 std::vector<BusyLaunches> findBusyLaunches(const ProgramComparison& program) {
+    // `needsSources` turns off known caches of binaries, so that the program builds its kernels from source.
     const std::unique_ptr<RecordedRun> run = program.record({.needsSources = true});
     if (run->end().signal != 0 || run->end().exitCode != 0) {
         throw Error("the program failed with {}, and tune needs one that succeeds with no standard input. "
@@ -83,6 +84,7 @@ Sweep sweepOverGroups(const Replay& replay, const BusyLaunches& busy, const std:
     const Extent grid = busy.launches.grid.value_or(Extent());
     sweep.groups = askedFor;
     if (askedFor.empty()) {
+        // `busy.group` is empty if the program left the group to the driver, and so must accept any.
         if (busy.group &&
             mayObserveItsGroup(sweep.jobInputs->source, job.options.text, busy.launches.kernel)) {
             throw Unsupported("the program chose its group, and the kernel may depend on that. --group tries "

@@ -15,7 +15,8 @@ struct ProgramTuningSettings {
     std::string groups;
 };
 
-/// Is told of each step of tuneProgram(), in the order of these functions.
+/// Is told of each step of tuneProgram(), in the order of these functions. A kernel is busy if its launches
+/// with one grid take a noticeable share of the time of all kernels.
 class ProgramTuningListener {
 public:
     virtual ~ProgramTuningListener() = default;
@@ -35,7 +36,7 @@ public:
 /// Captures the program's busiest kernels, finds the fastest group for each, and then times the program with
 /// and without these groups. The groups that make their kernels clearly faster are written to the overrides
 /// file and returned, unless together they slow the whole program or change its output. Throws InputError, or
-/// Error if the program fails or the user cancels.
+/// Error if the program fails or the user cancels. The file is written even if no group is left.
 std::vector<Override> tuneProgram(const ProgramTuningSettings& settings, const DeviceChooser& listDevices,
                                   const CampaignRunner& runToEnd, ProgramTuningListener& listener);
 

@@ -22,6 +22,7 @@ bool isTooLargeToSummarise(const std::string& path) {
 }
 
 FinishedProgram runAndRead(const RecordedRun::Setup& setup) {
+    // The constructor runs the program to its end.
     const RecordedRun run(setup);
     FinishedProgram finished{
         .end = run.end(), .overrides = setup.overrides, .recordingPath = setup.recordingPath};
@@ -41,6 +42,7 @@ FinishedProgram runAndRead(const RecordedRun::Setup& setup) {
 FinishedProgram recordProgram(const RecordSettings& settings) {
     RecordedRun::Setup setup;
     setup.program.words = settings.program;
+    // Finds out whether the program leaves processes running when it ends.
     setup.program.watchesOrphans = true;
     setup.recordingPath = settings.recordingPath;
     if (setup.recordingPath.empty()) {

@@ -43,6 +43,7 @@ KernelSignature signatureOf(const CapturedJob& job, const DeviceInfo& device) {
 
 const DeviceInfo& deviceOfLaunch(const CapturedLaunch& launch, std::span<const DeviceInfo> devices) {
     for (const DeviceInfo& device : devices) {
+        // A recording has the driver's own name for the device, to which KernelScope may add the card's.
         if (driversNameOf(device.name) == launch.device) {
             return device;
         }

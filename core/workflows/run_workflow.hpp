@@ -23,13 +23,14 @@ PreparedRun prepareRun(const RunOptions& options, const OutputOptions& outputs,
 /// that its CSV file already holds. Throws InputError.
 std::unique_ptr<ActiveRun> openRun(PreparedRun prepared, JobQueue& queue);
 
-/// Collects the fastest row for each problem on each device, in a run that tries several dispatches.
+/// Collects the fastest row for each problem on each device, in a run that tries several shapes. A shape is a
+/// dispatch or, for a job file, a combination of its parameters and groups.
 class FastestRows {
 public:
     explicit FastestRows(const Sweep& sweep) : hasSeveralShapes_(countShapes(sweep) > 1) {}
 
     void add(const Result& row);
-    /// Ordered by host, device and problem. Empty if the run has only one dispatch for each problem.
+    /// Ordered by host, device and problem. Empty if the run has only one shape.
     [[nodiscard]] std::vector<Result> rows() const;
 
 private:

@@ -126,6 +126,7 @@ std::unique_ptr<ActiveRun> openSearch(const PreparedSearch& search, JobQueue& qu
         }
         return ownRows;
     };
+    // These jobs never run. RunOutputs takes the CSV file's columns from them.
     std::vector<Batch> samples = sampleJobsOf(search);
     auto files = std::make_unique<RunOutputs>(std::move(outputs), samples, queue);
     return std::make_unique<ActiveRun>(queue, search.campaign, std::move(files), commandLineOf(settings));

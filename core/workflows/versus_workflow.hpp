@@ -37,8 +37,8 @@ std::shared_ptr<VersusCampaign> prepareVersusOfRows(const RowOfRun& baseline, co
 /// The changes' pointers to rows are null, so they can outlive the campaign.
 std::vector<Change> conclusiveChangesOf(const VersusCampaign& campaign);
 
-/// Throws Error if the gate's verdict cannot be relied on: the campaign was cut short, or the gate has passed
-/// only because no job of the candidate could run.
+/// Throws Error if the verdict of the gate, which is the pass or fail for CI, cannot be relied on: the
+/// campaign was cut short, or the gate has passed only because no job of the candidate could run.
 void requireReliableVerdict(const VersusSettings& settings, const VersusCampaign& campaign, bool passesGate);
 
 } // namespace kernelscope

@@ -4,10 +4,10 @@
 
 namespace kernelscope {
 
-/// Describes a candidate by numbers that tend to decide a kernel's speed: each parameter's level, the
-/// logarithm of its value, whether the value is a power of two, and the product of each pair of parameters,
-/// since such a product is often the size of a tile or a group. GaussianProcess counts any difference of 1 or
-/// more in a feature as 1.
+/// Describes a candidate by numbers that tend to decide a kernel's speed: each parameter's level (the index
+/// of its value), the logarithm of its value, whether the value is a power of two, and the product of each
+/// pair of parameters, since such a product is often the size of a tile or a group. GaussianProcess counts
+/// any difference of 1 or more in a feature as 1.
 class Features {
 public:
     explicit Features(const Domain& domain);

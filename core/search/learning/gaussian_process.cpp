@@ -94,6 +94,7 @@ void GaussianProcess::extendFactor() {
     while (factor_.size() < points_.size()) {
         Vector row = covariances(points_[factor_.size()]);
         solveLower(row);
+        // The diagonal element. A point's covariance with itself is 1, plus the noise.
         row.push_back(std::sqrt(std::max(1 + noiseVariance_ - squaredNorm(row), tiny)));
         factor_.push_back(std::move(row));
     }
@@ -112,6 +113,8 @@ void GaussianProcess::setScores(Vector scores) {
     scores_ = std::move(scores);
     alpha_ = scores_;
     solveLower(alpha_);
+    // `alpha_` now holds L^-1 scores, so this is scores^T K^-1 scores / n: the signal variance under which
+    // the scores are most likely.
     signalVariance_ = std::max(squaredNorm(alpha_) / static_cast<float>(alpha_.size()), tiny);
     solveUpper(alpha_);
 }

@@ -155,6 +155,8 @@ void Learner::addNeighbours(std::size_t candidate, std::set<std::size_t>& list) 
         Levels levels = domain_.levelsOf(candidate);
         const std::size_t count = domain_.axes[axis].size();
         const bool takesAll = count <= 2 * nearLevels;
+        // The near levels start up to nearLevels / 2 below the candidate's own, and wrap around at the end of
+        // the axis. On a short axis, the wrapping makes the steps visit every level.
         const std::size_t firstNear = levels[axis] - std::min(levels[axis], nearLevels / 2);
         for (std::size_t step = 0; step < std::min(count, 2 * nearLevels); ++step) {
             if (takesAll || step < nearLevels) {

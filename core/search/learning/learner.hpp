@@ -55,7 +55,7 @@ private:
     void addIfNew(const Levels& levels, std::set<std::size_t>& list) const;
     /// Adds candidates that differ from this one on a single axis.
     void addNeighbours(std::size_t candidate, std::set<std::size_t>& list);
-    /// One of the fastest candidates, with two or three of its levels drawn anew.
+    /// One of the fastest candidates, with a random level on two or three random axes, which may coincide.
     Levels randomMutation();
     std::size_t randomBelow(std::size_t count) { return random_() % count; }
 
