@@ -15,7 +15,8 @@ Handle handleIn(const Argument& argument) {
 }
 
 /// Whether the program has made a user event and not yet completed it. A command may be waiting for that
-/// event, so the recorder could deadlock if it waited for the command.
+/// event, so the recorder could deadlock if it waited for the command. User events are counted only if there
+/// are orders (see Order).
 bool hasOpenUserEvents();
 
 } // namespace kernelscope::recorder

@@ -144,6 +144,7 @@ Capture::Capture(const Order& order, const Launch& launch, const Kernel& kernel,
     contents_->add(shape);
     contents_->add({Kind::Folder, {}, std::filesystem::current_path(ignored).string()});
     contents_->add({Kind::OnDevice, {}, queue.deviceName});
+    // An empty source tells KernelScope that the program came from a binary.
     contents_->add({Kind::Source, {}, kernel.program->hasSource ? kernel.program->source : ""});
     contents_->add({Kind::Options, {}, kernel.program->options});
     for (const auto& [name, text] : kernel.program->headers) {
@@ -164,6 +165,7 @@ void Capture::refuse(const Order& order, std::string_view reason) {
 }
 
 void Capture::addArgumentRecord(const Argument& argument) {
+    // For a memory object or a sampler, the numbers that ksr::ArgumentKind lists take the place of the size.
     Record record{Kind::Argument, {static_cast<std::uint64_t>(argument.kind), argument.size}, argument.bytes};
     if (argument.kind == ksr::ArgumentKind::Memory) {
         auto* memory = handleIn<cl_mem>(argument);

@@ -196,6 +196,7 @@ void Harvester::harvestQueue(std::deque<Pending>& commands, std::size_t lookAhea
         if (unfinished >= mostUnfinished) {
             break;
         }
+        // `at - unfinished` commands have ended so far, so the first to end in each harvest is always noted.
         const bool notesQueuing = (at - unfinished) % queuingNotedEvery == 0;
         if (recordIfEnded(commands[at], notesQueuing)) {
             finishedCount_.store(finishedCount_ + 1, std::memory_order_relaxed);

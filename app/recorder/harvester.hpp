@@ -32,9 +32,11 @@ public:
     /// Takes over a reference to the command's event, and starts the thread if none is running. The caller
     /// holds the process's lock.
     void add(const Pending& pending);
-    /// Harvests on the calling thread. It does nothing if it cannot get the lock `harvesting_`.
+    /// Harvests on the calling thread. It does nothing if calls are not being recorded, or if it cannot get
+    /// the lock `harvesting_`.
     void harvest();
-    /// Harvests, and then returns the event's reference count without the recorder's own reference.
+    /// Harvests, and then returns the event's reference count without the recorder's own reference. If it
+    /// cannot get the lock `harvesting_`, it returns the driver's count as it is.
     cl_uint programsReferences(cl_event event);
     /// Tells the thread to harvest once more and end, before the driver is unloaded, and waits for it.
     /// Returns false if the thread is stuck.
@@ -62,6 +64,7 @@ private:
     /// Counts the harvested commands. While it rises, stop() knows that the thread is not stuck.
     std::atomic<std::uint64_t> finishedCount_;
     std::atomic<bool> isStopped_;
+    /// Counts the harvests of all threads. The harvester's own thread skips its turn when this has risen.
     std::atomic<std::uint64_t> harvestCount_;
 
     std::timed_mutex harvesting_; ///< Guards the members below.

@@ -1,4 +1,4 @@
-// Records launches, and carries out the orders for them.
+// Records launches, and carries out the orders to capture or override them (see Order).
 
 #include "arguments.hpp"
 #include "capture.hpp"
@@ -47,6 +47,8 @@ cl_int enqueueAndRecord(Launch launch, Kernel& kernel, const Queue& queue, const
             return launch.enqueue(eventOut);
         },
         [&] {
+            // The kernel is followed by the grid and the group of each axis. A group that is left to the
+            // driver stays 0.
             Record record{Kind::Launch, {registerKernel(kernel, launch.kernel, queue.device)}};
             for (std::size_t axis = 0; axis < launch.dimensions; ++axis) {
                 record.numbers.at(1 + (2 * axis)) = launch.grid[axis];
@@ -97,7 +99,8 @@ cl_int launchKernel(cl_command_queue handle, cl_kernel kernelHandle, cl_uint dim
     return status;
 }
 
-/// clEnqueueTask runs one work-item, so it is recorded as a launch whose grid and group are both 1.
+/// clEnqueueTask runs one work-item, so it is recorded as a launch whose grid and group are both 1. It is
+/// never captured or overridden.
 cl_int launchTask(cl_command_queue handle, cl_kernel kernelHandle, cl_uint waitCount,
                   const cl_event* waitList, cl_event* event) {
     return recordCommand(

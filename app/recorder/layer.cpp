@@ -48,6 +48,7 @@ Entries installHooks(const Entries& below) {
     }
     auto replaced = std::bit_cast<Entries>(hooks);
     for (std::size_t index = 0; index < entryCount; ++index) {
+        // A function that the loader lacks gets no hook either, since the hook would have nothing to call.
         if (replaced[index] == below[index] || below[index] == nullptr) {
             replaced[index] = nullptr;
         }

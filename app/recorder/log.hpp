@@ -11,8 +11,11 @@ using ksr::Record;
 
 /// The recording, as all processes share it.
 struct RecordingFile {
+    /// The temporary folder through which KernelScope and the recorder talk. It holds the file, or a link to
+    /// it.
     std::string folder;
     ksr::FileHeader* header = nullptr; ///< Null if KernelScope did not start this process.
+    /// The file is opened anew for each chunk, and this shows whether it is still the same one.
     ino_t inode = 0;
 
     static const RecordingFile& instance();
@@ -24,6 +27,7 @@ class Log {
 public:
     Log();
 
+    /// Cuts a text that is longer than 1,024 bytes.
     void write(Record record);
     [[nodiscard]] std::uint64_t recordCount() const { return recordCount_; }
 

@@ -50,7 +50,8 @@ struct Order {
     std::string includeOptions; ///< The -I options with which `source` is built.
 
     [[nodiscard]] bool matches(const Launch& launch, const Kernel& launched, const Queue& queue) const;
-    /// Counts one more launch, across all processes, and returns the count.
+    /// Counts one more launch, across all processes, and returns the count. A capture counts the launches
+    /// that match it, and an override those that it has changed.
     [[nodiscard]] std::uint32_t countLaunch() const;
 };
 

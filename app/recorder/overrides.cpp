@@ -11,7 +11,7 @@ namespace {
 /// into its cache of binaries.
 struct Replacements {
     /// Guards the members below. It also keeps other threads out between setting a replacement's arguments
-    /// and launching it.
+    /// and launching it. It is recursive because noteFailure() takes it too.
     std::recursive_mutex mutex;
     /// By order, context, device and build options.
     std::map<std::tuple<std::size_t, cl_context, cl_device_id, std::string>, cl_kernel> kernels;
@@ -40,6 +40,8 @@ cl_kernel buildReplacement(const Order& order, cl_context context, cl_device_id 
     const std::uint64_t startNs = ksr::clockNs();
     const bool isBuilt = driver.clBuildProgram(program, 1, &device, (order.includeOptions + options).c_str(),
                                                nullptr, nullptr) == CL_SUCCESS;
+    // The record has no hash of the program, so this build is never reported as a repeat of the program's
+    // own.
     Process::current().writeCall(startNs, {Kind::Build});
     cl_kernel kernel = nullptr;
     if (isBuilt) {

@@ -5,7 +5,8 @@
 namespace kernelscope::recorder {
 
 /// Queues the launch with the order's group and source, and sets `launch` to what was queued. If that cannot
-/// be done, it writes the reason into the recording, and returns false without having queued anything.
+/// be done, it writes the reason into the recording, and returns false without having queued anything. Only
+/// an order's first reason is written.
 bool tryOverride(const Order& order, const Kernel& kernel, Launch& launch, cl_event* event);
 
 } // namespace kernelscope::recorder

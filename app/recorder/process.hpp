@@ -25,13 +25,15 @@ struct Queue {
 };
 
 struct Program {
-    std::uint32_t contentHash = 0; ///< Of the source or the binary.
+    /// Of the source or the binary. For a linked program, it mixes the hashes and options of its units.
+    std::uint32_t contentHash = 0;
     bool hasSource = false;
     /// It was loaded from a binary. `hasSource` can be true as well, if this process built that binary
     /// earlier.
     bool isFromBinary = false;
     std::string options;
-    // These two are stored only if there are orders.
+    // These texts are stored only if there are orders (see Order). The headers are those that the program
+    // passed to clCompileProgram, by name.
     std::string source;
     std::map<std::string, std::string> headers;
 
@@ -42,6 +44,7 @@ struct Program {
 struct Argument {
     ksr::ArgumentKind kind = ksr::ArgumentKind::Unset;
     std::size_t size = 0;
+    /// The value, the handle or the pointer. Empty for local memory, which has only a size.
     std::string bytes;
 };
 

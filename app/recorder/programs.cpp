@@ -209,9 +209,11 @@ Program joined(std::vector<Program> units) {
         if (!haveSameOptions) {
             options = moveDefinesIntoSource(unit);
         }
+        // Options that an earlier unit has brought are not repeated.
         if (whole.options.find(options) == std::string::npos) {
             whole.options += options;
         }
+        // Multiplying before each addition makes the hash depend on the order of the units.
         whole.contentHash = (whole.contentHash * 31) + unit.contentHash + unit.optionsHash();
         whole.hasSource = whole.hasSource && unit.hasSource;
         whole.source += unit.source + '\n';

@@ -25,7 +25,8 @@ std::shared_ptr<const Queue> addQueue(cl_command_queue handle, Queue queue) {
     const auto askDevice = [&](cl_device_info name) {
         return ask<cl_uint>(driver.clGetDeviceInfo, queue.device, name);
     };
-    // Intel's GPUs count execution units, but a group occupies a sub-slice of them.
+    // Intel's GPUs count execution units, but a group occupies a sub-slice of them. Other devices do not
+    // answer this query, so their divisor is 1.
     const cl_uint perUnit = std::max(askDevice(CL_DEVICE_NUM_EUS_PER_SUB_SLICE_INTEL), 1U);
     const cl_uint units = (askDevice(CL_DEVICE_MAX_COMPUTE_UNITS) + perUnit - 1) / perUnit;
     const bool hasOwnMemory = askDevice(CL_DEVICE_HOST_UNIFIED_MEMORY) == CL_FALSE;

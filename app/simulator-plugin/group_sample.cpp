@@ -29,7 +29,8 @@ std::vector<std::uint64_t> sampleOfGroups(std::uint64_t groupCount, bool takesFi
             groups.push_back(group);
         }
     }
-    // The first and the last group often run lines that no other does.
+    // The first and the last group often run lines that no other does. They come second and third, so that
+    // even the shortest prefix has an inner group to stand for the rest.
     groups.insert(groups.begin() + 1, {0, groupCount - 1});
     return groups;
 }

@@ -8,7 +8,8 @@ namespace kernelscope {
 namespace {
 
 /// Ranks the moments of a line as examples of divergence; higher is better. The most wasted waves come first.
-/// Among equals, the picture is easiest to read if about one wave's worth of lanes works.
+/// Among equals, the picture is easiest to read if about one wave's worth of lanes works. `masks` has a bit
+/// for each working lane of each wave, and `wave` is the number of lanes in a wave.
 std::pair<std::uint64_t, int> meritAsExample(std::span<const std::uint64_t> masks, std::uint64_t wave) {
     int lanes = 0;
     for (const std::uint64_t mask : masks) {
@@ -77,7 +78,9 @@ void GroupTally::count(const BlockRun& run) {
     if (largestWeight == 0) {
         return;
     }
-    // The waves that would run the block if its working lanes were packed into as few as possible.
+    // The waves that would run the block if its working lanes were packed into as few as possible. One
+    // execution has `lanes / largestWeight` lanes, and those are rounded up to whole waves. `roundingError`
+    // keeps an exact number of waves from being rounded up by one.
     constexpr double roundingError = 1e-9;
     const double packed =
         std::min(waves, largestWeight * std::ceil((lanes / largestWeight / real(waveSize_)) - roundingError));
@@ -107,6 +110,7 @@ void GroupTally::count(const PendingRequest& pending) {
     }
     AccessCost& cost = *known;
     const MemoryRequest& request = pending.request;
+    // The request stands for as many executions as its lanes do on average.
     const double weight = pending.laneWeights / real(request.lanes.size());
     cost.requests += weight;
     cost.transactions += weight * real(request.transactions());

@@ -5,7 +5,7 @@
 namespace kernelscope {
 namespace {
 
-/// The instructions that one group should spend in each loop.
+/// The instructions that one group should spend in each loop. ProgramMap gets one work-item's part of it.
 constexpr double loopBudgetOfGroup = 1'200'000;
 /// A launch is stopped after this many instructions, even within a group.
 constexpr std::uint64_t mostInstructions = 15'000'000;
@@ -32,6 +32,7 @@ LaunchWatch::LaunchWatch(const oclgrind::KernelInvocation& invocation, const Sim
       groupCount_(volumeOf(invocation.getNumGroups())),
       program_(loopBudgetOfGroup / real(volumeOf(invocation.getLocalSize()))),
       tally_(/*groupSize=*/1, /*waveSize=*/1) {
+    // The tally above is only a placeholder, which groupBegan() replaces.
     mayWaitForGroups_ = program_.mayWaitForGroups(*invocation.getKernel()->getFunction());
     sample_ = sampleOfGroups(groupCount_, mayWaitForGroups_);
     // Oclgrind has no public way to choose the groups, so this folder is compiled without access control.
@@ -72,6 +73,7 @@ void LaunchWatch::groupBegan(const oclgrind::WorkGroup& group) {
     tally_ = GroupTally(size, order_.options.wave);
     paths_.assign(size, {});
     flows_.clear();
+    // Values are followed only in the first simulated group.
     if (order_.options.followsValues && endedGroups_.empty()) {
         flows_.resize(size);
     }
@@ -174,6 +176,7 @@ void LaunchWatch::accessed(const oclgrind::WorkItem& item, const oclgrind::Memor
         }
     }
     if (!flows_.empty() && space == MemorySpace::Local) {
+        // The element is the index in the local array, whose elements are taken to be as wide as this access.
         followValue(item, access, memory.extractOffset(address) / width);
     }
 }
@@ -251,6 +254,7 @@ void LaunchWatch::stop() {
 
 void LaunchWatch::errorReported(std::string_view error) {
     if (error.starts_with("OCLGRIND FATAL ERROR") && !isStopped_) {
+        // The second line of Oclgrind's message gives the reason.
         outcome_.failure = {"the simulator cannot run this kernel: " + split(error, '\n').at(1)};
     } else if (error.find("divergence") != std::string_view::npos) {
         addCaveat({"not every work-item reached a barrier, which the command check explains"});

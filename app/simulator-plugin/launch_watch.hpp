@@ -62,11 +62,13 @@ private:
     std::map<std::pair<std::size_t, std::uint64_t>, Atomics> atomics_;      ///< By line and site.
     std::vector<std::vector<LineCost>> endedGroups_; ///< The costs of each group that has ended.
     std::uint64_t instructions_ = 0;                 ///< Those that have been simulated, over all work-items.
+    /// Whether the kernel polls global memory in a loop. The sample is then the grid's first groups.
     bool mayWaitForGroups_ = false;
     /// Whether the groups draw their work from one counter in global memory. In the simulator the first group
     /// then does the work of all, so its costs are not scaled up.
     bool firstGroupDoesAllWork_ = false;
     bool hasSampledALoop_ = false;
+    /// Set by stop(), whose exception Oclgrind reports as a fatal error although the kernel is not at fault.
     bool isStopped_ = false;
     SimulatedLaunch outcome_;
 

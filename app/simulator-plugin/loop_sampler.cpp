@@ -14,6 +14,8 @@ constexpr std::uint64_t roundsOfUncertainLoop = 512;
 } // namespace
 
 std::uint64_t LoopSampler::endOfStretch(std::uint64_t start) const {
+    // The early stretches are single rounds. A later one is 2 / density as long as all rounds before it, so
+    // the number of stretches grows only with the logarithm of the loop's length.
     const std::uint64_t unskippedRounds =
         loop_->shape.hasOtherExits ? roundsOfUncertainLoop : 2 * loop_->density;
     if (start < unskippedRounds) {
@@ -27,6 +29,8 @@ std::uint64_t LoopSampler::sampleOfStretch(std::uint64_t start) const {
     // A hash moves the round a little off the middle, so that the samples do not fall into step with a
     // pattern in the rounds, such as one of odd and even.
     const std::uint64_t spread = std::min<std::uint64_t>(length, 8);
+    // This is Knuth's multiplicative hash. The shift drops its low bits, which would repeat any pattern in
+    // those of `start`.
     const std::uint64_t hash = start * 2654435761U >> 8U;
     return start + ((length - spread) / 2) + (hash % spread);
 }
@@ -80,6 +84,7 @@ void LoopSampler::predictLength(const oclgrind::WorkItem& item) {
     if (goesOnIfEqual) {
         roundsLeft = std::floor(gap(2) / step) + 1;
     }
+    // The three rounds that have reached the test, and those still to come.
     const double length = real(gaps_.size()) + roundsLeft;
     length_ = 0;
     if (length > shortestSampledLoop && length < longestSampledLoop) {

@@ -5,7 +5,7 @@
 
 namespace kernelscope {
 
-/// Takes one work-item through one loop, and skips most rounds of a long one.
+/// Takes one work-item through one loop, and skips most rounds (iterations, counted from 0) of a long one.
 ///
 /// The rounds are divided into stretches that grow longer. One round near the middle of each stretch is run,
 /// and stands for the whole stretch. The loop's counters are advanced over the skipped rounds. The stretches

@@ -14,6 +14,7 @@ struct LoopShape {
     /// A comparison that every round makes, and that can end the loop. Null if there is none.
     const llvm::ICmpInst* exitTest = nullptr;
     bool endsIfTrue = false; ///< Otherwise the loop ends when `exitTest` is false.
+    /// Whether the loop can also end in another way than by `exitTest`, as by a `break` or by `&& !found`.
     bool hasOtherExits = false;
 };
 

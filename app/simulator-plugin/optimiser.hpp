@@ -9,7 +9,8 @@ namespace kernelscope {
 void addMissingIntrinsics();
 
 /// Clears the bits of an integer result that lie above its type's width. The optimiser narrows a switch's
-/// selector to a width such as two bits, and Oclgrind would keep the bits above it.
+/// selector to a width such as two bits, and Oclgrind would keep the bits above it. Results of more than two
+/// bytes are left alone.
 void cutToItsWidth(const llvm::Instruction& instruction, oclgrind::TypedValue result);
 
 /// Turns off the optimisations that merge or move accesses, and so take them away from their lines. It

@@ -50,6 +50,7 @@ double instructionsFor(const llvm::Instruction& instruction) {
     const bool isLoad =
         llvm::isa<llvm::LoadInst>(instruction) || callee.contains("vload") || callee.contains("_image");
     double elements = 1;
+    // A load fetches a whole vector in one instruction.
     if (vector != nullptr && !isLoad) {
         elements = vector->getNumElements();
     }
@@ -109,7 +110,9 @@ bool mayPoll(const llvm::Instruction& access) {
     return (isVolatileLoad || isAtomic) && !access.use_empty();
 }
 
-/// See ProgramMap::Site::order.
+/// A key that tells the accesses of one line apart, and sorts them by column. The column is in its upper
+/// half. The lower half hashes the places of the calls that inlined the access, so each inlined copy has its
+/// own key.
 std::uint64_t orderWithinLine(const llvm::DILocation* location) {
     if (location == nullptr) {
         return 0;

@@ -21,8 +21,10 @@ public:
     struct Loop {
         const llvm::Loop* blocks = nullptr;
         LoopShape shape;
-        std::size_t line = 0;    ///< Position in places().
-        double instructions = 0; ///< An estimate for one round.
+        std::size_t line = 0; ///< Position in places().
+        /// An estimate of the instructions that the simulator runs for one round, with inner loops as
+        /// sampled.
+        double instructions = 0;
         /// How closely the LoopSampler samples the loop. Of a long loop, it runs a few times this many
         /// rounds.
         std::uint64_t density = 1;
@@ -31,6 +33,7 @@ public:
     struct Block {
         std::vector<LinePart> parts;
         const Loop* startsLoop = nullptr; ///< Set if the block is a loop's header.
+        /// The accesses for which a GPU would move other bytes than the simulator does.
         std::unordered_map<const llvm::Instruction*, MovedBytes> reshapedAccesses;
     };
 

@@ -132,6 +132,7 @@ void joinNeighbours(const PlainAccess& first, const std::vector<PlainAccess>& ac
         if (part.bytes >= first.joinableBytes || !isSameKind || reshaped.contains(part.instruction)) {
             continue;
         }
+        // If the distance between the two pointers is not a constant, -1 puts `part` out of reach.
         const std::int64_t offset = llvm::isPointerOffset(first.pointer, part.pointer, layout).getValueOr(-1);
         const std::uint64_t end = static_cast<std::uint64_t>(offset) + part.bytes;
         const bool isWithinReach = offset >= 0 && end <= first.joinableBytes;

@@ -8,6 +8,7 @@ constexpr std::uint64_t mostShownElements = 128;
 
 bool isWorthShowing(const LocalWrite& write) {
     const auto isOffThePicture = [](std::uint64_t element) { return element >= mostShownElements; };
+    // `sources` are the elements of local memory that the value was computed from.
     const bool changesNothing = write.sources == std::vector{write.element};
     return !changesNothing && !isOffThePicture(write.element) &&
            std::ranges::none_of(write.sources, isOffThePicture);

@@ -4,10 +4,12 @@
 
 namespace kernelscope {
 
-/// A group's local memory after one round of a reduction or a scan.
+/// A group's local memory after one round of a reduction or a scan. A round usually lasts from one barrier to
+/// the next.
 struct AdditionRound {
     std::vector<std::optional<double>> values; ///< By element. Empty for one that has not been written yet.
-    std::vector<LocalWrite> writes;            ///< This round's writes, except those that change nothing.
+    /// This round's writes, except those that change nothing or involve an element beyond the first 128.
+    std::vector<LocalWrite> writes;
 
     /// The number of writes that combine two or more elements.
     [[nodiscard]] std::size_t additions() const;

@@ -305,6 +305,7 @@ void StepOutcome::add(const LessonStep& step, std::size_t stepIndex, Result row)
     if (const double kernelUs = row.medianUs.value_or(0); run->countsTransfers && kernelUs > 0) {
         // These figures are of the kernel alone, so they do not hold for the time with transfers.
         row.ciLowUs = row.ciHighUs = row.percentOfCopy = std::nullopt;
+        // The sum becomes the row's only sample.
         row.setTiming({{kernelUs + row.uploadUs.value_or(0) + row.downloadUs.value_or(0)}}, row.bytes);
     }
     rows[static_cast<std::size_t>(run - step.runs.begin())].push_back(std::move(row));

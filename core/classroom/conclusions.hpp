@@ -10,12 +10,14 @@ namespace kernelscope {
 struct StepOutcome {
     std::vector<std::vector<Result>> rows; ///< One list for each of the step's runs, ordered by size.
     std::vector<Frame> frames;
-    std::vector<double> histogram; ///< As the device computed it.
+    /// The histogram of a step's picture, as the device computed it.
+    std::vector<double> histogram;
     std::optional<CheckReport> check;
     std::string problem; ///< The error that kept the step from running, if any.
 
     /// Adds the row to the run whose runTag() equals the row's comment. If that run counts transfers, the
-    /// upload and download times are added to the row's time.
+    /// upload and download times are added to the row's time. A row that belongs to none of the step's runs
+    /// is ignored.
     void add(const LessonStep& step, std::size_t stepIndex, Result row);
     /// Returns the first row that is not from the host baseline, or null. It names the device that the step
     /// ran on.
@@ -37,7 +39,8 @@ struct StepConclusion {
 
 /// Returns the first conclusion whose condition holds and whose values were all measured, if there is one.
 std::optional<StepConclusion> conclusionOf(const LessonStep& step, const StepOutcome& outcome);
-/// Like conclusionOf(), but falls back to the reason why the step failed.
+/// Like conclusionOf(), but falls back to the reason why the step failed. Its text is empty if no conclusion
+/// holds and nothing went wrong.
 StepConclusion conclusionOrCause(const LessonStep& step, const StepOutcome& outcome);
 
 /// Validates the expressions in the step's conclusions. Throws an InputError with the line number if one is

@@ -126,6 +126,7 @@ void FrameRecorder::addPass(const Pass& pass) {
         title = fmt::format("Pass {}, {}", launches_, pass.name);
     }
 
+    // The last stage is the end of the pass and not a barrier, and gets its frame below.
     for (std::size_t barrier = 0; barrier + 1 < stages.size(); ++barrier) {
         Frame frame{.title = fmt::format("{}: after barrier {}", title, barrier + 1), .isAtBarrier = true};
         frame.groups = groupsWithChanges(stages, barrier);

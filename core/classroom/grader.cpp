@@ -81,6 +81,7 @@ void Grader::start(const Exercise& exercise, const CustomSource& answer, const D
     // Use fewer work-groups than tiles, so that each group must loop over several tiles.
     Sweep fewGroups = sizes;
     fewGroups.sizes = {awkwardSizes.back()};
+    // A grid counts work-items, so with groups of 256 this is three.
     fewGroups.grids = {Extent{768}};
     fewGroups.data.kind = DataKind::Skewed;
     isRunning_ = true;
@@ -147,7 +148,8 @@ void Grader::startTiming() {
     best.variants.clear();
     grade_.stage = GradeStage::Speed;
     emit advanced();
-    // The three jobs form a ladder, so each also gets a paired run with the one before it.
+    // The three jobs form a ladder, which is a series of variants of one problem. So each is also timed in
+    // turns with the one before it, in a paired run.
     queue_.start(std::make_shared<UntilAFailure<RunCampaign>>(batchOf({own, plain, best})));
 }
 
@@ -156,7 +158,8 @@ void Grader::noteSpeeds() {
     const Result& own = rows[rows.size() - 3];
     const Result& plain = rows[rows.size() - 2];
     const Result& best = rows.back();
-    // The built-in variants' times are derived from the paired runs, so that all figures of a grade agree.
+    // The built-in variants' times are derived from the paired runs, so that all figures of a grade agree. A
+    // gain is the speed-up of the second row over the first.
     const Gain ofPlain = gainOver(own, plain).value_or(Gain{.factor = 1, .isUnsteady = true});
     const Gain ofBest = gainOver(plain, best).value_or(Gain{.factor = 1, .isUnsteady = true});
     const double plainUs = own.medianUs.value_or(0) / ofPlain.factor;

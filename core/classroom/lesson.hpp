@@ -34,7 +34,8 @@ struct LessonRun {
     std::string name; ///< The name by which conclusions refer to this run.
     std::string label;
     RunOptions onGpu;
-    RunOptions onCpu;                 ///< For every device that is not a GPU.
+    /// For every device that is not a real GPU. A step that is simulated for its lines' costs uses `onGpu`.
+    RunOptions onCpu;
     bool isHost = false;              ///< Run the host baseline instead of a kernel.
     bool usesPicture = false;         ///< The input is the picture's pixels.
     bool countsTransfers = false;     ///< The time includes upload and download.

@@ -16,6 +16,7 @@ double brightnessAt(double x, double y, double grain) {
     if (y > farHills) {
         return 100 + (110 * (y - farHills)) + (14 * grain);
     }
+    // The picture is 1.33 times as wide as high, so this factor makes the sun round.
     const bool isInTheSun = std::hypot(1.33 * (x - 0.75), y - 0.2) < 0.08;
     if (isInTheSun) {
         return 250;

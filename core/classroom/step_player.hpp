@@ -31,7 +31,8 @@ public:
     const GreyPicture& picture();
 
 signals:
-    /// Gives each row as measured, without transfer times added, so that it can be recorded.
+    /// Gives each row as measured, without transfer times added, so that it can be recorded. Simulated rows
+    /// are not given.
     void measured(const kernelscope::Result& row);
     void finished();
 
@@ -54,7 +55,8 @@ private:
     GreyPicture picture_;
     LessonStep step_;
     std::size_t stepIndex_ = 0;
-    std::vector<Job> checkJobs_; ///< For a step that shows a check. They run after its other jobs.
+    /// For a step that shows a check. They come from its first run only, and run after its other jobs.
+    std::vector<Job> checkJobs_;
     StepOutcome outcome_;
     bool isPlaying_ = false;
 };

@@ -35,6 +35,7 @@ std::uint64_t largestBuffer(const UserWorkload& workload, bool countsWholeFiles)
 /// Estimates the simulation cost as the maximum of work-items, buffer length and scaled operation count. A
 /// buffer that is a whole file may be unable to shrink, so it does not count.
 std::uint64_t costOf(const UserWorkload& workload) {
+    // This many operations count as much as one work-item or one element.
     constexpr std::uint64_t flopsForAnElement = 128;
     std::uint64_t cost = std::max(workload.flops.value_or(0) / flopsForAnElement,
                                   largestBuffer(workload, /*countsWholeFiles=*/false));
@@ -61,6 +62,7 @@ public:
             shrink(job, /*fewestGroups=*/2); // A data race between groups needs two of them.
         }
         Job cheapest = std::ranges::min(jobs, {}, [](const Job& job) { return costOf(job.user()); });
+        // A job that could not be halved far enough still stays if it costs at most four times mostElements.
         std::erase_if(jobs, [](const Job& job) { return costOf(job.user()) > 4 * mostElements; });
         if (jobs.empty()) {
             shrink(cheapest, /*fewestGroups=*/1);
@@ -83,6 +85,8 @@ private:
             const bool gainsPartialGroup = isWholeGroups(before) && !isWholeGroups(after);
             return hasEnoughGroups && !gainsPartialGroup;
         };
+        // These are compared in order, so a halving that leaves the cost as it is still counts if it shrinks
+        // the largest buffer or the first grid.
         const auto sizeOf = [](const UserWorkload& each) {
             return std::tuple(costOf(each), largestBuffer(each, /*countsWholeFiles=*/true),
                               each.launches.front().grid.volume());

@@ -10,7 +10,8 @@ namespace kernelscope {
 DeviceInfo checkingDevice();
 
 /// Returns the sweep's jobs, shrunk so that Oclgrind finishes in seconds unless `sizeIsGiven`. If there are
-/// many jobs, it returns an evenly spaced subset. Throws InputError.
+/// many jobs, it returns an evenly spaced subset. Throws InputError. The jobs have the purpose Check, and
+/// four times the sweep's timeout.
 std::vector<Job> checkJobsOf(Sweep sweep, bool sizeIsGiven);
 
 /// Whether a simulator can run the workload in well under a minute.

@@ -195,6 +195,7 @@ void Checker::digest(const Result& row) {
     }
     std::vector<Fault> found;
     addFaults(log, found);
+    // A fault is known if an earlier job had one of any kind on the same line.
     const auto isKnown = [&](const Fault& fault) {
         return std::ranges::count(report_.faults, fault.place, &Fault::place) > 0;
     };

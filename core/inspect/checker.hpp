@@ -31,6 +31,7 @@ struct CheckReport {
     /// Some job ran, every supported job ran to its end, and no fault was found.
     [[nodiscard]] bool isClean() const;
     /// The row of a cancellation, or else of the first job that did not run to its end. Null if all did.
+    /// Unlike isClean(), it counts an unsupported job too.
     [[nodiscard]] const Result* causeOfFailure() const;
     [[nodiscard]] bool wasCancelled() const {
         return !runs.empty() && runs.back().row.status == Status::Cancelled;

@@ -155,7 +155,8 @@ OperationCounts countOperations(std::string_view output) {
     bool isCountedKernel = false;
     for (const std::string& line : split(output, '\n')) {
         if (line.starts_with("Instructions executed")) {
-            // Skip KernelScope's own helper kernels.
+            // Skip KernelScope's own helper kernels: that of parallelFor(), the self-test of wave operations,
+            // and the probe that asks the compiler about the parameters' types.
             isCountedKernel = !line.ends_with("'parallel_for':") && !line.ends_with("'check_waves':") &&
                               !line.ends_with("'kernelscope_types':");
             continue;

@@ -42,6 +42,8 @@ inline std::string memoryName(std::size_t order, std::size_t memory, bool isAfte
 
 /// Each comment lists the record's numbers, and then its text after a semicolon. Times are in nanoseconds. A
 /// CALL is the thread, the start and the duration. A COMMAND is a CALL, the command's number and its queue.
+/// The order matters: readers test for the ranges from Launch to Unmap (commands), from Upload to Copy
+/// (transfers), and from Launch to Failure (all calls).
 enum class Kind : std::uint8_t {
     None,
     Word,    ///< ; one word of the command
@@ -119,6 +121,7 @@ struct FileHeader {
 
     /// A checksum of how the program ended. It differs from `seal` while the end has not been written.
     [[nodiscard]] std::uint64_t rightSeal() const {
+        // The 1 keeps a new header, in which all four members are 0, from looking sealed.
         return (wallNs * 31) + (std::uint64_t{exitCode} << 8U) + signal + 1;
     }
 };
@@ -151,6 +154,7 @@ inline std::uint32_t hashOf(std::string_view bytes, std::uint32_t hash = 2166136
 /// `continues`.
 struct Record {
     Kind kind = Kind::None;
+    /// A Launch with three dimensions needs all twelve.
     std::array<std::uint64_t, 12> numbers{};
     std::string_view text;
 
@@ -218,6 +222,7 @@ struct Record {
     }
 
     static constexpr unsigned continues = 0x80;
+    /// This bit lies above the largest count of numbers, so the two fit into one byte.
     static constexpr std::uint64_t hasText = 0x10;
 
     /// Reads the number at `at`, and moves `at` past it. Bytes beyond the end count as zero.

@@ -97,7 +97,8 @@ void findTinyCommands(const Recording& recording, Findings& findings) {
             launches.add(time);
             byKernel[recording.shapes[activity.subject].kernel].add(time);
         } else if (isUploadOrDownload(activity) && activity.amount <= tinyTransferBytes) {
-            // A blocking call may also have waited for a kernel, which is not its own cost.
+            // A blocking call may also have waited for a kernel, which is not its own cost. So it counts as
+            // at most its time on the device, plus tinyLaunchUs for queuing it.
             transfers.add(std::min(time, activity.span().microseconds() + tinyLaunchUs), activity.amount);
         }
     }
@@ -162,6 +163,7 @@ void findRoundTrips(const Recording& recording, Findings& findings) {
     }
 }
 
+/// Finds large transfers from or to memory that is not pinned. Only a device with memory of its own counts.
 void findPageableTransfers(const Recording& recording, Findings& findings) {
     Cost cost;
     for (const Activity& activity : recording.activities) {
@@ -171,7 +173,7 @@ void findPageableTransfers(const Recording& recording, Findings& findings) {
         }
     }
     if (cost.bytes >= 8 * MiB && cost.microseconds > 0) {
-        // Pinned memory is usually at least twice as fast.
+        // Pinned memory is usually at least twice as fast, so half of the time is at stake.
         findings.push_back(
             {"pageable_memory", "Transfers from pageable memory",
              fmt::format("Large transfers move {} at {} GB/s, from or to ordinary memory, which the driver "
@@ -244,6 +246,7 @@ std::optional<ProgramFinding> fewGroupsIn(const DispatchCost& dispatch) {
 }
 
 std::optional<ProgramFinding> wastedLanesIn(const DispatchCost& dispatch) {
+    // The size is 0 if the program left the group to the driver.
     const auto size = static_cast<double>(dispatch.shape->group.value_or(Extent{0}).volume());
     const auto wave = static_cast<double>(dispatch.kernel->wave);
     if (size == 0 || wave == 0) {

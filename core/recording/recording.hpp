@@ -33,8 +33,8 @@ struct Activity {
     std::uint64_t amount = 0;
     std::uint32_t thread = 0;
     std::uint32_t queue = 0; ///< Valid only for a command.
-    /// For a launch, an index into Recording::shapes, and for a failure, one into Recording::functions. For a
-    /// transfer, a hash of its buffer and its address on the host.
+    /// For a launch, an index into Recording::shapes, and for a failure, one into Recording::functions. For
+    /// an upload or a download, a hash of its buffer and its address on the host.
     std::uint32_t subject = 0;
     std::uint32_t content = 0; ///< The hash of a transfer's data, or 0.
     ksr::Kind kind = ksr::Kind::None;
@@ -75,8 +75,11 @@ struct Recording {
     };
     struct Kernel {
         std::string name;
+        /// The multiple of the work-group size that the driver prefers, which is taken as the lanes of a
+        /// wave.
         std::uint64_t wave = 0;
-        std::uint32_t sourceHash = 0; ///< 0 if it came from a binary.
+        /// 0 if the source is unknown, as for a binary that the process has not built itself.
+        std::uint32_t sourceHash = 0;
         std::uint32_t optionsHash = 0;
     };
     /// A kernel with one grid and group. All launches that agree in these refer to the same Shape.
@@ -98,7 +101,9 @@ struct Recording {
     std::vector<Kernel> kernels;
     std::vector<Shape> shapes;
     std::vector<std::string> functions; ///< The names of the OpenCL functions that have failed.
-    std::deque<Activity> activities;    ///< Those of one thread are in the order of its calls.
+    /// Those of one thread are in the order of its calls. A command that failed on the device also gets a
+    /// Failure, which comes later in the list.
+    std::deque<Activity> activities;
 
     /// Each entry says why something is missing. Empty if the recording is complete.
     std::vector<std::string> gaps;

@@ -27,6 +27,7 @@ std::map<std::string, Result> totalsOf(const Recording& recording) {
     for (auto& [key, times] : timesByShape) {
         const auto count = static_cast<double>(times.size());
         Result& total = totals[key.first];
+        // changeBetween() compares times only if the status counts as measured, as this one does.
         total.status = Status::Unchecked;
         total.sampleCount = total.sampleCount.value_or(0) + times.size();
         const Summary summary = summarise(std::move(times));
@@ -59,6 +60,8 @@ RecordedChange recordedChangeOf(const std::string& name, const Result* before, c
     if (before != nullptr && after != nullptr) {
         change = changeBetween(*before, *after, thresholdPercent);
     }
+    // The verdict and the numbers are those of any Change. The name and the counts replace the cells between
+    // them.
     const std::vector<std::string> standardCells = change.cells();
     std::vector<std::string> cells{standardCells.front(), name, countCellOf(before), countCellOf(after)};
     cells.insert(cells.end(), standardCells.begin() + firstNumericChangeCell, standardCells.end());

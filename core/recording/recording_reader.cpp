@@ -50,6 +50,7 @@ private:
     /// What is known so far about one recorded process. Each process numbers its threads, queues, kernels and
     /// commands by itself, and the maps lead from those numbers to indexes in the Recording.
     struct ProcessState {
+        /// Its index in Recording::processes, and not its number in the file.
         std::uint32_t process = 0;
         std::unordered_map<std::uint64_t, std::uint32_t> threads;
         std::unordered_map<std::uint64_t, std::uint32_t> queues;
@@ -199,6 +200,7 @@ private:
             activity.subject = shapeOf(record, state);
             return;
         }
+        // No real command is this large. The limit keeps a damaged size from swamping the sums of bytes.
         constexpr std::uint64_t mostBytesOfCommand = 1ULL << 48U;
         activity.amount = std::min<std::uint64_t>(numbers[5], mostBytesOfCommand);
         activity.blocks = numbers[6] != 0;
@@ -218,7 +220,8 @@ private:
 
     /// The index of the launch's shape in Recording::shapes. A new shape is added.
     std::uint32_t shapeOf(const ksr::Record& launch, ProcessState& state) {
-        // The kernel, and then the grid and the group for X, for Y and for Z.
+        // The kernel, and then the grid and the group for X, for Y and for Z. They follow the five numbers
+        // that every COMMAND has.
         std::array<std::uint64_t, 7> key{};
         std::copy_n(launch.numbers.begin() + 5, key.size(), key.begin());
         const std::uint32_t kernel = kernelOf(key[0], state);
@@ -242,6 +245,7 @@ private:
             return;
         }
         Activity& activity = recording_.activities[command.mapped()];
+        // The command stays without a time, and a failure of no length is added at the end of its call.
         if (kind == Kind::Aborted) {
             recording_.activities.push_back(
                 {.call = {activity.call.end, activity.call.end},
@@ -277,6 +281,7 @@ private:
         }
         for (Activity& activity : recording_.activities) {
             if (activity.isTimed) {
+                // The work cannot start before its call. The upper limit only guards against overflow.
                 const std::int64_t start =
                     std::clamp(clocks_[activity.queue].clock.onHost(activity.work.start), activity.call.start,
                                2 * longestTime);

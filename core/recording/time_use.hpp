@@ -28,15 +28,18 @@ struct TimeUse {
         std::vector<std::string> dispatches; ///< The one with the most time comes first.
 
         [[nodiscard]] bool isTransfer() const { return Activity{.kind = kind}.isTransfer(); }
+        /// Empty unless the row is of transfers or fills, and all of them have a time.
         [[nodiscard]] std::optional<double> gbPerS() const;
         /// The first dispatch, and how many others there are.
         [[nodiscard]] std::string dispatchText() const;
     };
 
     TimeSpan range;
+    /// By Part.
     std::array<double, 5> partsUs{};
     std::vector<Row> kernels; ///< By total time, the longest first.
-    std::vector<Row> others;  ///< In the same order.
+    /// A row for each other kind of call, except failures. They are in the same order.
+    std::vector<Row> others;
 
     [[nodiscard]] double percentOf(double microseconds) const {
         if (range.length() <= 0) {

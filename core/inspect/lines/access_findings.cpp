@@ -22,6 +22,7 @@ constexpr double passesOfRandomLanes = 4.5;
 bool hasCoalescedCounterpart(const LineCosts& costs, const AccessCost& access) {
     return std::ranges::any_of(costs.lines, [&](const LineCost& line) {
         return std::ranges::any_of(line.accesses, [&](const AccessCost& other) {
+            // Coalesced is under 1.5 times the ideal here, and about as much is within a factor of two.
             return other.space == MemorySpace::Global && other.operation != access.operation &&
                    other.transactions < 1.5 * other.ideal && other.ideal < 2 * access.ideal &&
                    access.ideal < 2 * other.ideal;
@@ -68,6 +69,8 @@ std::optional<LineFinding> uncoalescedIn(const LineCosts& costs, const AccessCos
         return std::nullopt;
     }
     const auto distance = static_cast<std::uint64_t>(std::abs(access.example.stride().value_or(0)));
+    // The example is the most wasteful request. If the mean request takes under 90% of its sectors, the
+    // example's stride is given as an upper limit.
     const bool isExampleWorseThanAverage =
         access.transactions < 0.9 * access.requests * real(access.example.transactions());
     std::string cost = fmt::format("uncoalesced, in {} sectors a request where {} would do",
@@ -131,6 +134,7 @@ std::string cureForSteadyConflict(const MemoryRequest& example, double ways) {
 std::optional<LineFinding> bankConflictIn(const AccessCost& access) {
     const MemoryRequest& example = access.example;
     const bool hasExample = !example.lanes.empty();
+    // The passes that are taken for each one that is needed. Below 1.5, that rounds to no conflict.
     const double ways = access.transactions / access.ideal;
     const bool isUnavoidable = mayHaveRandomAddresses(access) && ways < passesOfRandomLanes;
     if (ways < 1.5 || isUnavoidable || (hasExample && isStrayConflict(example))) {
@@ -168,6 +172,7 @@ std::optional<LineFinding> contentionIn(const AccessCost& access) {
         return std::nullopt;
     }
     const bool isGlobal = access.space == MemorySpace::Global;
+    // The most lanes of a request that meet at one address, as a mean over the requests.
     double meetingLanes = access.collidingLaneSum / access.requests;
     double threshold = fewestLanes;
     const char* meetingPlace = "address";

@@ -15,6 +15,7 @@ constexpr double lightestFinding = 0.03;
 /// fewer of them.
 constexpr double lightestBarrierFinding = 0.06;
 
+/// The launch with the most work-items, counting its repeats.
 const CostedLaunch& largestLaunch(const LineCosts& costs) {
     return *std::ranges::max_element(costs.launches, {}, [](const CostedLaunch& each) {
         return real(each.groups) * real(each.groupSize * each.repeats);
@@ -22,6 +23,7 @@ const CostedLaunch& largestLaunch(const LineCosts& costs) {
 }
 
 /// The share of a wave's lanes that have a work-item. It is below 1 if the group is no multiple of the wave.
+/// The largest launch stands for the whole job.
 double waveFillOf(const LineCosts& costs) {
     const std::uint64_t size = largestLaunch(costs).groupSize;
     return real(size) / real(roundUp(size, costs.wave));
@@ -98,6 +100,7 @@ double idleShareBefore(const LineCosts& costs, const LineCost& barrier) {
     if (lanes <= 0) {
         return 0;
     }
+    // `barriers` counts the stops of waves, and this turns them into stops of work-items.
     const double lanesAtBarrier = barrier.barriers * real(costs.wave) * waveFillOf(costs);
     return 1 - (lanes / lanesAtBarrier);
 }
@@ -112,11 +115,14 @@ void addBarriers(const LineCosts& costs, double totalCycles, std::vector<LineFin
     }
     // Doubling each group's work would save half of the barriers.
     const double weight = barriers * cycles::barrier / 2;
+    // A line's `barriers` counts each wave's stop once, and its `waves` are those of the launches that ran
+    // it.
     const bool hasFewBarriersPerWave = barriers < fewestBarriers * heaviest.waves;
     // A kernel that emulates wave operations with barriers would not have those barriers on a GPU.
     if (costs.emulatesWaves || hasFewBarriersPerWave || weight < lightestBarrierFinding * totalCycles) {
         return;
     }
+    // Below 1.5, the number is printed as 1.
     const std::string times = fmt::format("{:.0f} {}", heaviest.barriers / heaviest.waves,
                                           heaviest.barriers < 1.5 * heaviest.waves ? "time" : "times");
     if (const double idle = idleShareBefore(costs, heaviest); idle > 0.5) {

@@ -18,7 +18,8 @@ double wastedCycles(const AccessCost& access) {
 bool isCrowded(const AccessCost& access) {
     const bool hasManyAtomicsPerAddress = access.operationsPerAddress >= 4;
     // This excludes groups that add only once to each address, as when they merge a histogram's bins, since
-    // no two lanes of a request meet at one address then.
+    // no two lanes of a request meet at one address then. Each request adds at least 1 to collidingLaneSum,
+    // so the sum equals `requests` if no lanes meet, and the 1.2 ignores a few meetings.
     const bool doLanesMeet = access.collidingLaneSum > 1.2 * access.requests;
     return hasManyAtomicsPerAddress && doLanesMeet;
 }
@@ -28,6 +29,7 @@ double queuedCycles(const AccessCost& access) {
     if (isCrowded(access)) {
         return cycles::queuedAtomic * access.lanes;
     }
+    // Of the lanes that meet in a request, the first does not wait, so one is taken off for each request.
     return cycles::queuedAtomic * std::max(access.collidingLaneSum - access.requests, 0.0);
 }
 

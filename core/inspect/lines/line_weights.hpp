@@ -14,7 +14,8 @@ inline constexpr double queuedAtomic = 2;
 inline constexpr double barrier = 2;
 } // namespace cycles
 
-/// The cycles for the transactions beyond the ideal.
+/// The cycles for the transactions beyond the ideal. A transaction is a sector of global memory or a pass
+/// over the banks of local memory, and the ideal is the fewest that could carry the same bytes.
 double wastedCycles(const AccessCost& access);
 /// The cycles in which atomics wait for others at the same address.
 double queuedCycles(const AccessCost& access);
@@ -23,6 +24,8 @@ double queuedCycles(const AccessCost& access);
 bool isCrowded(const AccessCost& access);
 
 /// Whether a global access would be contiguous if all lanes worked, so that only idle lanes leave gaps in it.
+/// It judges by the example request, so it is false without one, and also true for an access with no gaps at
+/// all.
 bool hasGapsOfIdleLanes(const AccessCost& access);
 /// A key for comparing accesses: first their wasted and queued cycles, and then their transactions.
 std::pair<double, double> rankOf(const AccessCost& access);

@@ -41,6 +41,7 @@ std::string describeAccess(const AccessCost& access) {
     }
     text += fmt::format(": {} {} a request, ideal {}", count, unit, perRequest(access.ideal, access));
     const std::string meetingLanes = perRequest(access.collidingLaneSum, access);
+    // The sum is 0 if it is not known, and a mean of 1 says that each lane has an address of its own.
     if (access.collidingLaneSum > 0 && meetingLanes != "1") {
         text += fmt::format("; {} lanes meet", meetingLanes);
     }

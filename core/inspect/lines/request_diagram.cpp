@@ -23,6 +23,7 @@ std::string describeAgainstIdeal(const MemoryRequest& request, const char* one, 
 
 // Each of the next three functions fills in the diagram for one kind of request.
 void addSectors(const MemoryRequest& request, RequestDiagram& diagram) {
+    // A word is four bytes, the width of a bank, in global memory too.
     constexpr std::uint64_t wordsInSector = sectorBytes / bankBytes;
     const std::vector<std::uint64_t> sectors = request.pieces(sectorBytes);
     for (std::size_t index = 0; index < sectors.size(); ++index) {

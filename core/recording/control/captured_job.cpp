@@ -94,6 +94,7 @@ QStringList takeIncludeFolders(QString& options, const QDir& base) {
     static const QRegularExpression folderOption(R"re((?:^|\s)-I\s*(?:"([^"]*)"|(\S+)))re");
     QStringList folders;
     for (const QRegularExpressionMatch& match : folderOption.globalMatch(options)) {
+        // Only one of the two groups has matched: the quoted folder, or the bare one.
         folders.append(QDir::cleanPath(base.absoluteFilePath(match.captured(1) + match.captured(2))));
     }
     options.remove(folderOption);
@@ -150,6 +151,7 @@ std::string CapturedJob::copyIncludes() {
     if (!launch_.headers.empty()) {
         folderOptions = fmt::format("-I {}/given ", root);
     }
+    // The source has no file. This made-up path stands for one in the program's working folder.
     const IncludeFiles includes =
         readSource(launch_.folder + "/captured" + openclC().ending, allTexts, setting).includes;
     const std::string copies = folder_ + root;
@@ -208,7 +210,10 @@ JobArgument CapturedJob::argumentOf(const CapturedLaunch::Argument& argument,
         return samplerArgument(argument);
     }
     if (argument.kind == ksr::ArgumentKind::Memory) {
+        // The numbers are the memory object's index, and the offset in bytes of a sub-buffer.
         const JobBuffer& buffer = bufferOf(argument.numbers[0], parameter);
+        // A normalised image's type, such as "unorm8", is no ElementType. It does not matter then, since an
+        // image is no pointer and has no offset.
         const ElementType type = findEnum<ElementType>(buffer.type.text).value_or(ElementType::U8);
         if (parameter.isPointer() && parameter.type.element &&
             withoutSign(*parameter.type.element) != withoutSign(type)) {
@@ -222,6 +227,7 @@ JobArgument CapturedJob::argumentOf(const CapturedLaunch::Argument& argument,
         return use;
     }
     if (parameter.space == AddressSpace::Local) {
+        // The program gave the size in bytes, and a job gives it in elements.
         const std::uint64_t elementBytes = std::max<std::uint64_t>(parameter.type.bytes, 1);
         return JobArgument::ofValues(
             Kind::Local, {{fmt::to_string(roundUp(argument.numbers[0], elementBytes) / elementBytes)}});
@@ -301,6 +307,7 @@ bool CapturedJob::stopExpecting(const std::string& output) {
 
 void CapturedJob::replace(JobFile job) {
     job_ = std::move(job);
+    // The device's name must stay on one line, since isAsCaptured() looks for the hash on the second.
     const std::string device = QString::fromStdString(launch_.device).simplified().toStdString();
     const std::string text = formatJobFile(job_);
     writeFileAtomically(path_,

@@ -19,7 +19,8 @@ public:
     /// Writes the data and the job file. Throws Unsupported for an argument that a job cannot hold.
     void complete(const KernelSignature& signature);
 
-    /// The buffers that the kernel's source appears to write, by name. complete() fills them in.
+    /// The buffers that the kernel's source appears to write, by name. complete() fills them in. An image
+    /// counts unless it is read_only.
     [[nodiscard]] const std::map<std::string, ParameterUse>& writtenBuffers() const {
         return writtenBuffers_;
     }
@@ -27,7 +28,7 @@ public:
     /// like an output. Returns jobs that validate such a buffer all the same, the strictest first. In the
     /// first job the buffer starts as garbage; that job is left out if the kernel reads the buffer. In the
     /// other, the buffer starts with the right values and must still have them afterwards. Returns no job if
-    /// the buffer is an output already.
+    /// the buffer is an output already. `name` must be one of writtenBuffers().
     [[nodiscard]] std::vector<JobFile> jobsThatValidate(const std::string& name) const;
     /// Rewrites the job so that it no longer compares an output with what the program got. `output` is named
     /// as in a MismatchMap, such as "buffer sums". Returns false if there is no such output.
@@ -36,6 +37,7 @@ public:
     [[nodiscard]] const CapturedLaunch& launch() const { return launch_; }
     [[nodiscard]] const JobFile& job() const { return job_; }
     [[nodiscard]] const std::string& path() const { return path_; }
+    /// The size of the values in the .npy files that complete() has written.
     [[nodiscard]] std::uint64_t dataBytes() const { return dataBytes_; }
     /// Makes `job` the present job, and writes it to path().
     void replace(JobFile job);
@@ -64,7 +66,7 @@ private:
 QStringList takeIncludeFolders(QString& options, const QDir& base);
 
 /// Throws InputError if capturing the kernel into the folder would replace a file that is not a capture's, or
-/// a source that has been edited since.
+/// a source that has been edited since. It also makes the folder, and throws if it cannot.
 void requireRoomForCapture(const std::string& folder, const std::string& kernel);
 
 } // namespace kernelscope

@@ -14,9 +14,11 @@ struct Layout {
     /// The type as the job file names it. It is the name of `type`, except for a normalised image, such as
     /// "unorm8".
     std::string typeName;
-    std::string channels;             ///< Empty for a buffer.
-    std::vector<std::uint64_t> shape; ///< Of an image, with its channels last.
-    bool swapsRedAndBlue = false;     ///< A BGRA image is saved as RGBA.
+    /// "r", "rg" or "rgba", so its length is the number of channels. Empty for a buffer.
+    std::string channels;
+    /// Of an image, with the width after the other axes. The channels come last, if there are several.
+    std::vector<std::uint64_t> shape;
+    bool swapsRedAndBlue = false; ///< A BGRA image is saved as RGBA.
 };
 
 /// Throws Unsupported for an image that a job cannot hold.

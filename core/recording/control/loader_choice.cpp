@@ -99,7 +99,8 @@ std::map<std::string, std::string> variablesForRecording(const QString& folder) 
         {"LD_LIBRARY_PATH", prepended(folder, "LD_LIBRARY_PATH")}};
 
     // If the program's usual loader is replaced by ocl-icd, which sorts the platforms, the program must still
-    // find the same drivers in the same order.
+    // find the same drivers in the same order. The usual loader is the first on the library path. It is
+    // replaced if it takes no layers, and it is ocl-icd itself if it reads OCL_ICD_PLATFORM_SORT.
     const QString usual = installedCopiesOf("libOpenCL.so.1").value(0);
     const bool replacesUnsortedLoader = !usual.isEmpty() && !readsVariable(usual, "OCL_ICD_PLATFORM_SORT") &&
                                         !readsVariable(usual, "OPENCL_LAYERS");

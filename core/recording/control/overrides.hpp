@@ -4,7 +4,7 @@
 
 namespace kernelscope {
 
-/// Picks some of a program's launches. A member that is empty or 0 matches anything.
+/// Picks some of a program's launches. Apart from the kernel, a member that is empty or 0 matches anything.
 struct LaunchFilter {
     std::string kernel;
     std::optional<Extent> grid;

@@ -153,6 +153,7 @@ ProgramComparison::WallGain ProgramComparison::wallGain(const std::vector<Overri
         outcomesWithout.insert(round.without.outcome);
         outcomesWith.insert(round.with.outcome);
     }
+    // If the rounds give no interval, a ratio of 1 reports a change of 0%.
     const Interval timeRatio = times.comparison.timeRatio().interval.value_or(Interval{1, 1});
     return {.rounds = times.comparison.pairCount(),
             .withoutUs = summarise(times.withoutUs).median,

@@ -9,6 +9,8 @@ namespace kernelscope {
 /// Error if the user interrupts a run.
 class ProgramComparison {
 public:
+    /// A round is one run without the overrides and one with them. In this struct and the next, `withoutUs`
+    /// and `withUs` are medians over the rounds.
     struct KernelGain {
         double withoutUs = 0;
         double withUs = 0;

@@ -142,6 +142,7 @@ RecordedRun::RecordedRun(const Setup& setup)
     if (recordingPath_ != link) {
         QFile::link(QFileInfo(file).absoluteFilePath(), QString::fromStdString(link));
     }
+    // The header is written once more, so that the time for making the file does not count as the program's.
     header.startNs = ksr::clockNs();
     file.write(reinterpret_cast<const char*>(&header), sizeof header);
     end_ = runPlainly(program);
