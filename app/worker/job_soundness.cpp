@@ -35,6 +35,7 @@ bool fitsArrays(const UserBuffer& buffer, const BufferArrays& arrays) {
     if (buffer.shape.empty() || buffer.count() == 0) {
         return false;
     }
+    // A buffer without a filling starts as garbage, so it can neither be an input nor have given values.
     if (buffer.role == BufferRole::Input && !buffer.filling) {
         return false;
     }
@@ -66,8 +67,9 @@ bool hasWellFormedLoops(const UserWorkload& workload) {
 
 bool isWellFormedWorkload(const UserWorkload& workload);
 
-/// An answer source must start with the workload's own buffers, and may have more. It must not have a
-/// refusal, or an answer source of its own.
+/// An answer source is another job whose outputs the workload must match. It must start with the workload's
+/// own buffers, and may have more. It must not have a refusal (a violated constraint of its job file), or an
+/// answer source of its own.
 bool fitsAsAnswerSource(UserWorkload answerSource, const UserWorkload& workload) {
     if (answerSource.refusal || answerSource.answerSource ||
         answerSource.buffers.size() < workload.buffers.size()) {
@@ -76,6 +78,7 @@ bool fitsAsAnswerSource(UserWorkload answerSource, const UserWorkload& workload)
     const auto isAlike = [](const UserBuffer& one, const UserBuffer& other) {
         return one.type == other.type && one.count() == other.count();
     };
+    // It is sent without arrays, because it runs on those of `workload`.
     answerSource.arrays.resize(answerSource.buffers.size());
     return isWellFormedWorkload(answerSource) &&
            std::ranges::equal(workload.buffers,
@@ -96,6 +99,7 @@ bool isWellFormedWorkload(const UserWorkload& workload) {
     if (workload.reference && !fits(workload.reference->launch)) {
         return false;
     }
+    // Each set of other inputs is run with its own entry of garbageAfterTiming, which limits their number.
     if (!std::ranges::equal(workload.buffers, workload.arrays, fitsArrays) || !hasWellFormedLoops(workload) ||
         workload.otherInputs.size() > garbageAfterTiming.size()) {
         return false;

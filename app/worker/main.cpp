@@ -118,6 +118,7 @@ public:
             piece.view().size() > input->size() - piece.first) {
             throw ProtocolError("a piece of the input lies outside it");
         }
+        // The slice drops any bytes after the last whole element, which the test above has not counted.
         std::ranges::copy(piece.view().slice(0, piece.view().size()).bytes,
                           input->bytes().subspan(piece.first * byteSize(piece.type)).begin());
         return reply::Done{};
@@ -144,6 +145,7 @@ public:
 
     Reply answer(const query::BuildAhead& query) {
         ComputeDevice& device = deviceWithCompiler();
+        // A build needs no data, so this names no arrays, and only validates the job.
         const Job job = withArrays({query.job});
         timeoutSeconds_ = job.method.timeoutSeconds;
         std::string log;

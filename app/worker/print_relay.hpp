@@ -7,7 +7,7 @@
 namespace kernelscope {
 
 /// Captures standard output, and forwards what kernels print to the parent. Output beyond a byte budget is
-/// dropped.
+/// dropped, and the budget starts at 0.
 class PrintRelay {
 public:
     explicit PrintRelay(Channel& channel);

@@ -32,6 +32,7 @@ void Watchdog::exitIfOverdue() {
 void Watchdog::run(const std::stop_token& stop) {
     Stopwatch sinceHeartbeat;
     while (!stop.stop_requested()) {
+        // This wait is also the loop's pause. A hang-up means that the parent is gone.
         if (waitForHangUp(standardInput, std::chrono::milliseconds(100))) {
             std::_Exit(EXIT_SUCCESS);
         }

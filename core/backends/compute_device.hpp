@@ -43,7 +43,8 @@ public:
     virtual DeviceBuffer region(const DeviceBuffer& whole, std::uint64_t byteOffset, ElementType type,
                                 std::uint64_t size) = 0;
     /// An image whose pixels start at `byteOffset` of `pixels`, which must come from allocate(). `shape` is
-    /// as in UserBuffer. Throws Unsupported if the device lacks the format or the size.
+    /// in NumPy's order, with a last axis for the channels if there are several. Throws Unsupported if the
+    /// device lacks the format or the size.
     virtual std::unique_ptr<DeviceImage> makeImage(const DeviceBuffer& pixels, std::uint64_t byteOffset,
                                                    ElementType type, const ImageFormat& format,
                                                    std::span<const std::uint64_t> shape) = 0;

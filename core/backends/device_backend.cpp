@@ -11,7 +11,8 @@
 namespace kernelscope {
 namespace {
 
-/// Element `i` of an input that is generated on the device is `i` times this.
+/// Element `i` of an input that is generated on the device is `i` times this. It is odd, so no two elements
+/// are equal, even though the products wrap around.
 constexpr std::uint32_t patternFactor = 2654435761U;
 
 /// The warnings and remarks on a built-in case's plan, for the row's message.
@@ -51,6 +52,7 @@ void notePlan(const Job& job, const LaunchPlan& plan, const DeviceInfo& device, 
         build.userSource = job.customSource()->text;
     }
     row.build = std::make_shared<Build>(std::move(build));
+    // Steps that clear a buffer count too. If the plan has loops, the Runner corrects this after a run.
     row.launches = plan.steps.size();
     row.computeUnits = device.computeUnits;
 
@@ -92,8 +94,8 @@ LaunchPlan planWithinHostMemory(const Job& job, const DeviceInfo& device,
     return plan;
 }
 
-/// Puts guards around a built-in case's input. Our own kernels are known to stay within it, but a kernel that
-/// the user has edited may not.
+/// Puts guards around a built-in case's input, by giving it the role Watched. Our own kernels are known to
+/// stay within it, but a kernel that the user has edited may not.
 void guardInput(LaunchPlan& plan) {
     using Role = PlannedBuffer::Role;
     // The kernels of an in-place case see only the output, so its input needs no guards.
@@ -158,6 +160,7 @@ LaunchPlan DeviceBackend::announcePlan(const Job& job, const DeviceInfo& limits,
         guardInput(plan);
     }
     if (job.purpose == Purpose::Trace) {
+        // This turns on the macros of kernels/common/trace.cl, which record a kernel's steps.
         plan.source.insert(0, "#define TRACING\n");
     }
     if (job.purpose == Purpose::Count) {

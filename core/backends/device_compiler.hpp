@@ -63,7 +63,8 @@ public:
     [[nodiscard]] virtual std::uint64_t maxGroupSize() const = 0;
     /// Throws GroupTooLarge if a launch with groups of `size` work-items is sure to fail.
     virtual void requireGroupFits(std::uint64_t size) const = 0;
-    /// The local memory that the kernel takes, by the driver's count. Ask before any argument is set.
+    /// The local memory that the kernel takes, by the driver's count. Ask before any argument is set, since
+    /// the count then includes the local memory that is passed as arguments.
     [[nodiscard]] virtual std::uint64_t localMemoryBytes() const = 0;
     [[nodiscard]] virtual KernelFacts facts() const = 0;
 
@@ -94,7 +95,8 @@ public:
                                                  const IncludeFiles& includes) = 0;
 
     /// Returns the declarations of the named kernels, with their types as the compiler sees them. None of
-    /// those kernels is run. Throws MissingKernel.
+    /// those kernels is run. `options` must be a plan's, which ask the compiler to describe the parameters.
+    /// Throws MissingKernel.
     virtual std::vector<KernelSignature> signatures(const std::string& source, const std::string& options,
                                                     const IncludeFiles& includes,
                                                     const std::vector<std::string>& names) = 0;

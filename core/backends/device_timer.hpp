@@ -20,8 +20,9 @@ public:
     /// Returns the microseconds from the start of the first command to the end of the last. Empty if this
     /// sample shows the device's clock to be unreliable; later calls then use the host's.
     ///
-    /// The queue is held until all commands are in it. Set `waitsForDevice` if `commands` itself waits for
-    /// one of them, which would never start on a held queue.
+    /// If the driver allows it, the queue is held until all commands are in it. Set `waitsForDevice` if
+    /// `commands` itself waits for one of them, which would never start on a held queue. With the host's
+    /// clock nothing is held, and the time includes the queuing.
     std::optional<double> time(CacheState cache, const Commands& commands, bool waitsForDevice = false);
 
     /// Times one launch of a kernel whose arguments are set. It tries again if the timer switches clocks.

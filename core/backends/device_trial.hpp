@@ -55,8 +55,8 @@ public:
     [[nodiscard]] const DeviceMemory& bufferAt(std::size_t index) const { return *memory_.buffer(index); }
 
 protected:
-    /// Queues one run, and returns an event for each command. After each round of a loop, it waits for the
-    /// loop's flag.
+    /// Queues one run, and returns an event for each command. After each round of a loop (one pass through
+    /// its steps), it waits to read the loop's flag, a buffer in which the kernels ask for another round.
     [[nodiscard]] virtual std::vector<DeviceEvent> enqueueRun();
 
 private:

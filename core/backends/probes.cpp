@@ -49,6 +49,7 @@ struct MultiplyAdds {
 void probeLaunches(ComputeDevice& device, DeviceTimer& timer, DeviceRates& rates, RunObserver& observer) {
     constexpr std::size_t runs = 25;
     const std::unique_ptr<DeviceKernel> empty = device.utilityKernels().emptyKernel();
+    // An empty Extent is 1 on each axis, so these launches have one work-item.
     rates.emptyLaunchUs = medianOf(runs, observer, [&] {
         return timer.timeLaunch(CacheState::Warm, *empty, /*grid=*/{}, /*group=*/{});
     });

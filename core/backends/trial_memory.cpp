@@ -161,6 +161,7 @@ void TrialMemory::fillWithGarbage(Garbage garbage) {
 void TrialMemory::fillGuardsWithGarbage(std::size_t index, Garbage garbage) const {
     const PlannedBuffer& planned = plan_.buffers[index];
     const DeviceMemory& guarded = *wholeBuffer(index);
+    // The trailing guard starts right after the last element, so it also covers the padding.
     const std::uint64_t trailingStart = guardBytes + planned.bytes();
     const std::uint64_t trailingBytes = guarded.bytes() - trailingStart;
     if (plan_.hasGuardPattern(index)) {

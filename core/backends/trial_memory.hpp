@@ -8,7 +8,8 @@
 namespace kernelscope {
 
 /// A plan's buffers on a device, with their guards, their garbage and the values that they start a run with.
-/// An index is a position in LaunchPlan::buffers.
+/// Garbage is known bytes that show what a run leaves unwritten, and a guard is garbage before or after a
+/// buffer, which shows a stray write. An index is a position in LaunchPlan::buffers.
 class TrialMemory {
 public:
     /// Allocates nothing yet. `plan` must outlive it.
@@ -17,7 +18,8 @@ public:
 
     /// Allocates the buffers, uploads each Table buffer, and zeroes each State buffer.
     void allocate();
-    /// Uploads one array for each uploaded buffer, and returns the microseconds that this took.
+    /// Uploads one array for each uploaded buffer, and returns the microseconds that this took. An array that
+    /// is already on the device is copied there, and adds no time.
     double upload(std::span<const ArrayView> inputs);
 
     [[nodiscard]] const DeviceBuffer& buffer(std::size_t index) const { return buffers_.at(index).contents; }

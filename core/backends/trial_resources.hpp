@@ -12,7 +12,9 @@ struct TrialResources {
 
     ComputeDevice& device;
     DeviceTimer timer;
-    std::unique_ptr<PinnedMemory> staging; ///< Untimed uploads and downloads pass through it.
+    /// Untimed uploads and downloads pass through it. Its 8 MiB hold the largest read: `pieceSize` elements
+    /// of 8 bytes.
+    std::unique_ptr<PinnedMemory> staging;
     ResidentArrays residents;
 };
 

@@ -56,6 +56,8 @@ inner::UserWorkload workloadOf(const detail::UntypedCase& userCase, const Option
                           .role = inner::BufferRole::Output,
                           .type = answer->type(),
                           .shape = {answer->size()}};
+    // A default Filling means zeros, and no filling means garbage. The input below needs one too, to count as
+    // having data, though its values come from `input`.
     if (userCase.startsAtZero) {
         out.filling = inner::Filling();
     }

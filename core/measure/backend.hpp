@@ -21,7 +21,8 @@ class StepwiseTrial;
 struct RunFacts {
     std::optional<double> microseconds; ///< Only after Trial::run().
     std::uint64_t commands = 0;
-    /// A loop reached its limit of rounds while its flag still asked for another.
+    /// A loop of the plan reached its limit of rounds (passes through its steps) while its flag still asked
+    /// for another.
     bool hasCutALoopShort = false;
 };
 
@@ -60,14 +61,15 @@ public:
         throw Unsupported("only a kernel's output can be put back");
     }
 
-    /// Fills outputs, scratch and all guards with garbage, and restores an in-place input.
+    /// Fills outputs, scratch and all guards with garbage: known bytes, such as NaNs, that show what a run
+    /// leaves unwritten. A buffer that starts each run with given values gets those back instead.
     virtual void fillWithGarbage(Garbage garbage) = 0;
 
     /// From now on, time() first fills outputs and scratch with garbage, outside the timed span. Without this
     /// call, each sample starts with what the previous sample has left in those buffers.
     virtual void refillGarbageBeforeEachSample(Garbage /*garbage*/) {}
 
-    /// Runs once, and waits.
+    /// Runs once on the buffers as they are, and waits. Call fillWithGarbage() first to reset them.
     virtual void run() = 0;
 
     /// Runs `count` times with no pause between the runs, and waits.
@@ -140,8 +142,8 @@ public:
         return nullptr;
     }
 
-    /// Measures the rates that the backend has its own probes for. `all` asks for every rate of a device
-    /// summary, and not only those that every run needs.
+    /// Measures the rates that the backend has its own probes for. `all` adds those of reading, transfers and
+    /// arithmetic to the launch times that every run needs.
     virtual DeviceRates measureRates(bool /*all*/, RunObserver& /*observer*/) { return {}; }
 };
 

@@ -41,6 +41,7 @@ void CaseData::switchTo(const Problem& problem) {
 
 InputRecipe CaseData::recipeOf(InputSet set) const {
     const BuiltInCase& builtInCase = findCase(problem_.caseName);
+    // Most cases set no limits, and may then get values outside the range of the timed input.
     const std::optional<ValueRange> limits = builtInCase.rangeOfOtherInputs(problem_);
     // If a case sums all elements into one, its inputs must be small enough for that sum.
     std::uint64_t fanIn = 1;
@@ -80,13 +81,15 @@ bool CaseData::changeInputs(Trial& trial, InputSet from, InputSet set) {
 
 bool CaseData::giveUnseenInputs(Trial& trial, std::uint64_t number) {
     InputRecipe recipe = recipeOf(InputSet::Wide);
+    // The 1 passes over the seed of the wide inputs themselves, which a launch has already had.
     recipe.seed += 1 + number;
     setOnlyInput(trial, generateValues(recipe).view());
     return true;
 }
 
 std::vector<StartState> CaseData::runsAfterTiming() const {
-    // Only a case that sums all elements into one (a fan-in above 1) gets the sparse inputs.
+    // Only a case that sums all elements into one (a fan-in above 1) gets the sparse inputs. Any other tries
+    // the second garbage with the timed inputs, and does so first, while the trial still has them.
     if (recipeOf(InputSet::Wide).fanIn == 1) {
         return {{InputSet::Timed, garbageAfterTiming[1]}, {InputSet::Wide, garbageAfterTiming[0]}};
     }

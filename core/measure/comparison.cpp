@@ -54,6 +54,7 @@ std::uint64_t fingerprint(ArrayView values) {
         for (const auto element : elements) {
             std::uint64_t bits = 0;
             std::memcpy(&bits, &element, sizeof element);
+            // scramble(0) is 0, so without the 1 a zero would leave no trace.
             sum += scramble(bits + 1);
         }
         return sum;
@@ -66,6 +67,7 @@ Comparison::Comparison(const PlannedBuffer& output, const BufferColumn& column, 
                        std::byte garbage, std::uint64_t groupSpan)
     : rules_(rules), type_(column.type), field_(column.field),
       garbageElement_(byteSize(column.type), garbage), map_{output.name, output.bytes() / column.stride} {
+    // The 1 keeps the width above zero for an empty output.
     map_.binWidth = divideRoundingUp(map_.size + 1, mostBins);
     if (field_.empty()) {
         shape_ = output.shape;
@@ -187,6 +189,8 @@ void Comparison::compare(std::span<const T> expected, const Expected& piece, std
     const auto depthAt = [&](std::size_t index) {
         return rules_.depth.fixed + 1 + (rules_.depth.perElement * static_cast<double>(compared_ + index));
     };
+    // The error per rounding is taken at the piece's greatest depth. It grows with the depth, so it bounds
+    // that of every element.
     const double perRounding = std::expm1(depthAt(expected.size()) * roundoff) / depthAt(expected.size());
     const auto magnitudeAt = [&](std::size_t index) {
         return piece.magnitudes.empty() ? 0 : piece.magnitudes[index];

@@ -10,8 +10,9 @@
 
 namespace kernelscope {
 
-/// Compares one output with its right answer, piece by piece. Integers and single float operations must be
-/// exact. A float sum may be off by depth x roundoff x the sum of its terms' magnitudes (Higham, 1993).
+/// Compares one output with its right answer, piece by piece. Unless the rules allow more, integers and
+/// single float operations must be exact, and a float sum may be off by depth x roundoff x the sum of its
+/// terms' magnitudes (Higham, 1993). The depth is the most roundings that any term goes through.
 class Comparison {
 public:
     struct Rules {
@@ -25,8 +26,9 @@ public:
         bool offersTolerance = false;
     };
 
-    /// Compares one of the output's columns. An element that still holds `garbage` counts as unwritten.
-    /// `groupSpan` is as in LaunchPlan.
+    /// Compares one of the output's columns. An element whose bytes all still equal `garbage` counts as
+    /// unwritten. `groupSpan` is the number of consecutive elements that one work-group writes, or 0 if that
+    /// is unknown. It only shapes the map().
     Comparison(const PlannedBuffer& output, const BufferColumn& column, Rules rules, std::byte garbage,
                std::uint64_t groupSpan);
 
@@ -39,14 +41,14 @@ public:
 
     /// Describes the first difference and how many elements differ. Empty if the output is correct.
     [[nodiscard]] std::optional<std::string> mismatch() const;
-    /// Whether all differences are between finite floats.
+    /// Whether all differences are between finite floats that were written. Also true if there is none.
     [[nodiscard]] bool mayBeRounding() const;
     /// Null if no element differs, or if any order is allowed.
     [[nodiscard]] std::shared_ptr<const MismatchMap> map() const;
 
 private:
-    /// Counts one differing element. `index` is within the current piece, `bound` is its allowed error, and
-    /// `scale` is as in Tolerance::boundAt().
+    /// Counts one differing element. `index` is within the current piece, and `bound` is its allowed error.
+    /// `scale` is the size of the terms that were added up to give it, or 0 if that is unknown.
     template <typename T>
     void countDifference(std::size_t index, std::span<const T> expected, std::span<const T> actual,
                          double bound, double scale);

@@ -19,10 +19,11 @@ public:
     /// Samples for a few milliseconds.
     double read(RunObserver& observer);
     /// Like read(), but reuses a very recent reading. The reading after one short job then also serves as the
-    /// reading before the next.
+    /// reading before the next. If it has to read anew, it warms a GPU up first.
     double readUnlessFresh(RunObserver& observer);
 
 private:
+    /// The copy reads each byte once, and writes it once.
     [[nodiscard]] std::uint64_t bytesMoved() const { return 2 * job_.builtIn().problem.inputBytes(); }
 
     Job job_;

@@ -41,6 +41,7 @@ Evidence tallyUnchanged(std::uint64_t count, const auto& isUnchanged) {
                 ++own.unchanged;
             }
         }
+        // If anything in this part has changed, step back from its end to the last change.
         if (own.unchanged < part.size()) {
             own.changesEnd = part.end();
         }

@@ -13,12 +13,14 @@ struct RunOutput {
 /// How much a comparison with one buffer's expected values can show. If they are all NaN, or all as the
 /// buffer started, then a wrong kernel would match them too.
 struct Evidence {
-    std::uint64_t count = 0; ///< The number of expected values.
+    /// The number of expected values. In a buffer of structs, each field of each struct is one.
+    std::uint64_t count = 0;
     /// How many are NaN or infinite. Nearly any computation on such values gives them again.
     std::uint64_t notFinite = 0;
     /// How many equal what the buffer started with. A kernel that does nothing gets these right.
     std::uint64_t unchanged = 0;
-    std::uint64_t changesEnd = 0; ///< One past the last element that has changed.
+    /// One past the last element, or the last struct, that has changed.
+    std::uint64_t changesEnd = 0;
     bool showsAChange = false; ///< Some finite value lies further from its start than the tolerance allows.
     /// Names a wrong output that would still be within the tolerance, such as "zeros". Empty if none is
     /// known.

@@ -56,7 +56,8 @@ public:
     /// Whether agreeing with the answer shows that the kernel is right.
     [[nodiscard]] virtual bool isConclusive() const { return true; }
 
-    /// True if no answer is known for other inputs. The output must then at least change with the inputs.
+    /// True if no answer is known for other inputs, and yet all inputs can be replaced. The output must then
+    /// at least change with the inputs.
     [[nodiscard]] virtual bool mustShowDependence() const { return false; }
 
     /// The buffers to send to the job's Python verify function, which runs in the parent.
@@ -70,6 +71,7 @@ public:
 
     /// The bytes that one run reads and writes. `answerBytes` holds the size of each output's right answer.
     [[nodiscard]] virtual std::uint64_t bytesMoved(std::span<const std::uint64_t> answerBytes) const = 0;
+    /// The arithmetic operations of one run, if they are known.
     [[nodiscard]] virtual std::optional<std::uint64_t> operations() const = 0;
 
     /// The time that the CPU reference took, if there is one.

@@ -5,7 +5,8 @@
 namespace kernelscope {
 namespace {
 
-/// Whether one launch is so much quicker than another that caches and clocks cannot explain it.
+/// Whether one launch is so much quicker than another that caches and clocks cannot explain it. The fixed 10
+/// microseconds keep the noise of very short launches from counting.
 bool isFarQuicker(double microseconds, double thanUs) {
     return (3 * microseconds) + 10 < thanUs;
 }

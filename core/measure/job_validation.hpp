@@ -4,7 +4,8 @@
 
 namespace kernelscope {
 
-/// The validated runs of one job, from the first to those after its timing.
+/// The validated runs of one job, from the first to those after its timing. Each starts from a StartState: a
+/// set of inputs, and the garbage that outputs and scratch buffers are filled with.
 class JobValidation {
 public:
     /// `trial` must be loaded with the timed inputs. All arguments must outlive the validation.
@@ -34,7 +35,8 @@ public:
     /// Runs the kernel on unrelated inputs. Returns false if the outputs are just as for the timed inputs.
     bool dependsOnInputs();
 
-    /// Repeats the latest run, which failed, with other garbage. Returns true if it is then right.
+    /// Repeats the latest run, which failed, with zeros and with the highest values as its garbage. Returns
+    /// true if it is right with either.
     bool failsOnlyWithItsGarbage();
 
     /// Sends the outputs of the latest run to the job's verify function, if it has one.
@@ -54,7 +56,8 @@ private:
     RunObserver& observer_;
     StartState latest_; ///< What the latest run started from.
     RunFacts factsOfRun_;
-    /// The time of the latest validated run whose inputs differed from those of the run before it.
+    /// The time of the latest validated run that was the job's first, or had other inputs than the run before
+    /// it. A cached answer is least likely to have sped that run up.
     std::optional<double> freshRunUs_;
 };
 

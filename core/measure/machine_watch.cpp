@@ -31,6 +31,8 @@ Job gaugeJobFor(const DeviceInfo& device) {
 /// may update its counter only every tenth of a second, so the loop starts and ends just after an update.
 void measureEnergy(Trial& trial, const GpuMonitor& monitor, double seconds, Result& row,
                    RunObserver& observer) {
+    // A batch is the runs between two waits for the device. It takes about this long, unless one run is
+    // longer or the batch would have too many launches.
     constexpr double batchUs = 20'000;
     constexpr double longestUpdateSeconds = 1;
     const std::uint64_t launchesPerRun = std::max<std::uint64_t>(row.launches.value_or(1), 1);
@@ -74,6 +76,7 @@ void measureEnergy(Trial& trial, const GpuMonitor& monitor, double seconds, Resu
 
 void MachineWatch::makeRoomFor(const Method& method, std::uint64_t jobBytes) {
     const DeviceInfo& device = backend_.info();
+    // The copy has an input, and an output of the same size.
     const std::uint64_t gaugeBytes = 2 * gaugeJobFor(device).builtIn().problem.inputBytes();
     const bool fits = jobBytes + gaugeBytes <= device.memoryBytes / 2;
     wantsGauge_ = method.readsCopyRate && fits;

@@ -15,7 +15,9 @@ public:
     void makeRoomFor(const Method& method, std::uint64_t jobBytes);
 
     /// Puts the samples into the row, with the copy rate and the GPU's state if the method asks for them. If
-    /// the GPU was throttled, it lets it cool and samples again, a few times at most.
+    /// the GPU was throttled, it lets it cool and samples again, a few times at most. If the method gives a
+    /// duration, it does not wait for that, and also measures the energy of a run if the GPU has a monitor.
+    /// `answerBytes` holds the size of each output, for a method that times copying them back.
     void sample(Trial& trial, const Method& method, std::span<const std::uint64_t> answerBytes,
                 std::uint64_t bytesMoved, Result& row, RunObserver& observer);
 

@@ -83,6 +83,8 @@ public:
             if (mayDependOnGarbage && !runs.flaw) {
                 run({InputSet::Timed, garbage});
                 answer = readAnswer(first);
+                // This compares pointers, which is enough because readAnswer() shares the arrays that are
+                // equal.
                 mayDependOnGarbage = answer != first;
                 runs.flaw = flawOf(first, answer, garbage);
             }
@@ -93,6 +95,7 @@ public:
     /// Adds the answer for the inputs `wanted`. If that is nearly all NaN or infinite, the inputs are outside
     /// the reference's domain. This then tries ever milder ones, and adds nothing if none will do.
     void answerOtherInputs(InputSet wanted, ReferenceRuns& runs) {
+        // The kernel under test will get the same garbage with these inputs: the n-th set has the n-th kind.
         const Garbage garbage = garbageAfterTiming.at(runs.otherInputs.size());
         for (std::optional<InputSet> set = wanted; set; set = milderThan(*set)) {
             run({*set, garbage});

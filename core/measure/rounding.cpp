@@ -299,7 +299,8 @@ private:
         const auto store = [&](std::uint64_t row, double value) {
             storeFloat(value, input.column.type, &perturbed.bytes()[start.byteOffsetOf(row)]);
         };
-        // All perturbations but a nudge may take the values far out of their range.
+        // All perturbations but a nudge may take the values far out of their range, so they pass over a
+        // buffer that has to keep it.
         if (perturbation != Perturbation::Nudge && !run_.workload.mayHoldAnyValues(input.buffer)) {
             return;
         }
@@ -310,7 +311,8 @@ private:
             store(row, start[row] + (16 * typical));
             return;
         }
-        // Each run, buffer and element gets a seed of its own.
+        // Each run, buffer and element gets a seed of its own. The shift leaves 16 bits for the buffer, and
+        // the factor below is SplitMix64's step, which spreads the elements' seeds far apart.
         const std::uint64_t stream = scramble((scales_.nudges << 16U) + input.buffer + 1);
         forEachRow(start.size(), [&](std::uint64_t row) {
             store(row, perturbedValue(perturbation, start[row],
@@ -358,6 +360,7 @@ private:
                 negated_[buffer] = std::move(response);
             }
         }
+        // Only OneValue counts responses. After any other perturbation this is 0, which is taken as 1.
         noteTerms(respondingOutputs);
     }
 

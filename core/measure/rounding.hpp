@@ -7,10 +7,11 @@ namespace kernelscope {
 /// How large the terms behind each output element are, for one set of inputs. The allowed rounding error
 /// grows with this scale. The scales depend on the problem, so all kernels that solve it can share them.
 struct RoundingScales {
-    /// For each buffer, an f32 scale for each element, as Tolerance::boundAt() takes it. Null for a buffer
-    /// that has no scales.
+    /// For each buffer, an f32 scale for each element. The relative tolerance applies to the scale if that
+    /// exceeds the expected value. Null for a buffer that has no scales.
     std::vector<std::shared_ptr<const HostArray>> byBuffer;
-    double terms = 1;         ///< As in Leeway.
+    /// An estimate of how many terms are added up for one output element.
+    double terms = 1;
     std::uint64_t nudges = 0; ///< The runs with changed inputs so far. It seeds the next run's changes.
 };
 

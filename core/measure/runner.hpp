@@ -20,7 +20,7 @@ public:
 
     /// Failures are reported in the row's status. Only an InputError is thrown, for a mistake in a job file
     /// that shows only after its kernel is built. A job that asks for the cost of each source line needs an
-    /// `instrument`.
+    /// `instrument`. A job that has a baseline goes to runPaired().
     Result run(const Job& job, RunObserver& observer, Instrument* instrument = nullptr);
     /// The same without an observer, and so without timeouts.
     Result run(const Job& job);
@@ -32,8 +32,8 @@ public:
     /// False if the job would be refused before anything is built.
     [[nodiscard]] bool admits(const Job& job) const { return backend_->admits(job); }
 
-    /// Measures the rates that every run needs or, with `all`, every rate of a device summary. Throws if a
-    /// probe kernel gives a wrong result.
+    /// Measures the copy rate and the launch times, which every run needs. `all` adds the rates of reading,
+    /// transfers and arithmetic. Throws if a probe kernel gives a wrong result.
     DeviceRates measureRates(bool all, RunObserver& observer);
 
 private:

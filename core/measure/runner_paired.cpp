@@ -15,6 +15,7 @@ std::vector<std::uint64_t> answerBytesOf(const LaunchPlan& plan, JobData& data) 
             bytes.push_back(buffer.bytes());
         }
     }
+    // A built-in case's answer may be shorter than its buffer, and only the reference knows by how much.
     if (!plan.ownsWholeOutputs) {
         std::ranges::fill(bytes, 0U);
         data.giveAnswer(stateBeforeTiming,
@@ -54,6 +55,7 @@ void Runner::timePairs(const Job& job, const Baseline& baseline, Backend& baseli
     // In each array, side 0 is the candidate and side 1 the baseline.
     const std::array jobs{job, Job{baseline.workload, job.purpose, job.method}};
     const std::array backends{backend_.get(), &baselineBackend};
+    // The order of loading decides where the driver places each side's buffers, which can change their speed.
     std::array<std::size_t, 2> loadOrder{0, 1};
     if (baseline.goesFirst) {
         loadOrder = {1, 0};

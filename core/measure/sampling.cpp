@@ -102,6 +102,7 @@ double measureRate(Trial& trial, std::uint64_t bytes, const Method& method, RunO
     if (medianUs <= 0) {
         throw DeviceFailure("the device's clock shows no time for moving {}", formatBytes(bytes));
     }
+    // Bytes per nanosecond are GB/s.
     return real(bytes) / (medianUs * 1e3);
 }
 

@@ -17,7 +17,10 @@ Timing takeSamples(Trial& trial, const Method& method, std::span<const std::uint
 /// Returns the GB/s of a trial that moves this many bytes. Throws DeviceFailure if it takes no time.
 double measureRate(Trial& trial, std::uint64_t bytes, const Method& method, RunObserver& observer);
 
-/// Times two trials alternately, so that whatever else the machine does slows both alike.
+/// Times two trials alternately, so that whatever else the machine does slows both alike. `length` applies
+/// unless the method gives a count of samples or a duration. `copyBackBytes` has, for each trial, how much of
+/// each output a sample reads back. A pair with a time of zero is dropped, and if no other comes, this throws
+/// Unsupported.
 PairedTimes samplePairs(const std::array<Trial*, 2>& candidateAndBaseline, const Method& method,
                         PairedRunLength length,
                         const std::array<std::vector<std::uint64_t>, 2>& copyBackBytes,

@@ -15,8 +15,9 @@ class StepwiseTrial {
 public:
     virtual ~StepwiseTrial() = default;
 
-    /// Returns the steps of the next run, with each Alternating argument replaced by its buffer. The trial
-    /// then counts that run as made.
+    /// Returns the steps of the next run, each once, even if it is in a loop. An Alternating argument, which
+    /// swaps two buffers from run to run, is replaced by this run's buffer. The trial then counts the run as
+    /// made.
     [[nodiscard]] virtual std::vector<Step> takeNextRun() = 0;
     /// Runs one of those steps, and waits.
     virtual void runStep(const Step& step) = 0;

@@ -51,6 +51,7 @@ void collectEvidence(const UserWorkload& workload, const LaunchPlan& plan, UserI
         }
         const auto before = inputs.valuesOf(index, InputSet::Timed);
         std::optional<ArrayView> afterOtherGarbage;
+        // Equal answers share one array, so the pointers differ only if the values do.
         if (second[index] != first[index]) {
             afterOtherGarbage = second[index]->view();
         }
@@ -127,6 +128,8 @@ bool hasTooSmallAGrid(const UserWorkload& workload, const UserAnswers& answers, 
     }
     const Evidence& evidence = answers.evidence[buffer];
     const std::uint64_t grid = workload.reference->launch.grid.volume();
+    // A quarter of the buffer must be unchanged, and the changes must look bounded by the grid: there are
+    // more than half as many as work-items, or the last lies in the upper half of the grid's ids.
     const bool leavesMany = grid < evidence.count && 4 * evidence.unchanged >= evidence.count;
     const bool changesOneForEachWorkItem = 2 * (evidence.count - evidence.unchanged) > grid;
     const bool changesEndWithGrid = evidence.changesEnd <= grid && 2 * evidence.changesEnd > grid;
@@ -154,6 +157,7 @@ void warnOfEvidence(const UserWorkload& workload, const UserAnswers& answers, st
                         "those shows nothing; choose another range of data",
                         withThousands(evidence.notFinite), withThousands(evidence.count), buffer.title));
     }
+    // A buffer without a filling starts as garbage, so its unchanged elements were never written.
     if (hasTooSmallAGrid(workload, answers, index) || (evidence.unchanged > 0 && !buffer.filling)) {
         warnings.push_back(
             fmt::format("the reference left {} of {} elements {} in the {}; if its grid is too "

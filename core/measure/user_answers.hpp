@@ -9,12 +9,15 @@ namespace kernelscope {
 struct UserAnswers {
     std::map<StartState, Answer> byState; ///< For the timed inputs with any garbage, and for `otherInputs`.
     std::vector<InputSet> otherInputs;    ///< The workload's other inputs that are worth a run.
-    std::optional<std::string> flaw;      ///< As in JobData::flawOfAnswer().
-    std::vector<Evidence> evidence;       ///< By buffer, for the timed inputs.
-    std::vector<bool> isFromKernel;       ///< By buffer: the reference kernel gave the answer.
-    bool ignoresInputs = false;           ///< Other inputs have the same answer.
-    double largestWideValue = 0;          ///< As in Leeway.
-    bool lacksMemory = false;             ///< The host has too little memory for other inputs.
+    /// Why the answers are unusable: two runs of the reference disagree.
+    std::optional<std::string> flaw;
+    std::vector<Evidence> evidence; ///< By buffer, for the timed inputs.
+    std::vector<bool> isFromKernel; ///< By buffer: the reference kernel gave the answer.
+    bool ignoresInputs = false;     ///< Other inputs have the same answer.
+    /// About the largest magnitude that both the wide inputs and their answers reach. It widens the tolerance
+    /// of that run, and is 0 if there is no such run.
+    double largestWideValue = 0;
+    bool lacksMemory = false; ///< The host has too little memory for other inputs.
 
     /// Whether any buffer has an answer.
     [[nodiscard]] bool hasAny() const;
@@ -25,8 +28,8 @@ struct UserAnswers {
                                                     std::span<const std::size_t> writtenInputs) const;
 };
 
-/// Runs the reference kernel or the answer source, if the workload has one. Throws the same errors as running
-/// a job.
+/// Collects the answers from the job's expected arrays, and by running its reference kernel or its answer
+/// source (another job whose outputs it must match). Throws the same errors as running a job.
 UserAnswers findAnswers(const UserWorkload& workload, const LaunchPlan& plan, UserInputs& inputs,
                         Backend& backend, RunObserver& observer);
 

@@ -7,7 +7,8 @@
 namespace kernelscope {
 namespace {
 
-/// Other inputs and their answers take about as much host memory again as the job's buffers.
+/// The timed inputs and their answers take about as much host memory as the job's buffers, and the other ones
+/// as much again. The buffers themselves are a third copy if the device uses the host's memory.
 bool hasMemoryForOtherInputs(const LaunchPlan& plan, const DeviceInfo& device) {
     const std::uint64_t copiesOnHost = device.usesHostMemory() ? 3 : 2;
     return plan.bytes() * copiesOnHost <= physicalMemoryBytes();

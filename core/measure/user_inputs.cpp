@@ -61,6 +61,7 @@ bool UserInputs::giveUnseen(Trial& trial, std::uint64_t number) const {
     for (std::size_t index = 0; index < workload_.buffers.size(); ++index) {
         auto recipe = recipeOf(workload_, index, InputSet::Unrelated);
         if (recipe && isReplaced(workload_, index, InputSet::Unrelated)) {
+            // The 1 passes over the seed of the unrelated inputs themselves, which a launch may have had.
             recipe->seed += 1 + number;
             trial.setInput(index, generateValues(*recipe).view());
             hasChanged = true;

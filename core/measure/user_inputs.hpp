@@ -19,10 +19,11 @@ public:
     /// The timed values, as Trial::load() takes them.
     std::vector<ArrayView> uploads();
 
-    /// As JobData::changeInputs().
+    /// Gives a trial that has the inputs `from` those of `set`. Returns false if they are the same.
     bool change(Trial& trial, InputSet from, InputSet set);
 
-    /// As JobData::giveUnseenInputs().
+    /// Gives the trial values that no launch has had, different for each `number`. They are not cached.
+    /// Returns false if no input can be replaced.
     bool giveUnseen(Trial& trial, std::uint64_t number) const;
 
     /// The given arrays, and those that have been generated so far.

@@ -15,6 +15,8 @@ namespace {
 std::optional<std::uint64_t> firstChangedByte(Trial& trial, std::size_t buffer, std::uint64_t first,
                                               std::uint64_t end, Garbage garbage) {
     const ElementType type = trial.plan().buffers[buffer].type;
+    // A buffer with a pattern has no unused end, so the range is one whole guard. Both guards hold the
+    // pattern from its first byte on.
     if (trial.plan().hasGuardPattern(buffer)) {
         const auto guard = trial.read(buffer, first, end - first);
         const auto pattern = guardPatternOf(buffer, type, garbage);
@@ -65,6 +67,8 @@ public:
         const PlannedBuffer& buffer = plan.buffers[index];
         for (BufferColumn& column : columns_) {
             column.tolerance = leeway.widen(column.tolerance, column.type);
+            // Only the plan of a job file's kernel owns its whole outputs, and only such a job can set a
+            // tolerance. `isUnordered` and `groupSpan` describe the first output alone.
             const Comparison::Rules rules{.depth = plan.depth,
                                           .flushesDenormals = !device.hasFloatDenormals,
                                           .allowsAnyOrder = plan.isUnordered && index == 0,

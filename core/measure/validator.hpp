@@ -22,8 +22,10 @@ struct Verdict {
     bool mayBeRounding = false;             ///< The only faults are floats that are finite, but too far off.
 };
 
-/// Validates everything that the trial's latest run, from `state`, has written. The guards and any unused end
-/// of an output must still hold their garbage. Throws DeviceFailure if two reads of the output differ.
+/// Validates everything that the trial's latest run, from `state`, has written. The guards (the memory just
+/// before and after each buffer) and any unused end of an output must still hold their garbage. If floats are
+/// too far off, it may launch the kernel again to measure their rounding. Throws DeviceFailure if two reads
+/// of a wrong output differ.
 Verdict judgeRun(Trial& trial, JobData& data, StartState state, const DeviceInfo& device,
                  RunObserver& observer);
 

@@ -9,8 +9,8 @@ namespace kernelscope {
 class Image : public DeviceImage {
 public:
     /// The pixels start at `byteOffset` of `pixels`, which must not be a sub-buffer, since PoCL crashes on a
-    /// copy from one.
-    /// `shape` is as in UserBuffer. Throws Unsupported if the device lacks the format or the size.
+    /// copy from one. `shape` is in NumPy's order, with a last axis for the channels if there are several.
+    /// Throws Unsupported if the device lacks the format or the size.
     Image(UntypedBuffer pixels, std::uint64_t byteOffset, ElementType type, const ImageFormat& format,
           std::span<const std::uint64_t> shape);
 

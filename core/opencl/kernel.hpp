@@ -14,7 +14,7 @@ public:
     /// Throws BuildError.
     Kernel(const Device& device, const std::string& source, const std::string& name,
            const std::string& options = "");
-    /// Throws MissingKernel if the program has no such kernel.
+    /// Throws MissingKernel if the program has no such kernel, and Unsupported if the device cannot run it.
     Kernel(Device device, const cl::Program& program, const std::string& name);
 
     void setBuffer(std::size_t index, const DeviceMemory& buffer) override;

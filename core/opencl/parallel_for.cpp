@@ -6,7 +6,8 @@ namespace kernelscope {
 namespace {
 
 constexpr std::uint64_t preferredGroupSize = 256;
-/// The most groups in one launch. A larger count is split over several launches.
+/// The most groups in one launch, which keeps its grid within 2^30 work-items. A larger count is split over
+/// several launches.
 constexpr std::uint64_t maxGroups = 1U << 22U;
 
 void requireOwner(const Device& device, const std::vector<UntypedBuffer>& buffers) {

@@ -9,7 +9,8 @@
 
 namespace kernelscope {
 
-/// Queues what parallelFor() runs, and returns without waiting. The event is null if `count` is 0.
+/// Queues what parallelFor() runs, and returns without waiting. A large `count` takes several launches, and
+/// the event is that of the last. It is null if `count` is 0.
 cl::Event enqueueParallelFor(const Device& device, std::uint64_t count, const std::string& body,
                              const std::vector<UntypedBuffer>& buffers);
 

@@ -149,6 +149,8 @@ public:
             parameter.type = numberType(which - 1);
         } else if (which <= numberTypeCount + otherTypes.size()) {
             parameter.typeName = otherTypes.at(which - 1 - numberTypeCount);
+            // Each of `otherTypes` is an image or a sampler, and the driver has already said if it is an
+            // image.
             parameter.isSampler = !parameter.isImage;
         }
     }
@@ -285,6 +287,8 @@ private:
             probe += fmt::format("#ifdef {}\n#error\n#endif\n", name);
         }
         probe += "__kernel void kernelscope_fields(__global kernelscope_answer* kernelscope_out) {\n";
+        // A struct with just `char NAME;` has one byte, unless NAME expands to an array or to several
+        // members. Any other size gives an array of length -1, which does not compile.
         for (const std::string& name : members.names) {
             probe += fmt::format("(void)sizeof(char[sizeof(struct {{ char {}; }}) == 1 ? 1 : -1]);\n", name);
         }

@@ -38,6 +38,7 @@ public:
     }
 
 private:
+    /// libcuda.so.1
     QLibrary library_{"cuda", 1};
 };
 
@@ -82,6 +83,7 @@ void launchWithCuda(Cuda& cuda, CudaRun::Step& step, void* module, quint64 block
         }
     }
     cuda(step.isProfiled ? "cuProfilerStart" : "cuProfilerStop");
+    // The two null pointers ask for the default stream, and for no extra options.
     cuda("cuLaunchKernel", kernel, step.groups[0], step.groups[1], step.groups[2], step.group[0],
          step.group[1], step.group[2], step.localBytes, static_cast<void*>(nullptr), arguments.data(),
          static_cast<void**>(nullptr));

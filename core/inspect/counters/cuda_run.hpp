@@ -32,6 +32,7 @@ struct CudaRun {
         qint64 module = 0;               ///< An index into `modules`.
         std::array<quint32, 3> groups{}; ///< The number of groups on each axis.
         std::array<quint32, 3> group{};  ///< The size of one group.
+        /// For the arguments that point to local memory. CUDA calls it dynamic shared memory.
         quint32 localBytes = 0;
         QList<Argument> arguments;
         QList<Constants> constants;

@@ -86,7 +86,9 @@ private:
         return {bytesOfNumber(target)};
     }
 
-    /// A local or constant argument also reserves its memory in `step`, and is passed as an offset.
+    /// A local or constant argument also reserves its memory in `step`, and is passed as an offset. Only a
+    /// null pointer reaches the last case: parametersInPtx() refuses samplers, and no step has an
+    /// Alternating.
     CudaRun::Argument translate(const Argument& argument, PtxParameter parameter, CudaRun::Step& step) const {
         using Translated = CudaRun::Argument;
         return std::visit(

@@ -78,6 +78,7 @@ void requireSameTime(const CostedLaunch& launch, const LaunchCounters& counters,
     }
     const bool isSlower = counters.timeUs > (largestRatio * counters.openclUs) + clockSlackUs + coldUs;
     const bool isFaster = counters.openclUs > (largestRatio * counters.timeUs) + clockSlackUs;
+    // `openclUs` is 0 if OpenCL could not time this launch by itself, and then there is nothing to compare.
     if (counters.openclUs > 0 && (isSlower || isFaster)) {
         throw Unsupported("{} took {} through CUDA and {} through OpenCL, so the counters would be of a "
                           "different run; is something else using the GPU?",
@@ -164,7 +165,8 @@ LineCosts HardwareCounters::run(Trial& trial, const LineOptions& options, const 
     for (std::size_t step = 0; step < launches.size(); ++step) {
         run.steps[static_cast<qsizetype>(step)].isProfiled = launches[step].has_value();
         if (launches[step]) {
-            // Nsight Compute replays each profiled launch many times.
+            // Nsight Compute replays each profiled launch many times, so allow 20 seconds and the time of 100
+            // runs.
             graceSeconds += 20 + (100 * row.medianUs.value_or(0) / 1e6);
         }
     }

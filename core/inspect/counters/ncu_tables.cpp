@@ -88,6 +88,8 @@ std::optional<AccessCost> accessOf(const NcuRow& row, const std::string& opcode,
     } else if (!opcode.starts_with("LD")) {
         return std::nullopt;
     }
+    // A transaction is a sector in global memory, and a pass through the banks (a wavefront) in local memory,
+    // which CUDA calls shared.
     std::string column = "L2 Theoretical Sectors Global";
     access.space = MemorySpace::Global;
     const bool isGlobal = row.valueOrZero(column) > 0;
@@ -279,6 +281,7 @@ std::vector<LaunchCounters> readNcuRawPage(std::string_view text) {
             header = cells;
         } else if (!cells.empty() && !cells[0].empty()) { // The row of units has no ID.
             const NcuRow row{header, cells};
+            // The base unit of a time is the nanosecond.
             launches.push_back({.timeUs = row["gpu__time_duration.sum"] / 1000,
                                 .occupancyPercent = row["sm__warps_active.avg.pct_of_peak_sustained_active"],
                                 .possibleOccupancyPercent = row["sm__maximum_warps_per_active_cycle_pct"],

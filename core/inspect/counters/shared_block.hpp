@@ -19,7 +19,7 @@ public:
     /// A path by which another process can open the copy while this object lives.
     [[nodiscard]] QString path() const;
 
-    /// Whether the trial's outputs have the same bytes as the copy's.
+    /// Whether the trial's outputs, with their guards, have the same bytes as the copy's.
     [[nodiscard]] bool hasSameOutputs() const;
     /// Overwrites the trial's buffers, with their guards, from the copy.
     void copyBack() const;

@@ -86,6 +86,8 @@ __attribute__((no_sanitize("vptr"))) LineCosts Simulation::run(Trial& trial, con
         launch->seenGroups = simulated.seenGroups;
         addLaunch(costs, *launch, std::move(simulated.lines));
     }
+    // A built-in plan defines this flag if its kernels have a path with NVIDIA's wave operations. It is 0 if
+    // they take another path.
     costs.emulatesWaves = trial.plan().source.find("#define WAVES_IN_PTX 0") != std::string::npos;
     if (costs.emulatesWaves) {
         addCaveat({"the simulator has no wave operations, so this variant emulates them with local memory "

@@ -17,6 +17,7 @@ struct SimulationOrder {
 struct SimulatedLaunch {
     std::vector<LineCost> lines;  ///< Scaled to all groups. The files have the compiler's names.
     std::uint64_t seenGroups = 0; ///< The groups that ran within the budget.
+    /// Values that work-items stored in local memory, each with the elements from which it was computed.
     std::vector<LocalWrite> writes;
     std::vector<Diagnostic> caveats;
     std::optional<Diagnostic> failure; ///< Why there are no costs.
