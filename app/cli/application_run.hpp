@@ -13,7 +13,8 @@ void addApplicationArgument(CLI::App& command);
 /// Throws InputError if there is no program.
 void requireProgram(const Application& application);
 
-/// Adds the option by which the window asks for a ChildOutcome.
+/// Adds the hidden option by which the window, when it starts this program, asks for a ChildOutcome: a file
+/// at `path` with the command's messages and the path of any job that it wrote.
 void addOutcomeOption(CLI::App& command, std::string& path);
 
 /// Writes the error as the ChildOutcome, if the window has asked for one.

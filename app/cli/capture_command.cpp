@@ -22,6 +22,7 @@ std::string noteOnFiles(const CapturedJob& job) {
 /// The replay is a run of the captured job, which shows whether the job reproduces the program's outputs.
 std::string noteOnReplay(const Replay& replay) {
     const Result& row = replay.row;
+    // These are the outputs that differ between the replay and the program's own run.
     if (!replay.unsteadyOutputs.empty()) {
         return fmt::format("the unchanged kernel does not reproduce what the program got in {}. It may use "
                            "atomics, have a race, or read memory that nothing has written. The job therefore "

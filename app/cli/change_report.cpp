@@ -81,6 +81,7 @@ double GateOptions::thresholdPercent() const {
         number.remove_suffix(1);
     }
     const auto percent = parseNumber(number);
+    // The range is tested in this negated form so that NaN fails it too.
     if (!percent || !(*percent >= 0 && *percent <= 1e6L)) {
         throw InputError(Option{"--threshold"}, "{} is not a percentage of 0 or more, such as 5",
                          excerpt(text));

@@ -5,7 +5,8 @@
 
 namespace kernelscope {
 
-/// The options that `compare` and `versus` share.
+/// The options that `compare` and `versus` share. The gate is their pass or fail, which CI reads from the
+/// exit status.
 struct GateOptions {
     std::string threshold = fmt::to_string(defaultThresholdPercent);
     bool isStrict = false;

@@ -53,6 +53,7 @@ ExitStatus compareTwoRecordings(const CompareArguments& arguments, double thresh
     report.tables.push_back(tableOf(recorded));
     printChanges(report, changes, arguments.gate);
     if (!haveAnyInCommon) {
+        // Nothing was compared, so there is no verdict to print. The notes may explain why.
         printSummary({.notes = report.notes});
         throw InputError("{} and {} have no kernel or transfer in common", arguments.before, arguments.after);
     }

@@ -5,7 +5,7 @@
 namespace kernelscope {
 
 /// Lists the devices of the machines that the options name. Progress and warnings go to standard error.
-/// Throws NoDeviceError if no machine answers.
+/// Throws NoDeviceError if no machine answers, and Error if Ctrl-C ends the wait for a launcher.
 std::vector<DeviceInfo> findDevices(const RunOptions& options);
 /// Like findDevices(), for this machine alone.
 std::vector<DeviceInfo> findLocalDevices();

@@ -57,7 +57,8 @@ std::string figureCell(const std::optional<double>& figure) {
     return formatRounded(*figure);
 }
 
-/// One line of CSV, with the columns of gradesHeader.
+/// One line of CSV, with the columns of gradesHeader. Text from a student or a driver passes through
+/// guardedText(), so that a spreadsheet does not take it for a formula.
 std::string csvRowOf(const std::string& path, const std::string& exercise, const Grade& grade,
                      const DeviceInfo& device) {
     std::string seed;
@@ -84,6 +85,7 @@ ExitStatus gradeAll(const GradeArguments& arguments) {
     const bool printsCsv = arguments.csv == "-";
     const bool writesFile = !arguments.csv.empty() && !printsCsv;
     if (writesFile) {
+        // An existing file is overwritten only if its first line looks like gradesHeader.
         requireReplaceable(arguments.csv, "a file of grades",
                            [](QFile& old) { return old.readLine(KiB).contains("share_percent"); });
     }
@@ -129,6 +131,7 @@ ExitStatus gradeAll(const GradeArguments& arguments) {
                                                    grade.describe().substr(0, longestDescription))));
         }
         std::fflush(stdout);
+        // The CSV has no column for this warning, and standard output must hold only the CSV.
         if (printsCsv && grade.isUnsteady) {
             fmt::print(stderr, "{}: {}\n", printable(path), Grade::unsteadyWarning);
         }

@@ -19,6 +19,7 @@ namespace kernelscope {
 namespace {
 
 ExitStatus check(const RunOptions& options) {
+    // Oclgrind is a slow simulator, so the jobs are shrunk unless the user gave a size.
     const std::vector<Job> jobs = checkJobsOf(buildSweep(options), /*sizeIsGiven=*/!options.sizes.empty());
     if (!options.launchers.empty() || !options.devices.empty()) {
         fmt::print(
@@ -109,6 +110,7 @@ ExitStatus printDraft(const DraftArguments& arguments) {
     for (const std::string& assignment : arguments.assignments) {
         given.parameters.push_back(parseJobParameter(assignment));
     }
+    // The second argument is the job file's own path, which a draft does not have yet.
     const JobInputs inputs = readInputsOfJob(given, "", {arguments.path});
     const std::vector<KernelSignature> kernels =
         kernelsIn(kernelListQueryOf(given, inputs), chooseDevices(arguments.options).front());

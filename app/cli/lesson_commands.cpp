@@ -40,7 +40,8 @@ void listLessons(bool asJson) {
 
 /// Runs each step, and prints its conclusion. It fails if a step has conclusions, but reaches none of them.
 ExitStatus runLesson(const LessonArguments& arguments) {
-    // With --csv this run writes the recording, which may not exist yet, so it is not read.
+    // A lesson's recording is a CSV file with the rows of an earlier run. With --csv this run writes it, and
+    // it may not exist yet, so it is not read.
     const Lesson lesson = openLesson(arguments.name, /*readsRecording=*/arguments.csv.empty());
     const std::vector<DeviceInfo> devices = findDevices(arguments.options);
     const DeviceInfo device = selectDevices(devices, arguments.options.devices).front();
@@ -60,6 +61,7 @@ ExitStatus runLesson(const LessonArguments& arguments) {
         const LessonStep& step = lesson.steps[index];
         QElapsedTimer clock;
         clock.start();
+        // baselineBeside() gives the host baseline, which is plain C++, on the device's machine.
         player.play(step, index, device, baselineBeside(devices, device));
         loop.exec();
         const double seconds = static_cast<double>(clock.elapsed()) / 1000;

@@ -23,7 +23,8 @@ void writeAccess(JsonWriter& json, const AccessCost& access) {
     json.member("transactions", std::round(access.transactions));
     json.member("ideal", std::round(access.ideal));
     if (access.collidingLaneSum > 0) {
-        // The mean for one request, rounded to two decimals.
+        // The most lanes of an atomic request that share one address, as a mean over the requests, rounded to
+        // two decimals.
         json.member("lanes_meeting", std::round(100 * access.collidingLaneSum / access.requests) / 100);
     }
     json.endObject();
@@ -33,6 +34,7 @@ void writeLineCost(JsonWriter& json, const LineCosts& costs, const LineCost& lin
     json.beginObject();
     json.member("file", line.place.file);
     json.member("line", line.place.line);
+    // The weight is the line's share of the sampled or modelled time. totalWeightOf() is never 0.
     json.member("weight", roundedShare(weightOf(costs, line) / totalWeight));
     json.member("active_share", roundedShare(costs.activeShare(line)));
     json.member("instructions", std::round(line.instructions));

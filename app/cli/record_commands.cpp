@@ -41,6 +41,7 @@ void printSummaryOf(const Recording& recording) {
 /// Prints what the overrides did and a summary of the recording. It throws nothing, since this process must
 /// still end with the recorded program's own status.
 void sayHowItWent(const FinishedProgram& finished) {
+    // `record` leaves a file. `apply` does not, and its recording serves only to say what was overridden.
     const bool hasFile = !finished.recordingPath.empty();
     try {
         if (!finished.readFailure.empty()) {

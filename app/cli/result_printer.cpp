@@ -15,8 +15,8 @@ std::string spreadText(const Result& row) {
     return fmt::format("{:.1f}", 50 * (*row.ciHighUs - *row.ciLowUs) / *row.medianUs);
 }
 
-/// Whether the two jobs solve one problem with different variants. An automatic job counts as a variant of
-/// its own: it holds the usual variant's name, but may run another.
+/// Whether the two jobs solve one problem with different variants, as neighbouring steps of a ladder do. An
+/// automatic job counts as a variant of its own: it holds the usual variant's name, but may run another.
 bool climbsLadder(const Job& one, const Job& next) {
     if (!one.isBuiltIn()) {
         return false;

@@ -30,6 +30,8 @@ std::size_t countJobsIn(std::span<const Batch> batches) {
     return jobs;
 }
 
+/// With --rounds, every job is measured once in each round. `earlierRows` counts the jobs that --resume
+/// skips.
 void printJobCount(std::size_t jobsToRun, std::uint64_t rounds, const OutputOptions& outputs,
                    std::size_t earlierRows) {
     std::string line = fmt::format("{} {} to run", jobsToRun, jobsToRun == 1 ? "job" : "jobs");

@@ -16,6 +16,7 @@ struct SummaryArguments {
     std::string json;
 };
 
+/// A summary is the record of a device's measured limits, such as its copy rate. It has no rows.
 void printLimits(const std::shared_ptr<const RunRecord>& summary) {
     // The notes hold all the rates. The headline and the figures would only repeat them.
     fmt::print("{}", formatText({.notes = reportOfLimits({&summary, 1}).notes}));

@@ -19,7 +19,8 @@ private:
     bool isVisible_;
 };
 
-/// Calls `onInterrupt` from the event loop after Ctrl-C or a request to terminate.
+/// While it exists, Ctrl-C or a request to terminate does not end the process. From then on, the event loop
+/// calls `onInterrupt` every 100 ms, so it must be safe to call repeatedly.
 class InterruptWatch {
 public:
     explicit InterruptWatch(const std::function<void()>& onInterrupt);

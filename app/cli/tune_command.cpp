@@ -77,7 +77,8 @@ void printAndSave(const SearchSettings& settings, const SearchConclusion& conclu
     }
 }
 
-/// Unsupported candidates go to the files, but are printed only if a search has no other candidates.
+/// Unsupported candidates go to the files, but are printed only if some search has no candidate that its
+/// device can run.
 bool isWorthPrinting(const Result& row, const TuningCampaign& campaign) {
     const auto hasNoViableCandidate = [](const auto& space) { return space->viableCount() == 0; };
     return row.status != Status::Unsupported || std::ranges::any_of(campaign.spaces(), hasNoViableCandidate);

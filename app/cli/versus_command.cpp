@@ -70,6 +70,7 @@ ExitStatus versus(const VersusArguments& arguments) {
     runInTerminal(active, printMessageOf);
 
     const bool passesGate = printVerdict(*campaign, settings, arguments.gate);
+    // Throws if the comparison was cut short, or has passed only because no job of NEW could run.
     requireReliableVerdict(settings, *campaign, passesGate);
     return exitStatusOf(passesGate);
 }

@@ -6,6 +6,8 @@
 namespace kernelscope {
 namespace {
 
+/// Each use of the flag takes one value. By default, CLI11 would let it swallow the arguments that follow
+/// too.
 void addRepeatableDeviceFlag(CLI::App& command, const char* flag, const char* valueName,
                              std::vector<std::string>& values, const char* help) {
     command.add_option(flag, values, help)->option_text(valueName)->allow_extra_args(false)->group("Devices");
@@ -20,6 +22,7 @@ void addTextOptions(CLI::App& command, RunOptions& options, bool areOnlyForRun) 
         CLI::Option* option = command.add_option(spec.flag, options.*spec.member, spec.help);
         option->option_text(spec.valueName)->group(spec.group);
         if (spec.isList) {
+            // A repeated option adds to the list: `--size 1M --size 2M` gives "1M,2M".
             option->join(',');
         }
     }

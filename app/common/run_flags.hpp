@@ -28,7 +28,8 @@ void addJobFlags(CLI::App& command, RunOptions& options, OutputOptions& outputs)
 /// The options that `kernelscope-cli run` and the window share.
 void addRunFlags(CLI::App& command, RunOptions& options, OutputOptions& outputs);
 
-/// Runs `program`, and turns an exception into a message and an exit status.
+/// Runs `program`, and turns an exception into a message and an exit status. A failed write to standard
+/// output counts as an InputError. `name` starts the message.
 int guardedMain(const char* name, const std::function<int()>& program) noexcept;
 
 /// Adds --version and --verbose, and parses the arguments. Returns nothing if the program should go on. If

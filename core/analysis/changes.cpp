@@ -15,6 +15,7 @@ using Rows = std::vector<const Result*>;
 
 /// A confidence interval needs six samples. With three to five, the minimum and maximum are used instead.
 std::optional<Interval> intervalOf(const Result& row) {
+    // The fields are optionals, and an empty one compares as less than any number.
     if (row.ciLowUs > 0 && row.ciHighUs > 0) {
         return Interval{row.ciLowUs.value_or(0), row.ciHighUs.value_or(0)};
     }

@@ -61,9 +61,10 @@ inline constexpr std::array changeTitles{"Verdict", "Job",      "Device",    "Ol
 /// The columns from this one on hold numbers.
 inline constexpr std::size_t firstNumericChangeCell = 3;
 
-/// Compares two rows that were measured at different times, as those of two files are.
-/// The verdict is Faster or Slower only if the change's whole confidence interval lies beyond the threshold,
-/// and Same only if it lies wholly within. Anything in between is TooNoisy.
+/// Compares two rows that were measured at different times, as those of two files are. The verdict is Faster
+/// or Slower only if the change's whole confidence interval lies beyond the threshold, and Same only if it
+/// lies wholly within. Anything in between is TooNoisy, and so is a change without an interval. If either row
+/// has no time, the kind is NowFails, NowPasses or NotTimed.
 Change changeBetween(const Result& before, const Result& after, double thresholdPercent);
 
 /// Like changeBetween(), for two jobs that were timed alternately. `ratio` is the new time divided by the old
@@ -72,7 +73,8 @@ Change pairedChange(const Result& before, const Result& after, const Estimate& r
                     double thresholdPercent);
 
 /// Matches rows by job and device. If a device appears in only one run, its rows are matched by job alone. If
-/// a run has the same job twice, the later row is used.
+/// a run has the same job twice, the later row is used, and cancelled rows are ignored. The changes are in
+/// the order of the new rows, followed by the old rows that found no match.
 std::vector<Change> compareRuns(std::span<const Result* const> before, std::span<const Result* const> after,
                                 double thresholdPercent);
 

@@ -5,7 +5,8 @@
 namespace kernelscope {
 namespace {
 
-/// From this percentage of the copy rate, a kernel counts as bound by memory.
+/// The copy rate is the speed of a plain copy on the device, and stands for the speed of its memory. From
+/// this percentage of it, a kernel counts as bound by memory.
 constexpr double nearCeilingPercent = 90;
 /// The copy rate itself varies by about this much on a GPU.
 constexpr double aboveCeilingPercent = 101;
@@ -20,6 +21,7 @@ constexpr double wideIntervalShare = 0.1;
 std::optional<Note> launchLatency(const Result& row, double medianUs) {
     const std::uint64_t launches = row.launches.value_or(1);
     const double emptyLaunchesUs = row.emptyLaunchUs.value_or(0) * static_cast<double>(launches);
+    // The rule applies if launching alone would take at least a third of the job's time.
     if (emptyLaunchesUs < medianUs / 3) {
         return std::nullopt;
     }
@@ -37,6 +39,8 @@ std::optional<Note> fitsInCache(const Result& row, double /*medianUs*/) {
     if (row.cache != CacheState::Warm || !row.bytes) {
         return std::nullopt;
     }
+    // The cache's size is in `row.run`, which a row from a CSV file lacks. So a rate beyond that of memory
+    // also counts as evidence, unless the data is too large for any cache.
     const bool outrunsMemory = percent > beyondMemoryPercent && *row.bytes < GiB;
     const bool fits = row.run && *row.bytes <= row.run->cacheBytes;
     if (!outrunsMemory && !fits) {

@@ -3,8 +3,8 @@
 namespace kernelscope {
 namespace {
 
-/// The finest threshold that one round supports. Two separate runs of a job can differ by this much, even
-/// though each run's own samples agree closely.
+/// The finest threshold that one round supports. A round measures each job once, and --rounds repeats that.
+/// Two separate runs of a job can differ by this much, even though each run's own samples agree closely.
 constexpr double finestPercentOfOneRound = defaultThresholdPercent;
 
 /// Whether either row's interval covers only the noise within one run. The change must have both rows.

@@ -61,7 +61,8 @@ public:
     }
 
 private:
-    /// Tries the job's identity first, and then the rows that were written without one.
+    /// Tries the job's identity first, and then the rows that were written without one. The identity is a
+    /// hash of the user's files and settings that decide the result.
     const Result* claimWithAnyIdentity(Result wanted) {
         const Result* row = claimOnAnyHost(wanted);
         if (row != nullptr || wanted.identity.empty()) {

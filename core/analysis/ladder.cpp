@@ -27,6 +27,7 @@ std::optional<Gain> gainOver(const Result& below, const Result& row) {
         !(row.medianUs > 0)) {
         return std::nullopt;
     }
+    // `row.gain` comes from a paired run, and `row.gainOver` names the variant that it was timed against.
     if (row.gain && row.gainOver == below.variant) {
         return Gain{*row.gain, row.unsteady.gain};
     }

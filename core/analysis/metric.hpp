@@ -15,7 +15,8 @@ struct Metric {
 
     [[nodiscard]] bool isTime() const { return member == &Result::medianUs; }
 
-    /// Empty unless the row's status counts as measured, even if the row holds a value.
+    /// Empty unless the row's status counts as measured, even if the row holds a value. Also empty for a
+    /// value that a logarithmic axis cannot show, such as 0.
     [[nodiscard]] std::optional<double> valueOf(const Result& row) const;
 
     /// The median's 95% confidence interval, converted to this metric.
@@ -25,6 +26,7 @@ struct Metric {
     [[nodiscard]] std::optional<double> ceilingOf(const Result& row) const;
 };
 
+/// Callers rely on the order: the first is the throughput in GB/s, and the last is the time.
 std::span<const Metric> allMetrics();
 
 } // namespace kernelscope

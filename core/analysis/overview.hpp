@@ -8,7 +8,7 @@
 namespace kernelscope {
 
 /// Says in words what the built-in cases, run over a range of sizes on one device, show about that device.
-/// `rates` comes from the device's summary, and may be empty.
+/// `run` holds the indices of their rows. `rates` are the device's measured limits, and may be empty.
 std::vector<Note> overviewOf(const std::deque<Result>& rows, std::span<const std::size_t> run,
                              const DeviceRates& rates);
 

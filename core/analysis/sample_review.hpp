@@ -13,7 +13,8 @@ struct SampleReview {
     /// than 2% from the median.
     std::vector<std::size_t> outliers;
     /// The change from the median of the first third of the samples to that of the last third. Set only if it
-    /// exceeds 2% and the two confidence intervals do not overlap.
+    /// exceeds 2% and the two confidence intervals do not overlap. A third that is too short for an interval
+    /// has its minimum and maximum used instead.
     std::optional<double> driftPercent;
     double earlyUs = 0, lateUs = 0; ///< The medians of the first and last thirds. Set only with driftPercent.
 

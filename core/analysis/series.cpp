@@ -24,6 +24,7 @@ std::string named(const char* name, const std::optional<Value>& value) {
     }
 }
 
+/// "tuning" for a row that a search measured, and "tuned" for a row that ran with a kept tuning.
 const char* tuningFacetOf(const Result& row) {
     if (row.isOfSearch()) {
         return "tuning";

@@ -30,6 +30,7 @@ struct RowOrigin {
 /// Sorts rows into series as they arrive. Everything is numbered in order of first appearance.
 class SeriesSet {
 public:
+    /// Ignores a cancelled row. Any other replaces the earlier row of its series and size.
     void add(const Result& row, std::size_t rowIndex, const RowOrigin& origin = {});
 
     [[nodiscard]] const std::vector<Series>& series() const { return series_; }
@@ -43,6 +44,7 @@ public:
     [[nodiscard]] std::vector<std::string> deviceLabels() const;
     /// Like deviceLabels(), but omits the device name if all devices share it.
     [[nodiscard]] std::vector<std::string> shortDeviceLabels() const;
+    /// The case and the variant, followed by the settings in which that case's configurations differ.
     [[nodiscard]] std::string configurationLabel(std::size_t configuration) const;
 
 private:

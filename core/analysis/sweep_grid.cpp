@@ -54,6 +54,7 @@ Level parameterLevel(const std::string& name, const Result& row) {
 std::vector<std::pair<std::string, Coordinate>> coordinatesOf(const Result& sample) {
     std::vector<std::pair<std::string, Coordinate>> coordinates;
     if (sample.isFromJobFile) {
+        // A parameter has no name if a results file held a word that is not NAME=VALUE.
         for (const auto& [name, value] : sample.parameters | std::views::filter(&Parameter::isNamed)) {
             coordinates.emplace_back(name, std::bind_front(parameterLevel, name));
         }

@@ -30,8 +30,8 @@ struct SweepGrid {
     std::optional<Cell> best; ///< The tuning winner, or else the fastest. Empty if no row was measured.
 };
 
-/// Finds the latest sweep among the rows whose indices are in `newestFirst`. The names in `wantedAxes` become
-/// the axes, if they were swept.
+/// Finds the latest sweep among the rows whose indices are in `newestFirst`, looking no further back than 20
+/// problems. The names in `wantedAxes` become the axes, if they were swept.
 SweepGrid findSweep(const std::deque<Result>& rows, std::span<const std::size_t> newestFirst,
                     std::span<const std::string> wantedAxes = {});
 

@@ -23,10 +23,12 @@ public:
         return counts_.at(status);
     }
 
-    /// Returns one status for all jobs: a failure if any failed, otherwise a pass if any passed.
+    /// Returns one status for all jobs: a failure if any failed, otherwise a pass if any passed, and
+    /// otherwise the first in the order of Status. Without any jobs it is Cancelled.
     [[nodiscard]] Status overallStatus() const;
 
-    /// At least one job ran, and none failed or was cancelled.
+    /// At least one job was measured, and none failed or was cancelled. A lost machine counts only through
+    /// the job that it was running.
     [[nodiscard]] bool isSuccess() const;
 
     /// Turns a count and its status into text, such as "2 do not compile".

@@ -51,6 +51,7 @@ std::vector<Note> notesOnFailures(std::span<const Change> changes) {
             continue;
         }
         ++failures;
+        // Cell 1 of a change names the job.
         if (failures <= mostNamed) {
             notes.push_back(
                 {.headline = change.cells().at(1) + " fails:",
@@ -118,12 +119,14 @@ std::string unpairedChangeText(const Change& change, const std::string& baseline
     return text;
 }
 
-/// Whether a paired run found a change that is far from the one between the two rows' own medians.
+/// Whether a paired run found a change that is far from the one between the two rows' own medians. A change
+/// that is not paired was computed from those medians, so it never contradicts them.
 bool contradictsItsRows(const Change& change) {
     const double speedUpOfRows = change.before->medianUs.value_or(1) / change.after->medianUs.value_or(1);
     const double percentOfRows = 100 * ((1 / speedUpOfRows) - 1);
     const auto [low, high] = change.percentInterval.value_or(Interval());
     const bool isOutsideInterval = percentOfRows < low || percentOfRows > high;
+    // The logarithm treats a factor and its inverse alike.
     const bool differsByOverATenth = std::abs(std::log(speedUpOfRows / change.speedUp())) > 0.1;
     return isOutsideInterval && differsByOverATenth;
 }

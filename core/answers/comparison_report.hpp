@@ -29,7 +29,8 @@ Tone toneOf(const Change& change);
 
 /// A sentence such as "1.30 times as fast as Original". The change must have a percentage.
 Note describeChange(const Change& change, const std::string& baselineName);
-/// A few words for a list, such as "1.30× faster".
+/// A few words for a list, such as "1.30× faster". Like addChange(), it is for rows that both have a time, so
+/// it takes NowFails to mean that the new output differs from the baseline's.
 Note describeChangeBriefly(const Change& change);
 
 /// Adds to a row's report how the row compares with the run that is called `baselineName`. `change` is empty

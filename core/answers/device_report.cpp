@@ -23,6 +23,7 @@ Note noteOnLimits(const RunRecord& summary) {
         lines.push_back(fmt::format("{}: {}", label, value));
     }
     const DeviceRates& rates = summary.rates;
+    // Their ratio is the roofline's ridge, where arithmetic and memory take equally long.
     if (rates.gflops && rates.copyGbPerS) {
         lines.push_back(fmt::format("Below {} operations a byte, memory sets a kernel's speed.",
                                     formatRounded(*rates.gflops / *rates.copyGbPerS)));

@@ -11,8 +11,9 @@ namespace kernelscope {
 /// The limits that `summary` has measured, for one device or several.
 Report reportOfLimits(std::span<const std::shared_ptr<const RunRecord>> summaries);
 
-/// Sums up a run of the built-in cases over a range of sizes on one device. `run` holds the positions of its
-/// rows, and must not be empty. `summary` is null if the device's limits were not measured.
+/// Sums up the run behind "Measure this device": five built-in cases over a range of sizes on one device.
+/// `run` holds the positions of its rows, and must not be empty. `summary` is null if the device's limits
+/// were not measured.
 Report reportOfOverview(const std::deque<Result>& rows, std::span<const std::size_t> run, const Tally& tally,
                         const RunRecord* summary);
 

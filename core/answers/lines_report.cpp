@@ -24,6 +24,7 @@ std::string perWave(double count, const LineCost& line) {
     }
     const double mean = count / line.waves;
     if (mean < 10) {
+        // Two significant digits. Rounding to hundredths first keeps a tiny mean from getting an exponent.
         return fmt::format("{:.2g}", std::round(100 * mean) / 100);
     }
     return withThousands(static_cast<std::uint64_t>(std::round(mean)));
@@ -140,6 +141,7 @@ Note noteOnTraffic(const LineCosts& costs, double jobBytes) {
 Note noteOnStalls(const LineCosts& costs) {
     std::vector<std::string> reasons;
     for (const Stall& stall : stallsOf(costs.lines)) {
+        // On the hardware, a line's weight is its number of samples, so the total counts all samples.
         const double share = stall.samples / totalWeightOf(costs);
         if (share >= rarestNamedStall) {
             reasons.push_back(fmt::format("{} ({})", stall.reason, percentText(share)));

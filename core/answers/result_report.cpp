@@ -144,7 +144,8 @@ Note smallPrintOf(const Result& row) {
     return {.text = fmt::to_string(fmt::join(lines, "\n")), .tone = Tone::Neutral, .isVerbatim = true};
 }
 
-/// Where in the output the wrong elements lie, as one character for every three bins of the map.
+/// Where in the output the wrong elements lie. The map counts them in bins, which are equal stretches of the
+/// output, and each character stands for three bins. A wrong element outranks an unwritten one.
 std::string pictureOfMismatch(const MismatchMap& map) {
     constexpr std::size_t binsPerCharacter = 3;
     std::string picture(divideRoundingUp(map.wrong.size(), binsPerCharacter), MismatchMap::right);
@@ -174,6 +175,7 @@ Table timelineTableOf(const Result& row) {
     };
     for (const auto& [kind, span] : timeline.entries) {
         std::string bar(widthOf(span.startUs), ' ');
+        // The extra character keeps the shortest entry visible.
         bar.append(widthOf(span.durationUs) + 1, kind == Timeline::Kind::Gap ? '.' : '#');
         table.rows.push_back({{span.name, formatRounded(span.startUs), formatRounded(span.durationUs), bar}});
     }

@@ -9,6 +9,7 @@ namespace kernelscope {
 Report reportOf(const Result& row);
 
 /// What lies behind a row's time: its samples, the resources of its kernels, and the timeline of one sample.
+/// For a wrong output, it shows where the wrong elements lie.
 Report detailsOf(const Result& row);
 
 /// The outcome of a check for races and stray accesses.

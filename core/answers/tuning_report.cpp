@@ -86,6 +86,7 @@ Report reportOf(const TuningOutcome& outcome) {
                                  fmt::join(outcome.edges, ", ")),
              .isVerbatim = true});
     }
+    // `standard` is the row of what would run without tuning, if that was among the candidates.
     if (outcome.standard && outcome.winner->medianUs > 0) {
         report.notes.push_back({.text = gainOfTuning(*outcome.winner, *outcome.standard)});
     }

@@ -10,12 +10,14 @@
 
 namespace kernelscope {
 
-/// For a terminal. `indent` goes before each line but the headline. Control characters become spaces.
+/// For a terminal. `indent` goes before each line but the headline. Control characters other than newline and
+/// tab become spaces.
 std::string formatText(const Report& report, std::string_view indent = "");
 /// The sections of a long answer, with an empty line between them.
 std::string formatText(std::span<const Report> sections);
 
-/// For a comment on a pull request. Only verbatim notes and columns of names may hold a user's text.
+/// For a comment on a pull request. Only verbatim notes and columns of names may hold a user's text. The
+/// subject is shown only if there is a headline.
 std::string formatMarkdown(const Report& report);
 
 /// HTML shows at most this many rows of a table. A longer table slows a browser down, and belongs in a

@@ -8,7 +8,8 @@ namespace kernelscope {
 /// pen.
 inline void drawArrow(QPainter& painter, const QLineF& shaft) {
     const double headLength = 3 + (2 * painter.pen().widthF());
-    // A rear corner of the head, at this angle from the shaft's direction.
+    // A rear corner of the head, at this angle from the shaft's direction. 158° points backwards, 22° off the
+    // shaft.
     const auto barb = [&](double degrees) {
         return shaft.p2() + QLineF::fromPolar(headLength, shaft.angle() + degrees).p2();
     };

@@ -12,7 +12,8 @@ public:
     CodeExcerpt();
 
     /// Shows `text` around the `marked` lines, which count from 1. Blank lines are left out. So are comments,
-    /// preprocessor lines and the TRACE macros, unless their line is marked.
+    /// preprocessor lines and the TRACE macros of kernels/common/trace.cl, unless their line is marked.
+    /// Nothing is shown if no line is marked.
     void showCode(const QString& text, const std::set<std::uint64_t>& marked);
 
 protected:

@@ -46,6 +46,7 @@ void RequestPicture::showLanes(const LineCost& line, std::uint64_t wave) {
             ++waves;
         }
     }
+    // The number of waves that would be saved if the working lanes were packed together.
     const std::uint64_t needless = needlessWaves(masks_, wave);
     summary_ = counted(lanes, "work-item") + " in " + counted(waves, "wave");
     if (needless > 0) {
@@ -79,8 +80,8 @@ void RequestPicture::drawLabel(QPainter& painter, const QRectF& area, double top
 
 // From top to bottom: a dot for each lane, arrows, and the columns of memory that the lanes touch.
 void RequestPicture::drawRequest(QPainter& painter, const QRectF& area, const RequestDiagram& diagram) const {
-    // The width is divided into at least `bankCount` columns. So all requests that fit have the same scale,
-    // and one that wastes more looks wider.
+    // The width is divided into at least `bankCount` columns, as many as local memory has banks. So all
+    // requests that fit have the same scale, and one that wastes more looks wider.
     constexpr double gapInColumns = 0.35;
     const auto gaps =
         static_cast<double>(std::ranges::count_if(diagram.columns, &RequestDiagram::Column::followsGap));

@@ -41,6 +41,7 @@ void BarPlot::draw(const PlotChoice& choice) {
     }
 
     const auto ticker = QSharedPointer<QCPAxisTickerText>::create();
+    // Lines are one unit apart on the vertical axis. Their bars share 0.8 of that, and the rest is a gap.
     const double thickness = 0.8 / real(barsInALine);
     double longest = 0;
     double line = 0;
@@ -72,7 +73,8 @@ void BarPlot::draw(const PlotChoice& choice) {
         addBarToLegend(seriesColour(device, palette()), qt(deviceLabels[device]));
     }
 
-    // Show only as many lines as have room for their labels. The user can drag to see the rest.
+    // Show only as many lines as leave each bar three quarters of the font's height, for its value. About 95
+    // pixels go to the axis and the legend. The user can drag to see the rest.
     const double linesThatFit =
         std::max(std::floor((height() - 95) * thickness / (0.75 * fontMetrics().height())), 1.0);
     if (choice.size) {
@@ -86,12 +88,14 @@ void BarPlot::draw(const PlotChoice& choice) {
             setNote(QString("Drag for all %1.").arg(lines));
         }
     }
-    // The axis runs past the longest bar, so that the value after that bar fits.
+    // The axis runs past the longest bar, so that the value after that bar fits. The bars' width is not known
+    // before the layout, so it is estimated as 35% of the widget's.
     const double stretchForLabels = 1 + (fontMetrics().horizontalAdvance("0.0000 GB/s") / (0.35 * width()));
     setRangeFromZero(*plot().xAxis, longest * stretchForLabels);
     plot().yAxis->setTicker(ticker);
     if (!isZoomed()) {
-        // Scroll just far enough to show the selected row's line.
+        // Scroll just far enough to show the selected row's line. The view has a margin of 0.6 beyond the
+        // first and the last line, and room for four lines if they fit, so that a few bars do not grow thick.
         const double first = std::max(selectedLine + 1 - linesThatFit, 0.0);
         plot().yAxis->setRange(first - 0.6, first + std::min(std::max(line, 4.0), linesThatFit) - 0.4);
     }

@@ -56,6 +56,7 @@ std::set<std::size_t> namedAmong(const std::vector<const Series*>& curves, const
 struct CurvePlot::Drawing {
     const Metric& metric;
     QCPGraph* failures;
+    /// Marks the jobs that the device does not support.
     QCPGraph* refusals;
     /// By device: the latest row's index and its copy rate.
     std::map<std::size_t, std::pair<std::size_t, double>> ceilings;
@@ -77,6 +78,7 @@ struct CurvePlot::Drawing {
 CurvePlot::CurvePlot(const ShownRows& results) : PlotView(results) {
     plot().xAxis->setScaleType(QCPAxis::stLogarithmic);
     plot().xAxis->setTicker(QSharedPointer<SizeTicker>::create());
+    // The hidden right axis holds the marks of jobs without a time, at the height `failureStrip`.
     plot().yAxis2->setRange(0, 1);
 }
 
@@ -212,6 +214,8 @@ void CurvePlot::addDevicesToLegend(const std::set<std::size_t>& devices, const D
         }
         QCPGraph* legendIcon = plot().addGraph();
         legendIcon->setPen(QPen(palette().text(), 1.5, dashesOf(device)));
+        // One device may take a whole row of the legend, and several take half a row each. The pixels that
+        // are subtracted leave room for the icon and the margins.
         int maxWidth = width() - 90;
         if (devices.size() > 1) {
             maxWidth = (width() / 2) - 60;
@@ -254,6 +258,7 @@ void CurvePlot::setRanges(const Drawing& drawing) {
     }
     const QCPRange sizesOfEmptyPlot(std::exp2(10), std::exp2(26));
     const QCPRange sizes = drawing.sizes.value_or(sizesOfEmptyPlot);
+    // On a logarithmic axis, a margin is a factor.
     const double margin = sizes.lower == sizes.upper ? 2.5 : 1.4;
     plot().xAxis->setRange(sizes.lower / margin, sizes.upper * margin);
     const QCPRange values = drawing.values.value_or(QCPRange(1, 100));

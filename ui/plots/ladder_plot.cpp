@@ -105,6 +105,8 @@ void LadderPlot::draw(const PlotChoice& choice) {
         const double position = stepCount - 0.2;
         ++stepCount;
         ticker->addTick(position, QString("%1. %2").arg(stepCount).arg(qt(variant->name)));
+        // A step that loses more than 2% gets another colour. A factor of 0 means that there is no gain to
+        // show.
         const bool isSlower = gain.factor > 0 && gain.factor < 0.98;
         const QColor colour = seriesColour(isSlower ? 1 : 0, palette());
         const double length =
@@ -122,6 +124,7 @@ void LadderPlot::draw(const PlotChoice& choice) {
         }
     }
 
+    // A step needs 2.2 lines of text. About 105 pixels go to the axis, the legend and the note.
     const double stepsThatFit = std::max(std::floor((height() - 105) / (2.2 * fontMetrics().height())), 1.0);
     if (!steps.empty()) {
         const Result& first = results().rows()[steps.front().row];
@@ -138,12 +141,14 @@ void LadderPlot::draw(const PlotChoice& choice) {
         }
         setNote(note);
     }
-    // The axis runs past the longest bar, so that the value and the gain after that bar fit.
+    // The axis runs past the longest bar, so that the value and the gain after that bar fit. The bars' width
+    // is not known before the layout, so it is estimated as 55% of the widget's.
     const double stretchForLabels =
         1 + (fontMetrics().horizontalAdvance("0.000 GB/s    ~×0.00") / (0.55 * width()));
     setRangeFromZero(*plot().xAxis, longest * stretchForLabels);
     plot().yAxis->setTicker(ticker);
     if (!isZoomed()) {
+        // The view has room for five steps if they fit, so that a few bars do not grow thick.
         plot().yAxis->setRange(-0.55, std::min(std::max<double>(stepCount, 5), stepsThatFit) - 0.5);
     }
 }

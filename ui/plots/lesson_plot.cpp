@@ -59,7 +59,8 @@ void LessonPlot::drawBars(const Metric& metric) {
     plot().yAxis->setTicker(ticker);
     plot().yAxis->setLabel("");
     plot().yAxis->setRange(-0.55, static_cast<double>(std::max<std::size_t>(runs_.size(), 2)) - 0.5);
-    // The axis runs past the longest bar, so that the value after that bar fits.
+    // The axis runs past the longest bar, so that the value after that bar fits. The bars' width is estimated
+    // as 70% of the widget's.
     const double stretchForLabels = 1 + (fontMetrics().horizontalAdvance("0.0000 GB/s") / (0.7 * width()));
     double end = 0;
     if (longest > 0) {

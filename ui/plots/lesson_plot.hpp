@@ -5,7 +5,8 @@
 
 namespace kernelscope {
 
-/// A base class, so that the rows are constructed before the PlotView that refers to them.
+/// A base class, so that the rows are constructed before the PlotView that refers to them. Nothing is added
+/// to `shown`: the plot needs no series, and uses it only to reach the rows by their index.
 struct OwnRows {
     std::deque<Result> rows;
     ShownRows shown{rows};

@@ -18,6 +18,8 @@ QCPGraph* addGroupBoundaries(QCustomPlot& plot, const MismatchMap& map, std::uin
         return nullptr;
     }
     const QPen pen(ink, 1, Qt::DotLine);
+    // `groupSpan` is the number of consecutive elements that one work-group writes. Each line goes half an
+    // index before a group's first element.
     for (std::uint64_t index = roundUp(first, map.groupSpan); index - first <= count;
          index += map.groupSpan) {
         auto* line = new QCPItemStraightLine(&plot);
@@ -45,6 +47,7 @@ bool MismatchValuesPlot::drawResult(const Result& row) {
         return false;
     }
     const MismatchMap& map = *row.mismatch;
+    // The hidden right axis holds the marks that have no value to be placed by, along the bottom and the top.
     plot().yAxis2->setRange(0, 1);
     QCPGraph* expected = addMarks({QCPScatterStyle::ssCircle, seriesColour(0, palette()), 5});
     QCPGraph* actual =
@@ -85,6 +88,7 @@ bool MismatchValuesPlot::drawResult(const Result& row) {
     plot().yAxis->setLabel("Value");
     if (!isZoomed()) {
         const QCPRange values = range.value_or(QCPRange(0, 1));
+        // The last two terms give the axis some height if all values are equal, or all are 0.
         const double margin = std::max({0.12 * values.size(), 1e-6 * std::abs(values.upper), 1e-30});
         const auto first = static_cast<double>(map.windowFirst);
         plot().xAxis->setRange(first - 2, first + static_cast<double>(map.marks.size()) + 1);
@@ -112,6 +116,7 @@ bool MismatchPlacesPlot::drawResult(const Result& row) {
             const double elementsInBin = std::clamp(
                 static_cast<double>(map.size) - (static_cast<double>(bin) * binWidth), 1.0, binWidth);
             if ((*counts)[bin] > 0) {
+                // Element i is drawn at i, so a bin starts half an index before its first element.
                 bars->addData(((static_cast<double>(bin) + 0.5) * binWidth) - 0.5,
                               100 * static_cast<double>((*counts)[bin]) / elementsInBin);
             }

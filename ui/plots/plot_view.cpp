@@ -81,6 +81,7 @@ void PlotView::choose(const PlotChoice& choice) {
         plot_->replot(QCustomPlot::rpQueuedRefresh);
         return;
     }
+    // The user's zoom survives a redraw for new rows or a new size of the widget, but not a new choice.
     if (!isSameView || movesSelection || results_.indices().empty()) {
         isZoomed_ = false;
     }
@@ -275,6 +276,7 @@ void PlotView::layOutLegend() {
     }
     const bool hasOtherCases = choice_.caseName.empty() && results_.series().caseNames().size() > 1;
     const QString overflowText = hasOtherCases ? "%1 more: pick a case" : "%1 more: hover for names";
+    // The legend takes at most a third of the height. Each row is as high as the icons of applyPalette().
     const auto mostRows = static_cast<std::size_t>(std::max(height() / 3 / (fontMetrics().height() + 2), 1));
     const LegendShape shape =
         shapeOfLegend(widths, {width() - 16, mostRows, widthOf(overflowText.arg(widths.size()))});
@@ -324,6 +326,7 @@ double PlotView::drawBar(std::size_t rowIndex, const Metric& metric, double posi
     QColor ink = palette().color(QPalette::Text);
     if (value) {
         auto* bar = new QCPItemRect(&plot());
+        // 0.46 in place of a half leaves a thin gap between neighbouring bars.
         bar->topLeft->setCoords(0, position - (0.46 * thickness));
         bar->bottomRight->setCoords(*value, position + (0.46 * thickness));
         bar->setPen(Qt::NoPen);

@@ -106,7 +106,8 @@ protected:
     [[nodiscard]] QCPScatterStyle pointStyleOf(std::size_t styleIndex, double size = 6) const;
     /// Adds a graph of points with no line between them.
     QCPGraph* addMarks(const QCPScatterStyle& style, QCPAxis* yAxis = nullptr);
-    /// Adds an empty graph whose points are crosses for failed jobs, or circles for unsupported ones.
+    /// Adds an empty graph whose points are crosses for failed jobs. With `areRefusals` they are circles, for
+    /// the jobs that the device does not support.
     QCPGraph* addFailureMarks(bool areRefusals, QCPAxis* yAxis = nullptr);
     /// Adds `marks` to the legend only if it has any points.
     void addToLegendIfUsed(QCPGraph* marks, const QString& name);

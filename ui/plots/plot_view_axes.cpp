@@ -17,6 +17,8 @@ class LogTicker : public QCPAxisTickerLog {
             return QCPAxisTickerLog::createTickVector(step, range);
         }
         const double power = std::pow(10, std::floor(std::log10(range.lower)));
+        // The range starts below 10 times `power` and spans at most a factor of 100, so it ends below 1000
+        // times.
         QVector<double> ticks{1, 2, 5, 10, 20, 50, 100, 200, 500, 1000};
         for (double& tick : ticks) {
             tick *= power;

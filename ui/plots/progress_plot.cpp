@@ -58,6 +58,7 @@ void ProgressPlot::draw(const PlotChoice& /*choice*/) {
     for (const Insight::Improvement& step : improvements_) {
         best->addData(real(step.tried), step.microseconds);
     }
+    // Carry the last step on to the latest candidate.
     best->addData(real(triedRows_.size()), fastestUs);
     addToLegend(best, "Best so far");
     addToLegend(candidates, "Candidate");

@@ -169,6 +169,7 @@ void RankingPlot::draw(const PlotChoice& choice) {
     if (best.tuning == TuningRole::Winner) {
         remarks += "\nThe leaders were timed again, so their times are surer.";
     }
+    // About 60 pixels go to the margins, the empty legend and the note's first line.
     const double barsThatFit = std::max(std::floor((height() - 60 - fontMetrics().size(0, remarks).height()) /
                                                    (linesPerBar * fontMetrics().height())),
                                         1.0);
@@ -234,6 +235,7 @@ void RankingPlot::drawCandidate(std::size_t rowIndex, const Metric& metric, doub
     QCPItemText* name = addText(nameLines.join('\n'), ink, Qt::AlignLeft | Qt::AlignVCenter);
     name->setTextAlignment(Qt::AlignLeft);
     name->position->setCoords(0, middle);
+    // Hover points along each line of the name let the user hover over any part of the row.
     constexpr int hoverSteps = 50;
     for (qsizetype line = 0; line < nameLines.size(); ++line) {
         for (int point = 0; point <= hoverSteps; ++point) {

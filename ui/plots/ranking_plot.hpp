@@ -4,7 +4,7 @@
 
 namespace kernelscope {
 
-/// Lists the candidates of a search from the winner down, each over a bar of its speed.
+/// Lists the candidates of a search from the winner down, each over a bar of its value in the chosen metric.
 class RankingPlot : public PlotView {
 public:
     explicit RankingPlot(const ShownRows& results);

@@ -99,6 +99,7 @@ bool TimelinePlot::drawResult(const Result& row) {
     if (entries.empty() || !(entries.back().span.endUs() < plottableLimitUs)) {
         return false;
     }
+    // In the order of Timeline::Kind: transfer, launch, gap.
     const std::array colourByKind{seriesColour(1, palette()), seriesColour(0, palette()),
                                   toneColour(Tone::Neutral, palette())};
     const double endUs = std::max(entries.back().span.endUs(), 1e-3);
@@ -132,6 +133,7 @@ bool TimelinePlot::drawResult(const Result& row) {
     }
     plot().yAxis->setTicker(ticker);
     plot().xAxis->setRange(0, endUs * 1.02);
+    // About 75 pixels go to the axis and the note.
     const double linesThatFit = std::max(std::floor((height() - 75) / (1.1 * fontMetrics().height())), 3.0);
     if (!isZoomed()) {
         // Show at least five lines' height if that fits, so that a few bars do not grow thick.
@@ -152,6 +154,7 @@ bool SampleOrderPlot::drawResult(const Result& row) {
     const auto count = static_cast<double>(samples.size());
     const bool isDense = samples.size() > mostMarkedPoints;
     QCPGraph* line = plot().addGraph();
+    // A width of 0 is Qt's thinnest and fastest line.
     line->setPen(QPen(seriesColour(0, palette()), 0));
     line->setAntialiased(!isDense);
     if (!isDense) {
@@ -197,6 +200,7 @@ bool SampleHistogramPlot::drawResult(const Result& row) {
     }
     const std::vector<double>& samples = row.timing->samplesUs;
     const QCPRange range = paddedRangeOf(samples);
+    // The number of bins grows with the square root of the number of samples.
     const auto bins =
         static_cast<qsizetype>(std::clamp(3 * std::sqrt(static_cast<double>(samples.size())), 9.0, 50.0));
     const double binWidth = range.size() / static_cast<double>(bins);

@@ -53,6 +53,7 @@ struct RooflinePlot::Roof {
 };
 
 RooflinePlot::RooflinePlot(const ShownRows& results) : PlotView(results) {
+    // These two metrics only give the axes their titles and units, so they name no field of a row.
     setUpMetricAxis(*plot().xAxis, {"Arithmetic intensity", "operations a byte", nullptr},
                     /*isLogarithmic=*/true);
     setUpMetricAxis(*plot().yAxis, {"Rate", "Gop/s", nullptr}, /*isLogarithmic=*/true);
@@ -103,7 +104,8 @@ void RooflinePlot::draw(const PlotChoice& choice) {
         ++styleIndex;
         widenRange(rates, roof.gbPerS * intensities.lower);
         widenRange(rates, roof.gflops.value_or(roof.gbPerS * intensities.upper));
-        // Show the roof up to ten times the intensity at its ridge.
+        // Show the roof up to ten times the intensity at its ridge, where the slope meets the peak rate.
+        // Without a known peak, this only asks for an intensity of 10.
         intensities.expand(10 * roof.gflops.value_or(roof.gbPerS) / roof.gbPerS);
     }
     if (hasRoof_) {
@@ -137,7 +139,8 @@ QString RooflinePlot::labelOf(std::size_t row) const {
 // Memory-bound kernels lie close together, so the labels stand in a column to their right, each joined to its
 // point by a line. If the column would be too tall, the labels go into the legend instead.
 void RooflinePlot::labelPoints(std::vector<PointLabel> labels) {
-    // Lengths and positions here are fractions of the plot area, measured from its top left corner.
+    // Lengths and positions here are fractions of the plot area, measured from its top left corner. That area
+    // is about 100 pixels less high than the widget.
     const double labelHeight = (fontMetrics().height() + 2.0) / std::max(height() - 100, 1);
     if (real(labels.size()) * labelHeight > 0.6) {
         for (const PointLabel& label : labels) {
@@ -165,6 +168,7 @@ void RooflinePlot::labelPoints(std::vector<PointLabel> labels) {
         QCPItemText* text =
             addText(label.text, palette().color(QPalette::Text), Qt::AlignLeft | Qt::AlignVCenter);
         text->position->setType(QCPItemPosition::ptAxisRectRatio);
+        // The limit leaves room for a label, which labelOf() cuts to a third of the width.
         text->position->setCoords(std::min(columnLeft, 0.62), top);
         auto* leader = new QCPItemLine(&plot());
         leader->setPen(QPen(colour));
@@ -204,6 +208,7 @@ void RooflinePlot::drawRoof(const std::string& device, const Roof& roof, std::si
     }
     addToLegend(line, fontMetrics().elidedText(qt(shortDeviceName(device)), Qt::ElideRight, 190));
     const QColor ink = toneColour(Tone::Neutral, palette());
+    // The bandwidth's label sits on the slope, to the left of the ridge.
     const double labelIntensity = std::min(ridge / 3, 2.0);
     addText(qt(formatRounded(roof.gbPerS)) + " GB/s", ink, Qt::AlignRight | Qt::AlignBottom)
         ->position->setCoords(labelIntensity, labelIntensity * roof.gbPerS);

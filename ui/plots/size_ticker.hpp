@@ -18,6 +18,7 @@ private:
     QVector<double> createTickVector(double step, const QCPRange& range) override {
         QVector<double> ticks;
         const auto stride = static_cast<int>(step);
+        // Sizes have 64 bits. The ticks go on to the first one beyond the range.
         for (int exponent = 0; exponent <= 64 && std::exp2(exponent - stride) <= range.upper;
              exponent += stride) {
             ticks.append(std::exp2(exponent));

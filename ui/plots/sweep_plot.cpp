@@ -58,6 +58,7 @@ SweepGrid latestSweep(const ShownRows& results, std::span<const std::size_t> new
 } // namespace
 
 SweepPlot::SweepPlot(const ShownRows& results) : PlotView(results) {
+    // The hidden right axis holds the marks of jobs without a time, at the height `failureStrip`.
     plot().yAxis2->setRange(0, 1);
 }
 

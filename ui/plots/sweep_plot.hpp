@@ -24,7 +24,7 @@ private:
 
     void drawCurve(const Metric& metric);
     void drawHeatMap(const Metric& metric);
-    /// Registers every cell for hovering, and marks the failed, the refused and the best ones.
+    /// Registers every cell for hovering, and marks the failed, the refused (unsupported) and the best ones.
     void markCells(const Metric& metric);
     /// Draws a ring around the cell of the winner or of the fastest job.
     void markBest(const SweepGrid::Cell& cell, const Metric& metric);

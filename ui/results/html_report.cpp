@@ -120,7 +120,8 @@ std::string resultsSection(const ShownRows& results) {
 }
 
 std::string devicesSection(const ShownRows& results) {
-    // For each device, prefer its summary, then a run's record, and last the few facts in a CSV row.
+    // For each device, prefer its summary (the record of its measured limits), then a run's record, and last
+    // the few facts in a CSV row.
     std::map<std::tuple<std::string, std::string, std::string>, RunRecord> devices;
     for (const auto& summary : results.summaries()) {
         devices[{summary->device, summary->driver, summary->host}] = *summary;

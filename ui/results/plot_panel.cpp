@@ -87,6 +87,7 @@ void PlotPanel::moveTo(PlotTab tab) {
 
 void PlotPanel::awaitAnswer(std::optional<PlotTab> wanted) {
     wanted_ = wanted;
+    // Empty is the one useful tab while there are no rows.
     isFollowing_ = wanted || !isPicked_ || useful_.has(PlotTab::Empty);
     choices_->pickSize(std::nullopt);
 }

@@ -29,7 +29,8 @@ public:
     }
     void showPage(QWidget* page) { tabs_->setCurrentIndex(pages_->indexOf(page)); }
     void showTab(PlotTab tab) { tabs_->setCurrentIndex(static_cast<int>(tab)); }
-    /// Moves by one tab in the direction of `step`, and wraps around at either end.
+    /// Moves to the next visible tab if `step` is 1, or to the previous one if it is -1. It wraps around at
+    /// either end.
     void turnTab(int step);
 
     /// Call this when a run starts. Until showAnswer(), the current tab changes to suit the rows that arrive.

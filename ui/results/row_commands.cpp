@@ -17,7 +17,8 @@ void saveText(Page& page, const QString& name, const QString& filter, const std:
     }
 }
 
-/// The rows of the search that `row` is part of.
+/// The rows of the search that `row` is part of. Rows of one run on one device point to the same `run`
+/// record.
 std::deque<Result> searchOf(const Result& row, const std::deque<Result>& rows) {
     std::deque<Result> search;
     for (const Result& each : rows) {

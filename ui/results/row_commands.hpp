@@ -8,6 +8,7 @@ namespace kernelscope {
 /// of a trace and of T4 results. `selected` returns that result, or null.
 void offerRowCommands(Page& page, const std::function<const Result*()>& selected);
 
+/// Whether the row has the group and the wave that a dispatch file needs.
 inline bool hasDispatch(const Result& row) {
     return row.group() && row.wave;
 }

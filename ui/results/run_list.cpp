@@ -168,7 +168,7 @@ void RunList::fillItem(std::size_t run, QTreeWidgetItem& item) const {
 void RunList::refresh() {
     const QScopedValueRollback refreshing(isRefreshing_, true);
     const std::vector<MeasuredRun>& runs = runs_.results().runs();
-    // There are fewer runs than items, so the items are made afresh.
+    // If there are fewer runs than items, the items are made afresh.
     if (std::ssize(runs) < list_->topLevelItemCount()) {
         list_->clear();
     }

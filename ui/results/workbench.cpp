@@ -355,6 +355,7 @@ void Workbench::showLaunch(bool prefersRow) {
         const auto grid = row->grid();
         const auto group = row->group();
         if (grid && group && !dispatchError({grid, group})) {
+            // Draw the hardware's own wave if it is known, and otherwise the job's.
             const std::uint64_t wave =
                 std::max<std::uint64_t>(row->deviceWave.value_or(row->wave.value_or(1)), 1);
             picture_->setDispatch(Dispatch{*grid, *group, wave}, qt(row->label() + '.'));

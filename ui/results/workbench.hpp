@@ -44,7 +44,8 @@ public:
     [[nodiscard]] bool canCheck() const;
     [[nodiscard]] std::optional<std::size_t> selectedRow() const { return row_; }
     [[nodiscard]] const Result* selectedResult() const;
-    /// The row's report, with its change against the baseline and the outcome of any search that it won.
+    /// The row's report, with its change against the baseline and the outcome of any search that it won. A
+    /// row of the last run also gets that run's warnings.
     [[nodiscard]] Report reportOfRow(std::size_t row) const;
 
 signals:
@@ -68,7 +69,8 @@ private:
     /// Describes a search's outcome if the row is that search's best, or if the row failed and no candidate
     /// passed. Otherwise empty.
     [[nodiscard]] std::vector<Note> notesOnSearch(std::size_t row) const;
-    /// Draws a launch on the Dispatch tab: the selected row's if `prefersRow`, and otherwise the setup's.
+    /// Draws a launch on the Dispatch tab: the selected row's if `prefersRow` or if that row is from a job
+    /// file, and otherwise the setup's. The setup's is also drawn if the row has no valid launch.
     void showLaunch(bool prefersRow);
     void savePlot();
     /// The shown row that best stands for the current run, or for all shown rows if that run has none.

@@ -6,7 +6,7 @@
 
 namespace kernelscope {
 
-/// The gaps between things, in pixels. No layout uses any others.
+/// The standard gaps between things, in pixels.
 namespace space {
 inline constexpr int tight = 4;
 inline constexpr int normal = 8;

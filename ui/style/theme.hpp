@@ -36,6 +36,7 @@ inline QColor statusColour(Status status, const QPalette& palette) {
 /// Returns black or white, whichever is more legible on `background`.
 QColor inkOn(const QColor& background);
 QString toneSymbol(Tone tone);
+/// The symbol of the status's tone, except that an unchecked result gets "?".
 QString statusSymbol(Status status);
 
 } // namespace kernelscope

@@ -62,6 +62,7 @@ public:
             const QStyleOptionViewItem soft = softlySelected(*item);
             QProxyStyle::drawControl(element, &soft, painter, widget);
         } else if (element != CE_Splitter) {
+            // A splitter's handle is not drawn, so it shows only as a gap.
             QProxyStyle::drawControl(element, option, painter, widget);
         }
     }
