@@ -73,6 +73,15 @@ class EditorTest : public WindowFixture {
 private slots:
     void cleanup() { forgetEverything(); }
 
+    void aJobFileRunsTheRoundsThatAreAskedFor() {
+        open({.options =
+                  {.sizes = "256", .samples = "3", .rounds = "2", .assignments = {"GROUP=16", "UNROLL=1"}},
+              .files = {RESOURCES "/examples/saxpy.toml"}});
+        pressAndWait("runKernel");
+        QCOMPARE(rows().size(), 1U);
+        QVERIFY(rows().front().rounds == 2U);
+    }
+
     void aSearchKeepsToItsBudgetAndExportsItsWinners() {
         open({.options = {.sizes = "256,512", .samples = "1", .assignments = {"GROUP=16,32,64", "UNROLL=1"}},
               .files = {RESOURCES "/examples/saxpy.toml"}});

@@ -267,6 +267,7 @@ RunOptions KernelDocument::applyTo(RunOptions options) const {
                 .duration = options.duration,
                 .copyBack = options.copyBack,
                 .timeout = options.timeout,
+                .rounds = options.rounds,
                 .jobFile = job_.path.toStdString(),
                 .assignments = assignments_,
                 .tolerance = options.tolerance,

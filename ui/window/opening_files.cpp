@@ -90,7 +90,8 @@ RunOptions MainWindow::timingOptions() const {
             .samples = fields.samples,
             .duration = fields.duration,
             .copyBack = fields.copyBack,
-            .timeout = fields.timeout};
+            .timeout = fields.timeout,
+            .rounds = fields.rounds};
 }
 
 void MainWindow::askForKernel() {
