@@ -104,6 +104,18 @@ private slots:
         QCOMPARE(window->results().copyOfAll().rows.size(), 4U);
     }
 
+    void theCompareTabWarnsOfAThresholdThatIsTooFine() {
+        runTwice();
+        clickTab("lowerTabs", "Compare");
+        find<QDoubleSpinBox>("compareThreshold").setValue(0.5);
+        VERIFY_CONTAINS(label("changeCaveats"),
+                        "A threshold of 0.5% is finer than these results can support…");
+        VERIFY_CONTAINS(find<QLabel>("changeCaveats").toolTip().toStdString(),
+                        "only the noise within one run");
+        find<QDoubleSpinBox>("compareThreshold").setValue(1000);
+        QVERIFY(label("changeCaveats").find("can support") == std::string::npos);
+    }
+
     void clearingDropsASelectionThatIsNotShown() {
         runTwice();
         clickCheckBox(runs(), runs().model()->index(1, 0));

@@ -3,8 +3,10 @@
 #include "answers/comparison_report.hpp"
 #include "style/plain_text.hpp"
 #include "style/sizes.hpp"
+#include "style/theme.hpp"
 
 #include <QBoxLayout>
+#include <QRegularExpression>
 
 namespace kernelscope {
 
@@ -33,12 +35,18 @@ ComparePanel::ComparePanel(ShownRuns& runs) : runs_(runs), summary_(plainLabel("
     table_->horizontalHeader()->setResizeContentsPrecision(100);
     table_->horizontalHeader()->setMaximumSectionSize(330);
 
+    summary_->setWordWrap(false);
+    summary_->setMinimumWidth(1); // A long summary must not widen the panel.
+    auto* verdictRow = new QHBoxLayout;
+    verdictRow->setSpacing(space::wide);
+    verdictRow->addWidget(summary_);
+    verdictRow->addWidget(caveats_, 1);
+
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(0, space::tight, 0, 0);
     layout->setSpacing(space::tight);
     layout->addLayout(top);
-    layout->addWidget(summary_);
-    layout->addWidget(caveats_);
+    layout->addLayout(verdictRow);
     layout->addWidget(table_);
 
     for (QComboBox* box : {baseline_, candidate_}) {
@@ -105,7 +113,7 @@ bool ComparePanel::compareNow() {
         !runs_.lists(candidate_->currentData().toULongLong())) {
         model_->setChanges({});
         summary_->setText("Run twice, or open two results files, to compare them here.");
-        caveats_->showText({});
+        showCaveats({});
         return false;
     }
     const std::vector<const Result*> before = rowsOf(*baseline_);
@@ -119,16 +127,28 @@ bool ComparePanel::compareNow() {
     model_->setChanges(compareRuns(before, after, threshold_->value()));
     const Report verdict = reportOf(JudgedChanges{changes(), threshold_->value()});
     summary_->setText(qt(verdict.headline));
-    QStringList caveats;
-    for (const std::string& caveat : verdict.caveats) {
-        caveats += qt(sentenceOf(caveat));
-    }
-    caveats_->showText(caveats.join(' '));
+    showCaveats(verdict.caveats);
     for (int section = 0; section < model_->columnCount(); ++section) {
         table_->resizeColumnToContents(section);
         table_->setColumnWidth(section, table_->columnWidth(section) + 12);
     }
     return true;
+}
+
+// The table needs the panel's height, so the label has only the start of the first caveat, and its tooltip
+// has all of them in full.
+void ComparePanel::showCaveats(const std::vector<std::string>& caveats) {
+    QStringList sentences;
+    for (const std::string& caveat : caveats) {
+        sentences += qt(sentenceOf(caveat));
+    }
+    caveats_->setToolTip(plainToolTip(sentences.join("\n\n")));
+    if (sentences.empty()) {
+        caveats_->showText({});
+        return;
+    }
+    const QString firstClause = sentences.front().section(QRegularExpression("[:,] |\\.$"), 0, 0);
+    caveats_->showText(toneSymbol(Tone::Caution) + ' ' + firstClause + "…");
 }
 
 Report ComparePanel::report() {

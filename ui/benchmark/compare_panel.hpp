@@ -32,6 +32,7 @@ private:
     /// The rows of the run that is chosen in `box`.
     [[nodiscard]] std::vector<const Result*> rowsOf(const QComboBox& box) const;
     [[nodiscard]] const std::vector<Change>& changes() const { return model_->changes(); }
+    void showCaveats(const std::vector<std::string>& caveats);
     void refresh();
     void listRuns();
     void showEvent(QShowEvent* event) override;
