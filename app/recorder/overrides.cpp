@@ -112,6 +112,9 @@ std::string describeGrid(const Launch& launch) {
     if (launch.dimensions > 1) {
         text += 'x' + std::to_string(launch.grid[1]);
     }
+    if (launch.dimensions > 2) {
+        text += 'x' + std::to_string(launch.grid[2]);
+    }
     return text;
 }
 

@@ -118,7 +118,7 @@ std::string gpuStateOf(const Result& row) {
 /// The lesser details of a row, one on each line.
 Note smallPrintOf(const Result& row) {
     std::vector<std::string> lines;
-    if (isMeasured(row.status) && row.hostSpeedup) {
+    if (isMeasured(row.status) && row.hostSpeedup && row.device != hostDeviceName) {
         lines.push_back(ratioWithMark(*row.hostSpeedup, 3, row.unsteady.hostSpeedup) +
                         " times as fast as the host baseline");
     }
