@@ -28,15 +28,15 @@ bool climbsLadder(const Job& one, const Job& next) {
     return lower.problem == upper.problem && variantsDiffer;
 }
 
-/// The jobs from which the columns are chosen. Jobs of the host baseline have no variant or dispatch, so they
-/// are taken only if there is no other device.
-const std::vector<Job>& typicalJobsOf(std::span<const Batch> batches) {
-    for (const Batch& batch : batches) {
-        if (!batch.device.isHost) {
-            return batch.jobs;
+/// The position of the batch whose jobs decide the columns. Jobs of the host baseline have no variant or
+/// dispatch, so its batch is taken only if there is no other device.
+std::size_t positionOfTypicalBatch(std::span<const Batch> batches) {
+    for (std::size_t position = 0; position < batches.size(); ++position) {
+        if (!batches[position].device.isHost) {
+            return position;
         }
     }
-    return batches.front().jobs;
+    return 0;
 }
 
 } // namespace
@@ -45,7 +45,7 @@ std::vector<ResultPrinter::Field> ResultPrinter::fieldsFor(std::span<const Batch
                                                            Layout layout) const {
     const auto isHost = [](const Batch& batch) { return batch.device.isHost; };
     const auto isNvidia = [](const Batch& batch) { return batch.device.isNvidia(); };
-    const std::vector<Job>& jobs = typicalJobsOf(batches);
+    const std::vector<Job>& jobs = batches[positionOfTypicalBatch(batches)].jobs;
     const Job& job = jobs.at(0);
     // The first job's row, before it has run, shows which settings were given and which are automatic.
     const Result first = Result::of(job, {});

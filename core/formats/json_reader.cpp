@@ -186,6 +186,7 @@ const JsonNode& JsonNode::operator[](std::string_view name) const {
 }
 
 JsonNode parseJsonObject(std::string_view text) {
+    // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the size is passed too
     QByteArray bytes = QByteArray::fromRawData(text.data(), std::ssize(text));
     QBuffer file(&bytes);
     file.open(QIODevice::ReadOnly);

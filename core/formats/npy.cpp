@@ -11,6 +11,7 @@
 
 #include <bit>
 #include <cstring>
+#include <ranges>
 #include <set>
 
 namespace kernelscope {
@@ -201,8 +202,8 @@ private:
             const std::vector<std::uint64_t> shape = readShape();
             require(shape.size() <= maxDimensions && accept(")"));
             // The last axis is the innermost array, so it is built first.
-            for (auto length = shape.rbegin(); length != shape.rend(); ++length) {
-                member = repeated(member, *length);
+            for (const std::uint64_t length : std::views::reverse(shape)) {
+                member = repeated(member, length);
             }
             append(record, name, member);
             accept(",");

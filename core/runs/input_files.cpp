@@ -16,7 +16,7 @@ std::string dataFileOf(const std::string& jobPath, const std::string& name, Valu
     if (name.empty() || kind == ValuesFrom::Formula) {
         return "";
     }
-    const std::string whole = pathBeside(jobPath, name);
+    std::string whole = pathBeside(jobPath, name);
     std::error_code missing;
     if (std::filesystem::exists(whole, missing)) {
         return whole;

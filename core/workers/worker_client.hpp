@@ -34,9 +34,9 @@ public:
     template <typename Asked>
     void ask(Asked query, std::function<void(const typename Asked::Answer&)> onReply = {}) {
         using Answer = typename Asked::Answer;
-        const auto passOn = [onReply](const Reply& reply) {
-            if (onReply) {
-                onReply(std::get<Answer>(reply));
+        const auto passOn = [callback = std::move(onReply)](const Reply& reply) {
+            if (callback) {
+                callback(std::get<Answer>(reply));
             }
         };
         enqueue({std::move(query), Reply(Answer()).index(), passOn});

@@ -62,7 +62,14 @@ struct Memory;
 
 template <Element T>
 std::string typeName() {
-    return (std::floating_point<T> ? 'f' : std::is_signed_v<T> ? 'i' : 'u') + std::to_string(8 * sizeof(T));
+    const std::string bits = std::to_string(8 * sizeof(T));
+    if constexpr (std::floating_point<T>) {
+        return 'f' + bits;
+    } else if constexpr (std::is_signed_v<T>) {
+        return 'i' + bits;
+    } else {
+        return 'u' + bits;
+    }
 }
 } // namespace detail
 

@@ -6,8 +6,6 @@
 #include "report/formats.hpp"
 #include "support/support.hpp"
 
-namespace {
-
 using namespace kernelscope;
 
 class ReportTest : public QObject {
@@ -42,7 +40,7 @@ private slots:
             for (const std::string part : {"headline", "subject", "value", "caption", "change", "caveat",
                                            "lead.", "note", "title", "cell"}) {
                 position = text.find("the " + part, position);
-                QVERIFY2(position != std::string::npos, (part + " in " + text).c_str());
+                QVERIFY2(position != std::string::npos, fmt::format("{} in {}", part, text).c_str());
             }
         }
     }
@@ -120,8 +118,6 @@ private slots:
         VERIFY_CONTAINS(formatText(reportOf(outcome)), "it may be fast because it is wrong");
     }
 };
-
-} // namespace
 
 KERNELSCOPE_SUITE(ReportTest)
 #include "report_test.moc"

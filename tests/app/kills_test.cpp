@@ -30,7 +30,8 @@ class KillsTest : public CliFixture {
     void waitForAMoment(const std::string& csv, int kill) {
         const std::ptrdiff_t wanted = lineCount(csv) + 2;
         if (kill % 4 == 0) {
-            return QTest::qWait(static_cast<int>(random_() % 400));
+            QTest::qWait(static_cast<int>(random_() % 400));
+            return;
         }
         QVERIFY(QTest::qWaitFor([&] { return lineCount(csv) >= wanted; }, patienceMs));
         QTest::qWait(static_cast<int>(random_() % 30));

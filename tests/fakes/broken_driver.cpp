@@ -12,9 +12,12 @@ namespace {
 
 cl_int platformInfo(cl_platform_id /*platform*/, cl_platform_info name, std::size_t room, void* value,
                     std::size_t* size) {
-    const char* text = name == CL_PLATFORM_EXTENSIONS ? "cl_khr_icd"
-                       : name == CL_PLATFORM_VERSION  ? "OpenCL 1.2 "
-                                                      : "Broken";
+    const char* text = "Broken";
+    if (name == CL_PLATFORM_EXTENSIONS) {
+        text = "cl_khr_icd";
+    } else if (name == CL_PLATFORM_VERSION) {
+        text = "OpenCL 1.2 ";
+    }
     return Answer{room, value, size}.with(std::string(text));
 }
 
@@ -49,7 +52,11 @@ cl_int platformIds(cl_uint /*room*/, cl_platform_id* platforms, cl_uint* count) 
 
 extern "C" void* clGetExtensionFunctionAddress(const char* name) { // NOLINT(readability-inconsistent-*)
     const std::string_view wanted = name;
-    return wanted == "clIcdGetPlatformIDsKHR" ? reinterpret_cast<void*>(platformIds)
-           : wanted == "clGetPlatformInfo"    ? reinterpret_cast<void*>(platformInfo)
-                                              : nullptr;
+    if (wanted == "clIcdGetPlatformIDsKHR") {
+        return reinterpret_cast<void*>(platformIds);
+    }
+    if (wanted == "clGetPlatformInfo") {
+        return reinterpret_cast<void*>(platformInfo);
+    }
+    return nullptr;
 }

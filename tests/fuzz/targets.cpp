@@ -130,7 +130,12 @@ void typedOptions(const std::string& bytes) {
 }
 
 void dataFile(const std::string& bytes) {
-    const char* column = bytes.starts_with("id") ? "value" : bytes.starts_with('0') ? "2" : "";
+    const char* column = "";
+    if (bytes.starts_with("id")) {
+        column = "value";
+    } else if (bytes.starts_with('0')) {
+        column = "2";
+    }
     converted(std::make_shared<HostArray>(readData(*asFile(bytes), column)), ElementType::F32);
 }
 
@@ -177,7 +182,8 @@ void t1File(const std::string& bytes) {
 
 void jobFile(const std::string& bytes) {
     if (isT1Text(asText(bytes))) {
-        return t1File(bytes);
+        t1File(bytes);
+        return;
     }
     const Sweep sweep = sweepOfJob("job.toml", bytes);
     // The writer has no key for this, which only a job that was converted from schema 1 has.

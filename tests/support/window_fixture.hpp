@@ -141,7 +141,8 @@ protected:
         bar = bar != nullptr ? bar : find<QTabWidget>(tabs).tabBar();
         for (int index = 0; index < bar->count(); ++index) {
             if (bar->tabText(index) == title && bar->isTabVisible(index)) {
-                return bar->setCurrentIndex(index);
+                bar->setCurrentIndex(index);
+                return;
             }
         }
         QFAIL(qPrintable("there is no tab " + title));

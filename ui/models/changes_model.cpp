@@ -45,7 +45,7 @@ QString cellOf(const Change& change, std::size_t column) {
     if (column == deviceColumn) {
         return devicesOf(change);
     }
-    const QString text = qt(change.cells().at(column));
+    QString text = qt(change.cells().at(column));
     if (column == verdictColumn) {
         return toneSymbol(toneOf(change)) + ' ' + text;
     }
