@@ -17,7 +17,8 @@ constexpr double lightestShownLine = 0.005;
 /// than this is not named.
 constexpr double rarestNamedStall = 0.05;
 
-/// `count` divided by the number of waves that ran the line, as text. Empty if `count` is 0.
+/// `count` divided by all waves of the launches that ran the line, even waves that skipped it. Empty if
+/// `count` is 0.
 std::string perWave(double count, const LineCost& line) {
     if (count == 0) {
         return "";
@@ -64,6 +65,8 @@ Table tableOfFile(const LineCosts& costs, const std::string& file) {
     // The last column holds the code, and has the file's name as its title.
     table.columns.push_back({file});
 
+    // A line's weight is its samples on the hardware, and its modelled cycles in the simulator. The total is
+    // over all files, and is at least 1.
     const double totalWeight = totalWeightOf(costs);
     for (const LineCost& line : costs.lines) {
         const double share = weightOf(costs, line) / totalWeight;

@@ -35,6 +35,7 @@ void addBestCandidate(Report& report, const std::string& label, const Result& ro
 /// A sentence that compares the winner with `untuned`, the row of what would run without tuning.
 std::string gainOfTuning(const Result& winner, const Result& untuned) {
     // An edited copy is compared with its own default shape, and not with the variant that auto would run.
+    // A row's `source` is empty for an unchanged built-in kernel.
     const bool isEdited = !untuned.source.empty();
     if (untuned.tuning == TuningRole::Winner && isEdited) {
         return "The winner is what this source runs with anyway.";

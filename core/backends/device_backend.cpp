@@ -44,6 +44,7 @@ void notePlan(const Job& job, const LaunchPlan& plan, const DeviceInfo& device, 
         row.items.reset();
     }
     row.tuning.reset();
+    // `auto` has used the saved winner of an earlier search. The row is not itself part of a search.
     if (plan.isTuned) {
         row.tuning = TuningRole::Kept;
     }

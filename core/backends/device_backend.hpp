@@ -14,6 +14,7 @@ public:
     [[nodiscard]] std::string timingNote() const override;
     [[nodiscard]] std::string mismatchHint() const override;
     void translateErrors(const std::function<void()>& work) const override;
+    /// Whether the job can be planned for this device and fits in the host's memory. It builds nothing.
     [[nodiscard]] bool admits(const Job& job) const override;
     std::unique_ptr<Trial> prepare(const Job& job, Result& row, RunObserver& observer) override;
     std::unique_ptr<Trial> prepareCopy(const Job& job, RunObserver& observer) override;

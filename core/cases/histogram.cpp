@@ -98,8 +98,8 @@ void launchHistogram(PlanBuilder& plan, const std::vector<Argument>& furtherArgu
     launchCounting(plan, furtherArguments);
 }
 
-/// Throws Unsupported if a work-group's own 32-bit bins could overflow. The tiles are divided into `parts`,
-/// and each work-group counts one part.
+/// Throws Unsupported if a work-group's own 32-bit bins could overflow. A tile is the elements that a
+/// work-group takes at a time. The tiles are divided into `parts`, and each work-group counts one part.
 void requireCountsFit32Bits(const PlanBuilder& plan, std::uint64_t parts) {
     const std::uint64_t elementsPerGroup = divideRoundingUp(plan.tileCount(), parts) * plan.tileSize();
     if (elementsPerGroup > UINT32_MAX) {
@@ -180,6 +180,7 @@ void planBranchless(PlanBuilder& plan) {
     if (!plan.wavesAreInPtx()) {
         plan.clear(PlanBuilder::output());
     }
+    // A state buffer is zero before the first run, and the kernel must leave it ready for the next.
     const BufferId totals = plan.addState("totals of the bins", countTypeOf(problem), bins);
     const BufferId finishedGroups = plan.addState("count of finished groups", ElementType::U32, 1);
     launchCounting(plan, {totals, finishedGroups});
@@ -322,9 +323,9 @@ public:
         return parseRange(problem.parameters.at("range"));
     }
 
-    /// The other inputs reach one bin above the histogram's range, to expose a kernel that counts values
-    /// outside it. Such a kernel then writes just past its output, into the guard. They never go below the
-    /// range, since the bin of such a value could wrap around to any address.
+    /// The other inputs, which only validate, reach one bin above the histogram's range. A kernel that counts
+    /// values outside the range then writes just past its output, into the guard. The inputs never go below
+    /// the range, since the bin of such a value could wrap around to any address.
     [[nodiscard]] std::optional<ValueRange> rangeOfOtherInputs(const Problem& problem) const override {
         const auto [low, high] = inputRange(problem);
         const Number binWidth = (high - low) / static_cast<Number>(binsOf(problem));

@@ -59,7 +59,8 @@ std::uint64_t chooseWave(const Extent& group, const DeviceInfo& device) {
     return largestDivisor(group.volume(), std::min(own, group.x), /*step=*/1).value_or(1);
 }
 
-/// One work-group for each tile, unless the shape or the device allows fewer.
+/// One work-group for each tile, unless the shape or the device allows fewer. A tile is the elements that a
+/// work-group takes at a time: `shape.items` for each work-item. The grid counts work-items, not work-groups.
 Extent chooseGrid(const Extent& group, std::uint64_t tiles, const DefaultShape& shape,
                   const DeviceInfo& device) {
     std::uint64_t most = maxAutomaticGroups;

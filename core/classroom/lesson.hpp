@@ -72,7 +72,8 @@ struct Lesson {
     std::vector<Result> recording; ///< Results that come with the lesson. Each row's comment is a runTag().
 };
 
-/// Returns a tag such as "2/local": the step number, counted from 1, and the run's name.
+/// Returns a tag such as "2/local": the step's number and the run's name. `step` counts from 0, and the
+/// number in the tag from 1.
 std::string runTag(std::size_t step, const LessonRun& run);
 
 /// Reads a file from the lesson's folder: a .ksr file as it is, and any other as text.

@@ -14,6 +14,7 @@ ResultsFile readResultsFile(const std::string& path) {
     if (isResultsJson(path)) {
         return readResultsJson(path);
     }
+    // T1 is a JSON format for tuning problems.
     if (isT1File(path)) {
         throw InputError("{} is a T1 file, which holds a job and no results; run or tune it first", path);
     }

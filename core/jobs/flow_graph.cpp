@@ -7,6 +7,7 @@
 namespace kernelscope::flow {
 namespace {
 
+// Beyond either limit, require() throws Unreadable, which means that the analysis gives up on the source.
 constexpr std::size_t maxNodes = 1'000'000;
 constexpr std::size_t maxSolverSteps = 2'000'000;
 

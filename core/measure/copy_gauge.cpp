@@ -10,7 +10,8 @@ constexpr double readingSeconds = 0.003;
 constexpr double freshSeconds = 0.05;
 constexpr double extraGraceSeconds = 30;
 
-/// Forwards only the waits, so that the copy is not reported as the job's plan. It lengthens them, since a
+/// Forwards only the waits (the stretches that are under the timeout), so that the copy is not reported as
+/// the job's plan. It gives them all one name, so callers pass none. It also allows them more time, since a
 /// short `--timeout` is meant for the job and not for the copy.
 class GaugeObserver : public RunObserver {
 public:

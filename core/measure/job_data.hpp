@@ -5,7 +5,9 @@
 
 namespace kernelscope {
 
-/// What the Runner needs to know of a workload: its inputs, its right answers and its cost.
+/// What the Runner needs to know of a workload: its inputs, its right answers and its cost. A Trial is
+/// the built workload with its buffers. An InputSet names the timed inputs or one of the other sets that only
+/// validate, and a StartState adds the kind of garbage that shows an unwritten element.
 class JobData {
 public:
     virtual ~JobData() = default;
@@ -29,7 +31,7 @@ public:
     [[nodiscard]] virtual std::vector<std::shared_ptr<const HostArray>> reusableArrays() const { return {}; }
 
     /// Finds the inputs that the kernel has written, and has the trial restore them before each run. Call it
-    /// after each validated run, before giveAnswer().
+    /// after each validated run, before giveAnswer(). Only a job's first run is examined.
     virtual void detectWrittenInputs(Trial& /*trial*/) {}
 
     /// Says why the answer itself is unusable, as when two runs of the reference disagree. Usually empty.

@@ -21,6 +21,8 @@ struct EnumNames<CacheState> {
 /// How a job is timed.
 struct Method {
     CacheState cache = CacheState::Cold;
+    // When sampling ends. `samples` comes first if both are set. With neither, it ends once the samples are
+    // steady or a time budget is spent.
     std::optional<std::uint64_t> samples;
     std::optional<double> durationSeconds;
     bool copyBack = false; ///< Whether a sample includes reading the result back.
@@ -92,8 +94,8 @@ struct Job {
     std::string comment;
     bool returnsOutput = false;          ///< Whether the worker sends the first output back.
     std::shared_ptr<const Job> unshrunk; ///< For a check at a lowered size: the job as the user gave it.
-    LineOptions lineOptions;
-    std::optional<Baseline> baseline; ///< Only for a paired run.
+    LineOptions lineOptions;             ///< The settings for counting what each source line costs.
+    std::optional<Baseline> baseline;    ///< Only for a paired run.
 
     [[nodiscard]] bool isBuiltIn() const { return std::holds_alternative<BuiltInWorkload>(workload); }
 

@@ -19,10 +19,13 @@ public:
 
     [[nodiscard]] std::vector<DeviceInfo> machines() const override { return machinesOf(batches_); }
     std::optional<Assignment> next(const Route& machine) override;
+    /// Takes the result of what next() gave out, be it a measurement or a paired run. Returns the rows to
+    /// publish, of which there are none before the last round.
     std::vector<Result> digest(const Route& machine, Result row) override;
     /// Returns a row for each job that has had some of its rounds, apart from the one that was running.
     std::vector<Result> abandon(const Route& machine) override;
     [[nodiscard]] std::size_t remainingJobs(const Route& machine) const override;
+    /// For the count of progress: a job counts here once for each round before the last, which gives its row.
     [[nodiscard]] std::size_t jobsWithoutRows() const override { return jobsWithoutRows_; }
 
 private:

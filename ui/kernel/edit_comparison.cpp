@@ -22,6 +22,7 @@ EditComparison::EditComparison(Page& page, Workbench& bench)
     action->setToolTip("Time this and the baseline alternately, so that a busy machine slows both alike");
     connect(&bench.runner, &RunController::started, this,
             [this](std::size_t run) { optionsByRun_[run] = nextOptions_; });
+    // A paired run emits `finished` but not `ended`, so it does not count as a new run.
     connect(&bench.runner, &RunController::ended, this,
             [this] { hasNewRun_ = bench_.runner.tally().isSuccess(); });
     connect(&bench.runner, &RunController::compared, this, [this](const Change& change) {

@@ -80,6 +80,7 @@ protected:
     [[nodiscard]] virtual std::optional<std::size_t> rowAt(QPointF position) const;
 
     /// The latest row of each series at the chosen case, size and device, the newest first.
+    /// A series is one configuration (all of a job's settings but its size) on one device.
     [[nodiscard]] std::vector<std::size_t> rowsAtChosenSize() const;
     [[nodiscard]] const Result* selectedResult() const;
     /// The label of the row's device, elided to `width` pixels.

@@ -38,7 +38,7 @@ std::optional<std::size_t> newestRowOf(const SweepGrid& grid) {
 }
 
 /// Finds the most recent sweep. It searches each device of the legend separately, because two files from the
-/// same device are two sweeps.
+/// same device are two sweeps. deviceOf() tells them apart, since it gives each file devices of its own.
 SweepGrid latestSweep(const ShownRows& results, std::span<const std::size_t> newestFirst,
                       std::span<const std::string> wantedAxes) {
     std::map<std::size_t, std::vector<std::size_t>> rowsByDevice;

@@ -77,7 +77,8 @@ std::string opcodeOf(std::string_view instruction) {
     return std::string(instruction.substr(0, instruction.find_first_of(" .")));
 }
 
-/// Empty unless the instruction has accessed global or local memory.
+/// Empty unless the instruction has accessed global or local memory. A request is one wave's access, and the
+/// ideal is the fewest transactions that could have carried the same bytes.
 std::optional<AccessCost> accessOf(const NcuRow& row, const std::string& opcode,
                                    const MachineInstruction& instruction) {
     AccessCost access{.lanes = instruction.lanes};
@@ -147,6 +148,8 @@ public:
         }
     }
 
+    /// `packedInstructions` is what would be left of `instructions` if the working lanes were packed into the
+    /// fewest waves. A predicated instruction that is no access adds the same to both, and so shows no waste.
     [[nodiscard]] LineCost cost(const SourceLine& place) const {
         LineCost line{.place = place, .stalls = stalls_};
         const double busyShare = shareOfBusyWaves();

@@ -79,6 +79,8 @@ std::vector<Influence> influencesOf(const JobFile& file, const JobInputs& inputs
             }
         }
     }
+    // A loop's flag is the buffer that its `while` names. Its value decides whether the host repeats the
+    // loop.
     std::vector<std::size_t> flags;
     for (const JobLoop& loop : file.loops) {
         if (const auto flag = file.findBuffer(loop.flag.text)) {
@@ -111,6 +113,7 @@ std::vector<std::string> parametersOfReferenceKernel(const JobFile& file, const 
     const std::set<std::string> names =
         namesUsedBy(textsToCompile(sourceOfReference(inputs), file, inputs), file.reference.text);
     for (const JobAxis& parameter : file.parameters) {
+        // What shapes the problem, but no buffer, is used in an argument, an offset or a repeat count.
         const bool isInArguments =
             file.shapesTheProblem(parameter.name) && !file.shapesABuffer(parameter.name);
         if (names.contains(parameter.name) || isInArguments) {
