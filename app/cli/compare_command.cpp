@@ -20,8 +20,8 @@ std::vector<const Result*> addressesOf(const std::deque<Result>& rows) {
     return addresses;
 }
 
-/// Adds a warning to the report if the recording has gaps. The warning is a verbatim note and not a caveat,
-/// because it names a file and may name a process.
+/// Adds a warning to the report if the recording has gaps, each of which says why something is missing. It
+/// names a file and may name a process, so it is a verbatim note, which Markdown does not interpret.
 void warnIfIncomplete(Report& report, const std::string& path, const Recording& recording) {
     if (!recording.gaps.empty()) {
         report.notes.push_back(

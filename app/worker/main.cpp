@@ -29,6 +29,7 @@ constexpr std::uint64_t printBudgetOfJob = 64 * KiB;
 constexpr std::uint64_t printBudgetOfCheck = 16 * MiB;
 constexpr std::uint64_t printBudgetOfTracedStep = MiB;
 
+/// What counts the costs of each line: the simulator, or the hardware's counters. Null for other jobs.
 std::unique_ptr<Instrument> instrumentFor(Purpose purpose) {
     if (purpose == Purpose::Simulate) {
         return std::make_unique<Simulation>();
@@ -195,6 +196,8 @@ private:
         }
     }
 
+    /// Measures the copy rate and the launch times. `all` adds the rates of reading, transfers and
+    /// arithmetic.
     Reply measureRates(bool all) {
         timeoutSeconds_ = setupTimeoutSeconds;
         return reply::Rates{runner().measureRates(all, *this)};
@@ -233,10 +236,13 @@ private:
     void waitBegan(const char* activity, double graceSeconds) override {
         watchdog_.beginWait(activity, timeoutSeconds_ + graceSeconds);
     }
+    /// A pass is a snapshot of a traced job's memory, at its start and after each step. setBudget() first
+    /// sends what the step has printed, so that the parent gets the text before the snapshot.
     void passEnded(const Pass& pass) override {
         printRelay_.setBudget(printBudgetOfTracedStep);
         channel_.send(reply::Traced{pass});
     }
+    /// Later launches only repeat what the first has printed, so their output is dropped.
     void firstLaunchEnded() override { printRelay_.setBudget(0); }
     void waitEnded() override { watchdog_.endWait(); }
 

@@ -243,7 +243,8 @@ std::vector<Change> compareRuns(std::span<const Result* const> before, std::span
     }
 
     // Try the strictest key first. The looser keys ignore the source, since users often compare runs after
-    // editing a kernel.
+    // editing a kernel. givenSettingsKey has what the user gave, so `auto` matches `auto` whatever it chose.
+    // launchKey has the variant and dispatch that ran, so `auto` also matches the same choice made by hand.
     const JobKey keyWithSource = [](const Result& row) { return givenSettingsKey(row) + row.source; };
     const std::array<JobKey, 3> jobKeys{keyWithSource, givenSettingsKey, launchKey};
     const bool hasSeveralHosts = old.hosts.size() > 1 || fresh.hosts.size() > 1;

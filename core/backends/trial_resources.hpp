@@ -15,6 +15,7 @@ struct TrialResources {
     /// Untimed uploads and downloads pass through it. Its 8 MiB hold the largest read: `pieceSize` elements
     /// of 8 bytes.
     std::unique_ptr<PinnedMemory> staging;
+    /// Copies on the device of the inputs and answers that the candidates of a search share.
     ResidentArrays residents;
 };
 

@@ -46,6 +46,7 @@ std::vector<AdditionRound> additionRoundsOf(const LineCosts& costs) {
         }
         // Each barrier starts a round. Values that are overwritten before the next barrier get a round of
         // their own, or they would never be seen.
+        // `write.round` is the number of barriers before the write.
         const std::pair key(write.round, isOverwrittenInItsRound(costs.writes, index));
         if (key != keyOfLastRound) {
             keyOfLastRound = key;

@@ -16,7 +16,7 @@ struct AdditionRound {
 };
 
 /// The rounds in which something was written to local memory. The first is usually the one that loads the
-/// input.
+/// input. Empty unless the job was simulated with LineOptions::followsValues, which follows only one group.
 std::vector<AdditionRound> additionRoundsOf(const LineCosts& costs);
 
 } // namespace kernelscope

@@ -11,8 +11,8 @@ struct AccessFocus {
     const AccessCost* access = nullptr;
 };
 
-/// Returns the most wasteful access, by rankOf(), among those that match the run's focus. A run without a
-/// focus matches every access. Empty if none matches.
+/// Returns the most wasteful access, by rankOf(), among those that match the run's focus, which is a verb and
+/// an array, such as "reads tile". A run without a focus matches every access. Empty if none matches.
 std::optional<AccessFocus> accessFocusOf(const LessonRun& run, const LineCosts& costs);
 
 } // namespace kernelscope

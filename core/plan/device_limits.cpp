@@ -6,6 +6,7 @@ void requireUsable(const DeviceInfo& device, ElementType type, const DispatchSet
     if (const auto reason = device.unusableReason()) {
         throw Unsupported("{}", *reason);
     }
+    // An error breaks a rule that holds on every device, and a refusal exceeds a limit of this one.
     if (const auto error = dispatchError(dispatch)) {
         throw Unsupported("{}", *error);
     }

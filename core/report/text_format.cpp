@@ -14,6 +14,7 @@ std::string textOfNote(const Note& note) {
         return note.text + '\n';
     }
     if (note.text.find('\n') == std::string::npos) {
+        // lead() is the headline with a full stop, unless it ends in a colon.
         return note.lead() + ' ' + note.text + '\n';
     }
     std::string text = note.headline + '\n';
@@ -87,6 +88,7 @@ std::string formatText(const Report& report, std::string_view indent) {
         text += character;
         isAtStartOfLine = character == '\n';
     }
+    // Control characters become spaces, so that text from a file cannot send escape sequences to a terminal.
     return printable(text);
 }
 

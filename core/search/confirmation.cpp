@@ -86,6 +86,7 @@ bool Confirmation::isTied(const Finalist& finalist, const Finalist& winner) {
 std::vector<CandidateRow> Confirmation::verdict() const {
     std::vector<CandidateRow> rows;
     for (const Finalist& finalist : finalists_) {
+        // One row with the samples of all rounds, or the row of the round that failed.
         Result row = withAllSamples(finalist.rounds);
         row.tuning = TuningRole::Finalist;
         rows.push_back({finalist.candidate, std::move(row)});

@@ -14,7 +14,7 @@ struct CandidateRow {
     Result row;
 };
 
-/// A row's median, which is infinite if it failed.
+/// A row's median. It is infinite unless the status is Passed or Unchecked.
 double timeOrInfinity(const Result& row);
 
 /// The last stage of a search. It times the best few candidates, the finalists, again and names the winner.
@@ -37,8 +37,8 @@ public:
     [[nodiscard]] std::size_t remainingJobs() const { return schedule_.size(); }
 
     /// One row for each finalist, with its role. The winner is the first finalist whose median is within 0.5%
-    /// of the lowest, and its row is the last. A finalist is tied with it if both ran all rounds, and those
-    /// do not show that it is slower. If none has passed, there is no winner.
+    /// of the lowest, and its row is the last. Another finalist is tied with it if both ran all rounds, and
+    /// those do not show it to be more than 1% slower. If all have failed, there is no winner.
     [[nodiscard]] std::vector<CandidateRow> verdict() const;
 
 private:

@@ -33,10 +33,12 @@ std::string valueForPython(const UserWorkload& workload, const std::string& name
 } // namespace
 
 bool PythonCaller::CachedAnswer::isValidFor(const UserWorkload& workload) const {
+    // The program and the arrays are compared as pointers, and not by their contents.
     if (calledFor.program != workload.program || calledFor.seed != workload.seed ||
         calledFor.arrays != workload.arrays) {
         return false;
     }
+    // These are the names of the buffers, sizes and parameters that the function takes.
     for (const std::string& name : answer.usedNames) {
         if (valueForPython(calledFor, name) != valueForPython(workload, name)) {
             return false;
@@ -177,6 +179,7 @@ bool PythonCaller::startVerify(const Job& job, const Done& done) {
             return callVerifyFunction(workload, function, runs, isKnownToReject, run);
         },
         [this, workload, done](const Outcome& outcome) {
+            // Unchecked means that the function's acceptance proves nothing about at least one output.
             if (!outcome.failure && !outcome.verdict.isUnchecked) {
                 withTestedVerify_ = workload;
             }

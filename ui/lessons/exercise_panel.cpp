@@ -16,7 +16,7 @@ constexpr double gradingTimeoutSeconds = 10;
 constexpr double fastEnoughPercent = 75;
 
 /// The tone of a stage that the grading has reached. Grading stops at the stage that fails, so `grade.stage`
-/// is the failed one, and the stages before it have passed.
+/// is the failed one, and the stages before it have passed. If all have passed, it is Done, after Speed.
 Tone toneOfStage(GradeStage stage, const Grade& grade) {
     if (stage == grade.stage) {
         return Tone::Bad;
@@ -42,6 +42,8 @@ std::string textOfSpeedStage(const Grade& grade) {
     return "Right at a large size";
 }
 
+/// The check is the run under Oclgrind that looks for races and stray accesses. It adds nothing to `rows`, so
+/// a last row that has passed means that the check is what failed.
 std::string headlineOfFailure(const Grade& grade) {
     if (grade.stage == GradeStage::Check && grade.check && !grade.check->faults.empty()) {
         return "The check found a fault";

@@ -15,7 +15,9 @@ struct LadderStep {
     std::size_t row;
 };
 
-/// Returns each variant's latest row with the same problem, device and file as `latestRow`.
+/// Returns each variant's latest row with the same settings and device as `latestRow`, in the case's order of
+/// variants. `candidates` are the newest first. deviceOf() counts each results file as a device of its own,
+/// so a ladder never mixes files.
 std::vector<LadderStep> ladderContaining(std::size_t latestRow, std::span<const std::size_t> candidates,
                                          const ShownRows& results) {
     const Result& latest = results.rows()[latestRow];
@@ -40,6 +42,7 @@ std::vector<LadderStep> ladderContaining(std::size_t latestRow, std::span<const 
 
 /// Returns the steps of the newest ladder that has at least two, or none.
 std::vector<LadderStep> latestLadder(const ShownRows& results, std::vector<std::size_t> newestFirst) {
+    // The rows that a tuning search has measured, even its winner, are not steps of a ladder.
     std::erase_if(newestFirst, [&](std::size_t row) { return results.rows()[row].isOfSearch(); });
     // To keep the window responsive, only the newest `mostStartRows` rows are tried as a step of a ladder,
     // and its other steps are sought among the newest `mostSearched`. A ladder is seldom buried in a large

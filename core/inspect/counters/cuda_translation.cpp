@@ -78,6 +78,7 @@ private:
     /// be copied into the module's array, and is passed as an offset into that array.
     CudaRun::Argument pointerTo(const BufferUse& use, PtxParameter parameter, CudaRun::Step& step) const {
         if (parameter != PtxParameter::Constant) {
+            // An argument without bytes stands for a pointer to that position in the block.
             return {{}, positionOf(use)};
         }
         const PlannedBuffer& buffer = plan_.buffers.at(use.buffer);

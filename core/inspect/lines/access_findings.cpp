@@ -1,6 +1,9 @@
 // The rules for uncoalesced accesses, bank conflicts and contended atomics. A request is one wave's access to
 // memory. It takes transactions, which are sectors in global memory and passes over the banks in local
 // memory. An access's `ideal` is the fewest transactions that could have carried the same bytes.
+// An access's counts are sums over all its requests. Its `example` is the most wasteful request, and has no
+// lanes if the counts come from the hardware. The example's `width` is the bytes that each lane accesses,
+// and its stride() is the step in bytes that at least half of the lanes share, if there is one.
 
 #include "inspect/lines/access_findings.hpp"
 
@@ -92,6 +95,7 @@ std::optional<LineFinding> uncoalescedIn(const LineCosts& costs, const AccessCos
 /// Whether only a lane or two collide, as at the ends of a padded tile's rows.
 bool isStrayConflict(const MemoryRequest& request) {
     std::set<std::uint64_t> banks;
+    // The index of each distinct 4-byte word that the lanes touch.
     const std::vector<std::uint64_t> words = request.pieces(bankBytes);
     for (const std::uint64_t word : words) {
         banks.insert(word % bankCount);
@@ -183,6 +187,7 @@ std::optional<LineFinding> contentionIn(const AccessCost& access) {
         threshold = passesOfRandomLanes;
         meetingPlace = "address or bank";
     }
+    // Crowded means that the atomics of all groups go to a few addresses, at which some lanes also meet.
     if (meetingLanes < threshold && !isCrowded(access)) {
         return std::nullopt;
     }

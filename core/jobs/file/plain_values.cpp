@@ -65,6 +65,8 @@ HostArray computeValues(const std::string& formula, ElementType type, const JobB
                         const JobFile& job) {
     const Expression expression(formula);
     const auto [fewest, count] = countRangeOf(buffer, job);
+    // `formula` may give the buffer's initial values or its expected ones. The test is the same for both,
+    // and asks whether the expected ones (T1's ReferenceArguments) are a formula.
     if (fewest != count && buffer.expectHolds == ValuesFrom::Formula) {
         throw InputError("ReferenceArguments cannot check {}, since its Size changes with the parameters; "
                          "give it one Size",

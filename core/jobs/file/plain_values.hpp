@@ -3,8 +3,8 @@
 #include "base/host_array.hpp"
 #include "jobs/file/job_file.hpp"
 
-// A buffer's values from a raw file or a formula, as T1 files give them. Neither has a type or a shape of its
-// own. Both functions throw InputError.
+// A buffer's values from a raw file or a formula, as T1 files (the JSON of Kernel Tuner and KTT) give them.
+// Neither has a type or a shape of its own. Both functions throw InputError.
 
 namespace kernelscope {
 

@@ -53,6 +53,7 @@ std::vector<LocatedText> lengthsIn(const Entry& extent, const Translator& transl
     lengths.reserve(axisKeys.size());
     for (const char* key : axisKeys) {
         if (lengths.empty() || extent[key].isGiven()) {
+            // count() gives no number, but a job file's expression that drops any fraction.
             lengths.push_back(translator.count(extent[key]));
         } else {
             lengths.push_back({"1", extent.line()});
@@ -182,6 +183,7 @@ JobFile jobIn(const Entry& root) {
         job.constraints.push_back(translator.expression(condition["Expression"]));
     }
     job.launches = {launchIn(kernel, translator)};
+    // Only Kernel Tuner's files have a ProblemSize.
     std::vector<std::string> defines;
     if (!translator.problemSize().empty()) {
         defines = definesOfKernelTuner(job);

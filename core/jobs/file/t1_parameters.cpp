@@ -247,6 +247,7 @@ JobAxis parameterIn(const Entry& entry, ListReader& reader) {
     const std::string_view type = entry["Type"].choice({"int", "uint", "float", "double", "bool", "string"});
     const Entry list = entry["Values"];
     std::set<std::string> seen;
+    // If Values is not a JSON list, items() gives that value itself as the only item.
     for (const Entry& item : list.items(maxJobs)) {
         const std::string text = item.text().text;
         item.withLocation([&] {
@@ -270,6 +271,7 @@ JobAxis parameterIn(const Entry& entry, ListReader& reader) {
     if (parameter.values.empty()) {
         list.refuse("{} has no values", parameter.name);
     }
+    // --set may replace `values` later, and `declared` keeps those of the file.
     parameter.declared = parameter.values;
     return parameter;
 }
