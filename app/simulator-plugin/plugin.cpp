@@ -14,6 +14,8 @@ using oclgrind::WorkItem;
 class CostPlugin : public oclgrind::Plugin, public SimulatorLink {
 public:
     CostPlugin() : Plugin(nullptr) {
+        // Oclgrind lacks some functions that LLVM's optimiser emits, and some optimisations would move
+        // accesses away from their lines.
         addMissingIntrinsics();
         restrainOptimiser();
     }
@@ -49,6 +51,7 @@ public:
 
     void instructionExecuted(const WorkItem* item, const llvm::Instruction* instruction,
                              const oclgrind::TypedValue& result) override {
+        // This corrects the result in place: Oclgrind keeps bits above the width of a narrow integer.
         cutToItsWidth(*instruction, result);
         notifyWatch(&LaunchWatch::executed, *item, *instruction, result);
     }

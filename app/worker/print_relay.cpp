@@ -16,6 +16,7 @@ void PrintRelay::forward(const std::stop_token& stop) {
 
 void PrintRelay::drain() {
     std::string text(64 * KiB, '\0'); // a pipe's default capacity
+    // This never blocks. It reads even without a budget, so that the pipe cannot fill up and stall a writer.
     const std::uint64_t count = readSome(pipe_, text);
     if (count == 0 || budget_ == 0) {
         return;

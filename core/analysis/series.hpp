@@ -49,6 +49,8 @@ public:
 
 private:
     std::map<std::string, std::string> shortNames_; ///< By the device's full name.
+    /// A device or a configuration is a list of texts, its facets, such as {"scan", "i32", "cold"}. These
+    /// number the lists, and label each by the facets that differ among lists with the same first one.
     FacetNumbering devices_;
     FacetNumbering configurations_;
     std::vector<std::string> caseNames_;

@@ -82,6 +82,7 @@ std::vector<TracedArray> DeviceTrial::snapshot(Garbage garbage) const {
 }
 
 void DeviceTrial::trace(Garbage garbage, RunObserver& observer) {
+    // A pass is one step of the plan. This first report has no step, and shows the memory before the run.
     observer.passEnded({.memory = snapshot(garbage)});
     const std::uint64_t groupSize = plan_.dispatch.group.volume();
     for (const Step& step : plan_.steps) {
@@ -105,6 +106,7 @@ std::vector<Step> DeviceTrial::takeNextRun() {
             continue;
         }
         for (Argument& argument : launch->arguments) {
+            // Such an argument swaps two buffers from run to run. The parity of `runs_` picks this run's.
             if (const auto* pair = std::get_if<Alternating>(&argument)) {
                 argument = nextOf(*pair);
             }
@@ -118,6 +120,7 @@ void DeviceTrial::runStep(const Step& step) {
     device_.wait(enqueueStep(step));
 }
 
+// A "whole" buffer includes the guards around its contents, if it has any.
 std::uint64_t DeviceTrial::addressOfWhole(std::size_t buffer) {
     return device_.utilityKernels().addressOf(*memory_.wholeBuffer(buffer));
 }

@@ -30,6 +30,7 @@ public:
 
     [[nodiscard]] const LaunchPlan& plan() const override { return plan_; }
 
+    // It returns the time of the upload, which is empty since the host uploads nothing.
     std::optional<double> load(std::span<const ArrayView> inputs) override {
         input_ = inputs.front();
         for (const PlannedBuffer& planned : plan_.buffers) {
@@ -54,6 +55,7 @@ public:
         }
     }
 
+    // `first` and `count` are in bytes, and `first` counts from the start of the leading guard.
     [[nodiscard]] std::span<const std::byte> read(std::size_t buffer, std::uint64_t first,
                                                   std::uint64_t count) override {
         return guarded_.at(buffer).bytes().subspan(first, count);
@@ -116,6 +118,7 @@ DeviceInfo hostDevice(std::uint64_t index) {
 HostBackend::HostBackend(DeviceInfo device) : info_(std::move(device)) {}
 
 bool HostBackend::admits(const Job& job) const {
+    // Only an unedited built-in kernel has no custom source, so builtIn() is safe after that test.
     return job.customSource() == nullptr && bytesOnHost(job.builtIn().problem) <= info_.memoryBytes;
 }
 

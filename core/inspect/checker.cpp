@@ -63,6 +63,7 @@ std::string describeAbsenceOfFaults(const CheckReport& report) {
 } // namespace
 
 bool CheckReport::isClean() const {
+    // Nothing is timed here: isMeasured() only says that the status is Passed or Unchecked.
     bool hasAnyRun = false;
     for (const Run& run : runs) {
         if (isMeasured(run.row.status)) {
@@ -200,7 +201,8 @@ void Checker::digest(const Result& row) {
         return std::ranges::count(report_.faults, fault.place, &Fault::place) > 0;
     };
     // A kernel may be right only at the job's own size. So a new fault at a lowered size is in doubt, and the
-    // job runs again at its own size if that is quick enough.
+    // job runs again at its own size if that is quick enough. `unshrunk` is the job as the user gave it, and
+    // is null unless its size was lowered.
     const bool hasNewFault = !std::ranges::all_of(found, isKnown);
     const bool isInDoubt = job.unshrunk && hasNewFault && row.status != Status::Cancelled;
     if (isInDoubt && isQuickToSimulate(job.unshrunk->user())) {

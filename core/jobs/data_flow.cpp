@@ -42,10 +42,13 @@ std::vector<bool> whichArePointers(const Program& program, const KernelCall& cal
 /// Adds one launch to the graph. If its kernel is unreadable, its buffers and all global variables steer.
 void addCall(Analysis& analysis, const KernelCall& call, const std::vector<Node>& buffers, Node globals) {
     Graph& graph = analysis.graph;
+    // This node depends on all that the kernel can read, so if it steers, all of that does. The graph's edges
+    // are written (from, to). copy() is an assignment, and influence() passes on the value but no pointer.
     analysis.kernelInputs = graph.add();
     graph.influence(globals, analysis.kernelInputs);
     for (const std::optional<std::size_t>& buffer : call.buffers) {
         if (buffer) {
+            // require() throws Unreadable. Outside the try block below, that makes every buffer steer.
             require(*buffer < buffers.size());
             graph.influence(buffers[*buffer], analysis.kernelInputs);
         }

@@ -52,7 +52,7 @@ struct KernelSignature {
     std::vector<Parameter> parameters;
     bool describesParameters = true;     ///< If false, only the number of parameters is known.
     std::optional<Extent> requiredGroup; ///< From reqd_work_group_size.
-    std::uint64_t maxGroupSize = 1;
+    std::uint64_t maxGroupSize = 1;      ///< The driver's limit for this kernel, not the device's.
 };
 
 } // namespace kernelscope

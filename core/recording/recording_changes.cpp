@@ -17,6 +17,7 @@ std::map<std::string, Result> totalsOf(const Recording& recording) {
         }
         const double timeUs = activity.work.microseconds();
         if (activity.kind == ksr::Kind::Launch) {
+            // A launch's `subject` is the index of its shape in Recording::shapes.
             timesByShape[{recording.titleOf(activity), activity.subject}].push_back(timeUs);
         } else if (activity.isTransfer()) {
             // The brackets tell a transfer from a kernel of the same name.

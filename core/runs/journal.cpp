@@ -21,6 +21,7 @@ std::vector<std::unique_ptr<Journal>> Journal::leftBehind(const QString& folder)
 
 void Journal::append(const ResultsFile& entry) {
     if (!file_.isOpen()) {
+        // This makes the folder, and takes the lock that keeps other processes from recovering the file.
         recoveryFile_->claim();
         if (!file_.open(QIODevice::Append | QIODevice::Unbuffered)) {
             throwWriteError(file_);

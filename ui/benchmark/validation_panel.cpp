@@ -61,6 +61,7 @@ ValidationPanel::ValidationPanel(const ShownRuns& runs) : model_(new ValidationM
 }
 
 void ValidationPanel::fitGrid() {
+    // With many devices the grid is crowded, and its cells leave out the status's name.
     const char* typicalCell = model_->isCrowded() ? "✕ 170" : "✓ 17 passed";
     grid_->horizontalHeader()->setMinimumSectionSize(fontMetrics().horizontalAdvance(typicalCell) + 6);
     // Setting the mode again makes Qt recompute the column widths.

@@ -145,6 +145,7 @@ void FrameCanvas::drawArray(QPainter& painter, const Layout& layout, const Frame
     for (std::size_t index = 0; index < array.now.values.size(); ++index) {
         const QRectF place = layout.placeOf(index, column, line).adjusted(1, 1, -1, -1);
         const auto& value = array.now.values[index];
+        // An element that is still unwritten has no value.
         if (!value) {
             painter.setPen(QPen(palette().color(QPalette::Mid), 1, Qt::DotLine));
             painter.setBrush(Qt::NoBrush);

@@ -83,6 +83,7 @@ void Workbench::connectRunner() {
         }
     });
     connect(&runner, &RunController::failed, this, &Workbench::refuse);
+    // The user called the work off before it had begun.
     connect(&runner, &RunController::abandoned, this, [this] { select(representativeShownRow()); });
     connect(&runner, &RunController::measured, &workspace_, &Workspace::measured);
     connect(&runner, &RunController::warned, this,
@@ -196,6 +197,7 @@ void Workbench::start(const MeasuredRun& run, const RunOptions& options, std::op
     select(std::nullopt);
     emit described(Report::saying(Tone::Neutral, "Running…", "Each output is checked before it is timed."));
     plots->awaitAnswer(wanted);
+    // These are the output files that the command line named.
     auto outputs = std::exchange(workspace_.firstOutputs, {}); // These options are for the first run only.
     runner.run({run, options, workspace_.devices.ticked(), std::move(outputs)});
 }
@@ -316,7 +318,7 @@ std::vector<Note> Workbench::notesOnSearch(std::size_t row) const {
     for (const TuningOutcome& outcome : searches->second) {
         const std::optional<Result>& best = outcome.best();
         // The outcome holds a copy of its best row and no index, so the row is recognised by its label and
-        // time.
+        // time. While a search is under way or after it was cancelled, it has no winner, only a best so far.
         const bool isBestOfSearch = best && (!outcome.winner || result.tuning == TuningRole::Winner) &&
                                     best->label() == result.label() && best->medianUs == result.medianUs;
         const bool isFailureOfFailedSearch = !best && !isMeasured(result.status);

@@ -65,7 +65,7 @@ std::uint64_t waveForLines(const std::vector<std::uint64_t>& asked, bool isOnHar
 }
 
 /// Leaves only the first job for each combination of the group and the values that were set by name. Jobs
-/// that are refused are dropped first, unless all are.
+/// that are refused, which means that they violate a constraint, are dropped first, unless all are.
 void dropUnchosenPoints(std::vector<Job>& jobs, const JobFile& file) {
     const auto isRefused = [](const Job& job) { return job.user().refusal.has_value(); };
     if (!std::ranges::all_of(jobs, isRefused)) {
@@ -98,10 +98,14 @@ Sweep sweepForLines(RunOptions options) {
 
 std::vector<Job> lineJobsOf(Sweep sweep, const std::optional<DeviceInfo>& device) {
     const std::uint64_t wave = waveForLines(sweep.waves, /*isOnHardware=*/device.has_value());
+    // Count is a normal measurement, followed by a run that reads the hardware's counters.
     sweep.purpose = device ? Purpose::Count : Purpose::Simulate;
+    // `fileValues` is empty unless the data comes from an --input file.
     if (sweep.sizes.empty() && sweep.fileValues.empty()) {
         sweep.sizes = {defaultSize};
     }
+    // This is the whole sweep, unless a job file has too many combinations. checkingDevice() is a placeholder
+    // for Oclgrind's device.
     std::vector<Job> jobs = sampleSweep(sweep, device.value_or(checkingDevice()));
     if (sweep.jobFile) {
         dropUnchosenPoints(jobs, *sweep.jobFile);

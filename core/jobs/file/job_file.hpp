@@ -120,6 +120,7 @@ struct JobFile {
     /// type. Only T1 has that.
     bool usesUsualRelativeTolerance = false;
     /// Whether rows show the type of the first of `buffers`, and not that of the first output.
+    /// Only schema 1, the older format of job files, sets this and the next member.
     bool showsTypeOfFirstBuffer = false;
     /// Whether --size is ignored, and not refused, if the job has no size that it could set.
     bool ignoresUnusedSizeOption = false;

@@ -107,7 +107,7 @@ std::optional<std::size_t> Learner::randomCandidate() {
 void Learner::rankByAcquisition() {
     const double bestScore = updateModel();
     // The times of the pending candidates will be known soon, so there is less to learn from others like
-    // them.
+    // them. They are added without a score, which only lowers the deviation of predictions near them.
     for (const std::size_t candidate : pending_) {
         model_.add(features_.of(domain_.levelsOf(candidate)));
     }

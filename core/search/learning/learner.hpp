@@ -12,6 +12,9 @@ namespace kernelscope {
 
 /// Bayesian optimisation. After a few random candidates, it chooses the one that a model of the times so far
 /// expects to improve most on the best. The same seed and the same order of times give the same choices.
+///
+/// An axis is a parameter, and a level is the index of one of its values. A candidate is one level for each
+/// axis, packed into a single number.
 class Learner {
 public:
     static constexpr std::size_t longestLookahead = 8;
