@@ -88,11 +88,13 @@ cl_int launchKernel(cl_command_queue handle, cl_kernel kernelHandle, cl_uint dim
                 Capture::refuse(
                     order, "its queue is out of order, and a user event is still open; try another launch");
             } else {
+                // This queues the reads of the memory as it is before the launch.
                 captures.emplace_back(order, launch, *kernel, *queue);
             }
         }
     }
     const cl_int status = enqueueAndRecord(launch, *kernel, *queue, overrideOrder, event);
+    // Each capture reads the memory again, and waits for the queue unless a user event is open.
     for (Capture& capture : captures) {
         capture.finish(status);
     }

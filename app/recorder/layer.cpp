@@ -37,12 +37,14 @@ Entries installHooks(const Entries& below) {
     hookQueues(hooks);
     hookPrograms(hooks);
     hookLaunches(hooks);
+    // `kernelscope-cli apply` records no calls. It only carries out orders to override launches.
     if (recordsCalls()) {
         hookMemory(hooks);
     }
     if (!orders().empty()) {
         hookArguments(hooks);
     }
+    // This wraps the hooks above, so it must come last.
     if (recordsCalls()) {
         watchFailures(hooks);
     }

@@ -1,4 +1,6 @@
-// Turns on profiling for every queue, hides that from the program, and records its waits.
+// Turns on profiling for every queue, hides that from the program, and records its waits. To harvest is
+// to record the device's times of the commands that have finished, and to release the recorder's references
+// to their events.
 
 #include "queues.hpp"
 

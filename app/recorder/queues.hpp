@@ -14,6 +14,7 @@ std::shared_ptr<const Queue> queueOf(cl_command_queue handle);
 template <typename Enqueue, typename Describe>
 cl_int recordCommand(cl_command_queue handle, bool blocks, cl_event* programsEvent, const Enqueue& enqueue,
                      const Describe& describe) {
+    // `kernelscope-cli apply`, for one, loads the recorder only to override launches, and records no calls.
     if (!recordsCalls()) {
         return enqueue(programsEvent);
     }
@@ -35,7 +36,7 @@ cl_int recordCommand(cl_command_queue handle, bool blocks, cl_event* programsEve
     }
     Process& process = Process::current();
     process.writeCommand(startNs, *queue, event, describe());
-    // The program has just waited for the device, so there are finished commands to harvest.
+    // The program has just waited for the device, so there are finished commands whose times can be recorded.
     if (blocks) {
         process.harvester.harvest();
     }

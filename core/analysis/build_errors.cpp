@@ -25,6 +25,7 @@ std::vector<Diagnostic> compilerErrorsIn(std::string_view log) {
 }
 
 std::vector<Diagnostic> diagnosticsOf(const Result& row) {
+    // A compiler's error never sets `causeInFile`. It is found in the build log, which is in `message`.
     if (row.causeInFile) {
         return {*row.causeInFile};
     }

@@ -22,8 +22,9 @@ public:
     }
 
     void prepare(PlanBuilder& plan) const override {
-        // Multiply as unsigned: the bits are the same, and only unsigned overflow is defined to wrap. The 1U
-        // stops a ushort from being promoted to a signed int. Vectors are never promoted.
+        // The kernels are shared with other cases. They use APPLY on one element, and APPLY_16 on a vector
+        // of 16. Multiply as unsigned: the bits are the same, and only unsigned overflow is defined to wrap.
+        // The 1U stops a ushort from being promoted to a signed int. Vectors are never promoted.
         plan.define("T", openclName(withoutSign(plan.problem().type)));
         plan.define("APPLY(x)", "(1U * (x) * (x))");
         plan.define("APPLY_16(x)", "((x) * (x))");

@@ -68,6 +68,7 @@ Sweep StepPlayer::sweepOf(const LessonRun& run, const DeviceInfo& device) {
     } else {
         sweep = buildSweep(run.onCpu);
     }
+    // Each row comes back with this comment, by which the outcome assigns it to its run.
     sweep.comment = runTag(stepIndex_, run);
     if (run.usesPicture) {
         useAsInput(sweep, "picture", picture().pixels);

@@ -6,8 +6,8 @@
 
 namespace kernelscope {
 
-/// Whether the step's runs go to the simulator. Without a simulator, a step that shows additions runs on a
-/// device instead, and shows frames.
+/// Whether the step's runs go to the simulator. Without a simulator, a step that shows a tree of additions
+/// runs on a device instead, and shows frames: the kernel's state at each barrier and after each launch.
 bool isSimulated(const LessonStep& step);
 bool needsDevice(const LessonStep& step);
 
@@ -51,7 +51,7 @@ private:
     JobQueue queue_;
     LineSimulator simulator_;
     Checker checker_;
-    FrameRecorder recorder_;
+    FrameRecorder recorder_; ///< Builds the frames from a traced job's printf output and memory.
     GreyPicture picture_;
     LessonStep step_;
     std::size_t stepIndex_ = 0;

@@ -10,8 +10,8 @@ namespace kernelscope {
 class ResultsCsvStream {
 public:
     /// The path "-" means standard output. An existing results file is replaced only when the first row
-    /// arrives, and any other file is refused. To append to a file instead, pass the layout that
-    /// mendResultsCsv() returned for it as `mended`.
+    /// arrives, and any other file is refused. To append to a file instead, first prepare it with
+    /// mendResultsCsv(), and pass the layout (the file's columns) that it returned as `mended`.
     explicit ResultsCsvStream(const std::string& path, const std::optional<CsvLayout>& mended = {});
     void append(const Result& row);
 

@@ -27,8 +27,9 @@ Job gaugeJobFor(const DeviceInfo& device) {
     return copy;
 }
 
-/// Measures the energy of one run, with a loop of its own, since samples are mostly evictions and waits. NVML
-/// may update its counter only every tenth of a second, so the loop starts and ends just after an update.
+/// Measures the energy of one run of the trial, which is all its launches once. It has a loop of its own,
+/// since sampling spends most of its time emptying the cache and waiting. NVML may update its counter only
+/// every tenth of a second, so the loop starts and ends just after an update.
 void measureEnergy(Trial& trial, const GpuMonitor& monitor, double seconds, Result& row,
                    RunObserver& observer) {
     // A batch is the runs between two waits for the device. It takes about this long, unless one run is

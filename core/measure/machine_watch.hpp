@@ -5,7 +5,8 @@
 
 namespace kernelscope {
 
-/// Takes a job's samples, and notes in its row how the machine was doing right before and after them.
+/// Takes a job's samples, and notes in its row how the machine was doing right before and after them. The
+/// copy gauge is a plain copy that stays ready on the device. Its rate is the ceiling for the job's GB/s.
 class MachineWatch {
 public:
     explicit MachineWatch(Backend& backend) : backend_(backend) {}

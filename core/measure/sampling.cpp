@@ -22,8 +22,8 @@ constexpr double slowSeconds = 2;
 constexpr std::size_t mostSamplesWithSpans = 1000;
 constexpr std::size_t mostSpans = 100'000;
 
-/// Whether all samples exceed the limit. While there are only a few, they could be outliers, so they must
-/// exceed it fourfold.
+/// Whether all samples exceed the limit, which a search sets to give up on slow candidates early. While there
+/// are only a few, they could be outliers, so they must exceed it fourfold.
 bool isHopeless(const std::vector<double>& samples, double limitUs) {
     const double limit = samples.size() < slowMinimum ? 4 * limitUs : limitUs;
     return !samples.empty() && std::ranges::all_of(samples, [&](double sample) { return sample > limit; });
@@ -67,7 +67,7 @@ Timing takeSamples(Trial& trial, const Method& method, std::span<const std::uint
         copyBackBytes = answerBytes;
     }
     const auto timeOnce = [&] {
-        const ObservedWait wait(observer, "a launch");
+        const ObservedWait wait(observer, "a launch"); // puts this scope under the timeout
         return trial.time(method.cache, copyBackBytes);
     };
     const Stopwatch warmUp;

@@ -30,6 +30,7 @@ bool holdsForMost(std::span<const Result> rounds, const auto& condition) {
 /// Sets what `row` reports about disturbances. One that affects only a few rounds hardly moves the result, so
 /// the row reports what most rounds saw. The exception is throttling, which is reported if any round saw it.
 void poolDisturbances(std::span<const Result> rounds, Result& row) {
+    // This is a flag, not a percentage: the copy rate changed too much while the samples were taken.
     row.unsteady.percentOfCopy =
         holdsForMost(rounds, [](const Result& round) { return round.unsteady.percentOfCopy; });
     const bool hadOtherProcesses =

@@ -34,6 +34,7 @@ const char* invalidityOf(Status status) {
 using T4Configuration = std::map<std::string, std::string>;
 
 T4Configuration configurationOf(const Result& row) {
+    // Each of these is empty if it was chosen automatically.
     const auto [grid, group, wave, items] = row.givenDispatch();
     T4Configuration configuration;
     if (row.isFromJobFile) {

@@ -6,8 +6,9 @@
 
 namespace kernelscope {
 
-/// Formats a search's rows as T4, the results format of Kernel Tuner and other autotuners. A finalist appears
-/// once, with its times from the confirmation. Cancelled rows are left out.
+/// Formats a search's rows as T4, the results format of Kernel Tuner and other autotuners. The search times
+/// its best candidates again at the end, and each of those appears once, with the later times. Cancelled rows
+/// are left out.
 std::string formatT4Results(const std::deque<Result>& rows);
 
 } // namespace kernelscope

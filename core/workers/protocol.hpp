@@ -6,7 +6,7 @@
 namespace kernelscope {
 
 /// A frame is the body's length (four bytes, big-endian) followed by the body. The body is the message as a
-/// WireWriter encodes it, and then a newline.
+/// WireWriter encodes it, and then a newline. A Query goes to a worker, and a Reply comes from one.
 QByteArray encodeFrame(const Query& message);
 QByteArray encodeFrame(const Reply& message);
 

@@ -53,6 +53,7 @@ void KernelLines::followSelection() {
     const Workspace& workspace = parts_.page.workspace();
     const Result* row = parts_.bench.selectedResult();
     const bool isKernelResult = row != nullptr && isMeasured(row->status) && row->device != hostDeviceName;
+    // The job takes some options from the setup's fields. startError() is set while those cannot start a run.
     if (!isKernelResult || workspace.isMeasuring() || parts_.setup.startError()) {
         return;
     }

@@ -22,7 +22,7 @@ private:
     /// A job that is being simulated, or has been.
     struct SimulatedJob {
         RunOptions options;
-        /// See KernelDocument::includesState().
+        /// A text that changes whenever a file that the source includes changes on disk.
         QString includesState;
         std::string runName;
         std::string settings; ///< The other sizes and the parameters, which tell the rows of one run apart.

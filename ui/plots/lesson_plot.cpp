@@ -48,6 +48,7 @@ void LessonPlot::drawBars(const Metric& metric) {
         const auto line = static_cast<double>(run);
         addText(runs_[run].label, palette().color(QPalette::Text), Qt::AlignLeft | Qt::AlignBottom)
             ->position->setCoords(0, line);
+        // A run's rows are ordered by size, so its bar shows the largest size.
         if (!runs_[run].rows.empty()) {
             const double length = drawBar(runs_[run].rows.back(), metric, line + 0.2, /*thickness=*/0.42,
                                           seriesColour(run, palette()));

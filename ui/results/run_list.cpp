@@ -142,6 +142,7 @@ void RunList::fillItem(std::size_t run, QTreeWidgetItem& item) const {
     Note change{.tone = Tone::Neutral};
     std::optional<std::size_t> mainRow;
     if (runs_.areEdits()) {
+        // This is a search's winner, or else a failure, or else the fastest row.
         mainRow = representativeRow(runs_.results().rows(), measuredRun.rows);
         if (isBaseline) {
             change.text = "baseline";

@@ -8,7 +8,7 @@
 
 namespace kernelscope {
 
-/// Lists a page's runs, each with a box that shows or hides it, and with buttons for the current one.
+/// Lists a page's runs, each with a box that shows or hides it, and with buttons for the chosen one.
 class RunList : public Panel {
     Q_OBJECT
 
@@ -19,7 +19,8 @@ public:
     /// only while a run is chosen.
     void addButton(QAction* action);
 
-    /// The run that the buttons act on.
+    /// The run that the buttons act on, which is the list's current item. It can differ from
+    /// ShownRuns::current(), the run that the page follows.
     [[nodiscard]] std::optional<std::size_t> chosen() const;
 
 signals:
@@ -36,7 +37,9 @@ private:
     void applyItemEdit(const QTreeWidgetItem* item);
 
     ShownRuns& runs_;
-    QTreeWidget* list_ = new QTreeWidget; ///< It has an item for every run, and hides those not listed.
+    /// It has an item for every run, but hides those that ShownRuns::lists() rejects: deleted runs, and in a
+    /// history of edits the runs that are not part of it. A listed run is *shown* while its box is ticked.
+    QTreeWidget* list_ = new QTreeWidget;
     QLabel* empty_;
     QBoxLayout* buttons_;
     QAction* baseline_ = nullptr;

@@ -86,6 +86,7 @@ void WorkloadForm::showFieldsThatApply() {
     setRowVisible(tolerance_, isJob);
     setRowVisible(column_, usesFile);
 
+    // For a copy the tree is hidden, but SetupPanel has ticked the copied variant in it.
     const std::vector<std::string> ticked = cases_->tickedCases();
     for (const auto& [name, field] : parameters_) {
         setRowVisible(field, !isJob && anyCaseHasParameter(ticked, name));

@@ -118,6 +118,7 @@ void TimelineView::select(std::optional<std::size_t> activity) {
 void TimelineView::zoomToSelection() {
     if (scene_.selected) {
         const Activity& activity = scene_.opened->recording.activities.at(*scene_.selected);
+        // For a command, span() is its time on the device, and `call` is the earlier time when it was queued.
         // Go back towards the call by at most 20 times the activity's length. After a long wait in the queue,
         // the activity would otherwise be too small to see.
         const TimeSpan own = activity.span();

@@ -17,7 +17,8 @@ struct CudaRun {
         quint64 position = 0;
     };
 
-    /// Bytes of the block that go into the module's constant array.
+    /// A buffer for a `constant` pointer argument. Before the launch, it is copied from the block into an
+    /// array in constant memory, which KernelScope has added to the module's PTX.
     struct Constants {
         quint64 position = 0;
         quint64 bytes = 0;
@@ -36,7 +37,7 @@ struct CudaRun {
         quint32 localBytes = 0;
         QList<Argument> arguments;
         QList<Constants> constants;
-        bool isProfiled = false;
+        bool isProfiled = false; ///< Whether Nsight Compute measures this launch. The others only run.
     };
 
     QByteArray deviceUuid;
