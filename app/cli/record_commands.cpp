@@ -48,6 +48,7 @@ void sayHowItWent(const FinishedProgram& finished) {
             say("{}", finished.readFailure);
             return;
         }
+        // Without a failure, it is missing only if the file is too large to read without a long wait.
         if (finished.recording) {
             sayWhatWasOverridden(finished.overrides, *finished.recording);
             if (hasFile) {

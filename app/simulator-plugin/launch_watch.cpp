@@ -9,8 +9,8 @@ namespace {
 constexpr double loopBudgetOfGroup = 1'200'000;
 /// A launch is stopped after this many instructions, even within a group.
 constexpr std::uint64_t mostInstructions = 15'000'000;
-/// A launch is also stopped at this many pending moments (see GroupTally). An endless loop would otherwise
-/// fill the memory with them.
+/// A launch is also stopped at this many pending moments: blocks and accesses that wait to be counted until
+/// the other lanes of their wave have run. An endless loop would otherwise fill the memory with them.
 constexpr std::size_t mostPendingMoments = 400'000;
 
 std::uint64_t volumeOf(const oclgrind::Size3& size) {
@@ -90,6 +90,8 @@ ItemPath& LaunchWatch::follow(const oclgrind::WorkItem& item) {
     }
     ItemPath& path = paths_[itemNumber_];
     if (const ProgramMap::Block* entered = path.follow(item, program_)) {
+        // Long loops are only sampled, and the weight is how many executions this one stands for. It is 0 in
+        // a round that runs only to give a loop's counters their final values.
         if (path.weight() > 0) {
             tally_.addBlock(*entered, itemNumber_, path);
         }
@@ -148,6 +150,7 @@ void LaunchWatch::accessed(const oclgrind::WorkItem& item, const oclgrind::Memor
     }
     const MemorySpace space =
         memory.getAddressSpace() == oclgrind::AddrSpaceLocal ? MemorySpace::Local : MemorySpace::Global;
+    // `reshaped` is set if a GPU's compiler would join or narrow this access, which may leave it no bytes.
     const MovedBytes moved = site.reshaped.value_or(MovedBytes{0, width});
     const GroupTally::Access access{instruction,
                                     &site,

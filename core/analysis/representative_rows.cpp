@@ -30,6 +30,7 @@ std::optional<std::size_t> representativeRow(const std::deque<Result>& rows,
         return std::nullopt;
     }
     // The lowest key wins, and false is lower than true. The complement of the size puts the largest first.
+    // Unsupported and cancelled rows count neither as failures nor as measured, so they come last.
     return std::ranges::min(run, {}, [&](std::size_t index) {
         const Result& row = rows[index];
         return std::tuple(row.tuning != TuningRole::Winner, !isFailure(row.status), !isMeasured(row.status),

@@ -59,6 +59,7 @@ std::vector<std::pair<std::string, Coordinate>> coordinatesOf(const Result& samp
             coordinates.emplace_back(name, std::bind_front(parameterLevel, name));
         }
     }
+    // givenDispatch() has only what was not left to `auto`, so all automatic choices share one level.
     coordinates.emplace_back("group", [](const Result& row) { return levelOf(row.givenDispatch().group); });
     coordinates.emplace_back("items", [](const Result& row) { return levelOf(row.givenDispatch().items); });
     coordinates.emplace_back("wave", [](const Result& row) { return levelOf(row.givenDispatch().wave); });
@@ -78,6 +79,7 @@ bool areOfOneSweep(const Result& one, const Result& other) {
     const auto namedCountOf = [](const Result& row) {
         return std::ranges::count_if(row.parameters, &Parameter::isNamed);
     };
+    // `size` is the main size, n. otherSizes() are a job file's further named sizes.
     if (problemOf(one) != problemOf(other) || one.otherSizes() != other.otherSizes()) {
         return false;
     }

@@ -17,7 +17,8 @@ public:
     }
 
     void prepare(PlanBuilder& plan) const override {
-        // The shared kernels apply APPLY to one element, and APPLY_16 to a vector of 16.
+        // The elementwise cases share their kernels, and differ in these two macros. APPLY maps one element,
+        // and APPLY_16 a vector of 16.
         plan.define("APPLY(x)", "(x)");
         plan.define("APPLY_16", "APPLY");
     }

@@ -100,6 +100,7 @@ std::vector<Batch> Grader::batchOf(const std::vector<Sweep>& sweeps) const {
 }
 
 void Grader::jobsEnded() {
+    // UntilAFailure ends a campaign with the first row that does not pass, so the last row tells for all.
     const Result& last = grade_.rows.back();
     if (last.status != Status::Passed) {
         end(nameOf(last.status), causeOfFailure(last));

@@ -53,7 +53,8 @@ private:
     JsonWriter json_{JsonLayout::LinePerRow};
 };
 
-/// Checks that `path` is writable and that any file already there is a trace. Throws InputError.
+/// Checks that `path` is writable and that any file already there is a trace. Throws InputError. An empty
+/// path, as when no trace is wanted, is accepted.
 void requireReplaceableTrace(const std::string& path);
 
 } // namespace kernelscope

@@ -1,4 +1,6 @@
-// Reader's part for statements.
+// Reader's part for statements. It turns a kernel's text into a graph of what depends on what, to find the
+// values that "steer": those that decide an address or the length of a loop. graph_.influence(a, b) makes b
+// depend on a. require() and expect() throw Unreadable, and all that the kernel can read then steers.
 #include "base/tokens.hpp"
 #include "jobs/flow_reader.hpp"
 
@@ -169,6 +171,8 @@ void Reader::loop() {
     const std::size_t first = at_;
     const std::string_view keyword = take();
     const Node condition = nodeAt("while");
+    // These become `nodes.left`, which decides whether a break or a return leaves the loop, and
+    // `nodes.skipped`, which decides whether a continue cuts an iteration short.
     const Breakable nodes{conditions_.size(), nodeAt("break"), nodeAt("continue")};
     breakables_.push_back(nodes);
     TextView test;
@@ -198,6 +202,7 @@ void Reader::loop() {
     }
     breakables_.pop_back();
     conditions_.resize(nodes.depth);
+    // isRetryLoop() scans the loop's tokens again, which counts against the limit on the reader's work.
     spend(at_ - first);
     // Whatever decides how long the loop runs steers: its condition, the conditions of its breaks if it has
     // no bound of its own, and for an endless loop, whether it is entered at all.
@@ -220,7 +225,8 @@ TextView Reader::forLoop(Node condition, const Breakable& nodes) {
     simpleStatement();
     enterCondition(graph_.either(condition, nodes.left));
     // Leaving early only cuts short the values that the loop's own variables take, so they do not depend on
-    // the loop's condition.
+    // the loop's condition. A variable ignores the outermost `depth` conditions, so one more leaves that one
+    // out. `hidden` is the earlier variable of the same name, if there is one.
     for (const auto& [name, hidden] : std::span(declared_).subspan(firstInScope_)) {
         if (!hidden) {
             ++variables_.at(name).depth;
@@ -236,6 +242,7 @@ TextView Reader::forLoop(Node condition, const Breakable& nodes) {
 }
 
 void Reader::loopBody(Node skipped) {
+    // Give up if a branch of an #if starts at the body, since the body could then be any of the branches.
     require(at_ < text_.size() && !text_[at_].opensBranch);
     const std::size_t depth = conditions_.size();
     enterCondition(skipped);
@@ -253,9 +260,11 @@ void Reader::jump() {
         hasGoto_ = true;
         graph_.steer(control());
     } else if (keyword == "return") {
+        // The result also depends on which return is taken. `returned_` decides whether an earlier one was.
         graph_.copy(valueOf(expression()), call_.result);
         const Node taken = graph_.either(conditionsFrom(/*depth=*/0), returned_);
         graph_.influence(taken, call_.result);
+        // The several definitions (versions) of a function share one `returned_`, so it is not replaced.
         if (hasVersions_) {
             graph_.influence(taken, returned_);
         } else {
@@ -266,7 +275,8 @@ void Reader::jump() {
             graph_.influence(conditionsFrom(around.depth), around.left);
         }
     } else {
-        // A break belongs to the innermost loop or switch, and a continue to the innermost loop.
+        // A break belongs to the innermost loop or switch, and a continue to the innermost loop. A switch is
+        // told by its `skipped`, which is the node `constant`.
         auto around = breakables_.rbegin();
         while (around != breakables_.rend() && keyword == "continue" && around->skipped == constant) {
             ++around;

@@ -75,6 +75,8 @@ Evidence findUnchanged(ArrayView expected, std::optional<ArrayView> before,
             return static_cast<Bits>(0x0101'0101'0101'0101U * garbage);
         };
         const std::span<const Bits> second = afterOtherGarbage->as<Bits>();
+        // `expected` comes from the reference's first run, whose garbage is NaN for floats. Its second run
+        // started from the garbage of stateOfSamples.
         const Bits firstGarbage = filledWith(stateBeforeTiming);
         const Bits secondGarbage = filledWith(stateOfSamples);
         return tallyUnchanged(values.size(), [&](std::size_t index) {

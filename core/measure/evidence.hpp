@@ -4,7 +4,8 @@
 
 namespace kernelscope {
 
-/// A buffer as a run left it, and the garbage that the run started from.
+/// A buffer as a run left it, and the garbage that the run started from. Garbage is the filling that outputs
+/// get before a run, so an element that still holds it was probably never written.
 struct RunOutput {
     ArrayView values;
     Garbage garbage = Garbage::NotANumber;

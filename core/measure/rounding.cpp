@@ -42,6 +42,8 @@ constexpr double tailShare = 1.0 / 16;
 /// What NegateAndShrink divides by.
 constexpr double shrinkFactor = 16;
 
+/// A column is all elements of a buffer of plain numbers, or one field of a buffer of structs. A row is one
+/// number in it, and has nothing to do with a row of results.
 using Rows = tbb::blocked_range<std::uint64_t>;
 constexpr std::size_t rowsPerTask = 1U << 14U;
 
@@ -151,6 +153,8 @@ private:
     /// as inputs to perturb. An input that steers addresses or loops is never perturbed.
     void addBuffer(std::size_t index) {
         const PlannedBuffer& buffer = run_.trial.plan().buffers[index];
+        // A Watched buffer is an input that the kernel might write. If it did, restoreTrial() needs the
+        // result.
         const bool isWrittenInput =
             buffer.role == PlannedBuffer::Role::Watched && !holds(run_.trial, index, startValuesOf(index));
         if (run_.answer[index] || buffer.isOutput() || isWrittenInput) {

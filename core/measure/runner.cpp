@@ -49,6 +49,7 @@ void noteLoops(const Trial& trial, const RunFacts& facts, Result& row) {
 
 /// Marks the row as a mismatch, with the verdict's fault as the reason.
 void failWith(const Verdict& verdict, const Job& job, Result& row) {
+    // An answer source is another job, whose outputs this one must match in place of a reference's.
     if (!job.isBuiltIn() && job.user().answerSource) {
         // The row has a note that nothing validates the output. That would contradict the mismatch with the
         // answer source, so drop it.
@@ -90,6 +91,7 @@ Verdict Runner::readValidatedCounters(const LoadedJob& loaded, Instrument& instr
 // garbage. Built-in kernels never read old outputs, so they skip this.
 Verdict Runner::takeValidatedSamples(const LoadedJob& loaded, const Verdict& first, Instrument* instrument) {
     const auto& [job, trial, data, validation, row, observer] = loaded;
+    // This is also true for a built-in case with an edited source, although that job isBuiltIn().
     const bool hasUsersSource = job.customSource() != nullptr;
     if (hasUsersSource) {
         trial.refillGarbageBeforeEachSample(stateOfSamples.garbage);
@@ -120,6 +122,7 @@ void Runner::validateAfterTiming(const LoadedJob& loaded) {
         failWith(verdict, job, row);
         return;
     }
+    // If no answer is known for other inputs, the output must at least change with them.
     if (row.status == Status::Passed && data.mustShowDependence() && !validation.dependsOnInputs()) {
         row.status = Status::Unchecked;
         row.addNote("the answer does not depend on the inputs: the kernel gives the same one for others");
@@ -131,6 +134,8 @@ void Runner::validateAfterTiming(const LoadedJob& loaded) {
 
 void Runner::measureLoaded(const LoadedJob& loaded, Instrument* instrument) {
     const auto& [job, trial, data, validation, row, observer] = loaded;
+    // Garbage is what the outputs hold before a run. This state and stateOfSamples have the same inputs, and
+    // differ in their garbage, so that an unwritten element cannot be right both times.
     const Verdict first = validation.run(stateBeforeTiming);
     noteLoops(trial, validation.factsOfRun(), row);
     row.addNote(fmt::to_string(fmt::join(data.warnings(), "; ")));
@@ -139,6 +144,7 @@ void Runner::measureLoaded(const LoadedJob& loaded, Instrument* instrument) {
         row.downloadUs = first.downloadUs;
     }
     row.referenceUs = data.referenceUs();
+    // This holds unless a fault is found below. Unchecked means that matching the answer proves too little.
     row.status = data.isConclusive() ? Status::Passed : Status::Unchecked;
 
     Verdict verdict = first;

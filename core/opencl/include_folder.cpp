@@ -50,6 +50,7 @@ void IncludeFolder::writeFilesAndEnter() {
         file.exceptions(std::ios::failbit | std::ios::badbit);
         file << redirected(text) << std::flush;
     }
+    // The first folder to search is the source's own.
     const fs::path sourceFolder = pathOfCopy(includes_.folders.front());
     fs::create_directories(sourceFolder);
     for (const std::string& folder : includes_.folders) {

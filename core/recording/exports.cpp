@@ -61,6 +61,7 @@ std::string reportCsvRow(const std::string& kind, const TimeUse::Row& row) {
     if (const auto rate = row.gbPerS()) {
         rateCell = formatRounded(*rate);
     }
+    // guardedText() keeps a spreadsheet from taking the name for a formula.
     return formatCsvRow(Row{fmt::to_string(reportSchema), kind, guardedText(row.name),
                             fmt::to_string(row.count), timeCell(row.totalUs), timeCell(row.timesUs.median),
                             timeCell(row.timesUs.min), timeCell(row.timesUs.max), bytesCell, rateCell,
@@ -82,6 +83,7 @@ TraceEvent traceEventOf(const Recording& recording, const Track& track, std::uin
     } else if (activity.isCommand()) {
         event.name.insert(0, "enqueue ");
     }
+    // Only a command whose times on the device were recorded is `isTimed`. Other calls get no arrow.
     if (activity.isTimed) {
         event.arrow = track.isQueue ? TraceEvent::Arrow::End : TraceEvent::Arrow::Start;
         event.arrowId = activityIndex + 1;

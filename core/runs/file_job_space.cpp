@@ -17,6 +17,7 @@ public:
         return devices.size() * countPoints(file_, sweep_.groups);
     }
 
+    /// A shape is one way to run one problem: a dispatch with a value for each parameter. Sizes do not count.
     [[nodiscard]] std::uint64_t shapeCount() const override {
         std::uint64_t count = countDispatches(sweep_);
         for (const JobAxis& parameter : file_.parameters) {

@@ -88,7 +88,8 @@ struct Printed {
     std::string text;
 };
 
-/// The global memory after one command of a traced job. It is sent after what that command has Printed.
+/// The global memory after one command of a traced job, or before the first. It is sent after what that
+/// command has Printed.
 struct Traced {
     Pass pass;
 };

@@ -70,6 +70,7 @@ void LinesPanel::showCosts(std::shared_ptr<const LineCosts> costs, const std::st
         choices_.push_back(choice);
     };
     for (const LineFinding& finding : findings) {
+        // Every finding is about one of the costs' lines, so this is not null.
         const LineCost* line = costs_->find(finding.place);
         Choice choice{line, accessOfFinding(finding, *line)};
         // The editor already shows the text of the findings in its own file.

@@ -76,6 +76,7 @@ DispatchPicture::DispatchPicture() {
 }
 
 void DispatchPicture::setDispatch(const std::optional<Dispatch>& dispatch, const QString& hint) {
+    // An Extent may have 0 for an unused Y or Z. normalised() makes that 1, so the drawing can divide by it.
     std::optional<Dispatch> normalised;
     if (dispatch) {
         normalised = Dispatch{dispatch->grid.normalised(), dispatch->group.normalised(), dispatch->wave};

@@ -30,7 +30,8 @@ double waveFillOf(const LineCosts& costs) {
 }
 
 /// What the line would save if its working lanes were packed into full waves: a share of its instructions and
-/// of its passes over local memory, and the sectors that the idle lanes' gaps waste.
+/// of its passes over local memory, and the sectors that the idle lanes' gaps waste. `cycles::` holds the
+/// model's price of one of each, and `ideal` is the fewest passes that could carry an access's bytes.
 double cyclesLostToDivergence(const LineCost& line) {
     double cost = line.instructions * cycles::instruction;
     double cyclesOfGaps = 0;
@@ -251,6 +252,7 @@ std::vector<LineFinding> findingsOf(const LineCosts& costs) {
     addBarriers(costs, total, findings);
     addPartialWave(costs, findings);
 
+    // Up to here the weights are in cycles. They now become shares of the whole job.
     for (LineFinding& finding : findings) {
         finding.weight /= total;
     }

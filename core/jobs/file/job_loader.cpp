@@ -243,6 +243,8 @@ JobInputs readInputsOfJob(const JobFile& job, const std::string& jobPath, const 
         digest.add(text);
     }
     for (const JobBuffer& buffer : job.buffers) {
+        // `name` is a path or, in a T1 file (Kernel Tuner's and KTT's format), perhaps a formula for element
+        // i.
         const auto read = [&](const LocatedText& name, ValuesFrom kind) {
             DataFile file;
             if (!name.isGiven()) {

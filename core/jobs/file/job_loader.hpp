@@ -64,7 +64,8 @@ JobInputs readInputsOfJob(const JobFile& job, const std::string& jobPath, const 
 std::vector<std::string> codeFilesOf(const JobFile& job, const std::string& jobPath,
                                      const FileOrText& source);
 
-/// Sets `n` to the length of the first data file, if the job leaves it open.
+/// Sets the main size, `n`, to the length of the first data file, if the job uses `n` without giving it a
+/// value.
 void takeSizeFromData(JobFile& job, const JobInputs& inputs);
 
 } // namespace kernelscope

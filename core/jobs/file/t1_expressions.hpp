@@ -10,7 +10,8 @@ namespace kernelscope::t1 {
 /// `namesMayBeNegative` says whether a variable may be below 0, which matters for %. Throws InputError.
 std::string fromPython(const std::string& text, bool namesMayBeNegative);
 
-/// Turns the expressions in a T1 file's parameters into those of a job file. Throws InputError.
+/// Turns the Python expressions of a T1 file, the JSON format of Kernel Tuner and KTT, into those of a job
+/// file. An Entry is one value in that JSON. Throws InputError.
 class Translator {
 public:
     Translator(std::span<const JobAxis> parameters, const Entry& problemSize);
