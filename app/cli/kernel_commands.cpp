@@ -77,6 +77,7 @@ std::vector<KernelSignature> kernelsIn(const query::ListKernels& source, const D
         return found;
     }
     std::string message = printable(failure);
+    // There is advice only if the source is CUDA, and then a define would not help.
     if (!adviceOnCuda(source.source)) {
         message += "\nIf it needs a define, give it as --set NAME=VALUE.";
     }

@@ -5,6 +5,7 @@
 namespace kernelscope {
 namespace {
 
+/// Of the dispatch, only what the user gave counts, so each variant may have its own default shape.
 auto settingsExceptVariant(const Result& row) {
     return std::pair(std::tie(row.host, row.device, row.driver, row.deviceIndex, row.caseName, row.type,
                               row.size, row.input, row.seed, row.parameters, row.sizes, row.source, row.cache,

@@ -30,6 +30,7 @@ public:
             return {row};
         }
         std::vector<Result> rows = Base::digest(machine, row);
+        // An unsupported, cancelled or unchecked row is no failure to isFailure(), but does not pass either.
         hasFailed_ = !rows.empty() && rows.back().status != Status::Passed;
         return rows;
     }

@@ -15,6 +15,7 @@ constexpr std::size_t maxAxisColumns = 1000;
 
 void addAxisCells(ParameterList& cells, std::string_view prefix, const ParameterList& values) {
     for (const Parameter& each : values) {
+        // A word in a results file that is not NAME=VALUE is kept as a parameter without a name.
         if (each.isNamed()) {
             cells.push_back({std::string(prefix) + each.name, each.value});
         }

@@ -173,6 +173,8 @@ private:
 
     const UserWorkload& workload_;
     const KernelSignature::Parameter& parameter_;
+    /// For a pointer, the type that it points to. `element` is empty unless that is a number or a vector, and
+    /// `bytes` is 0 if the type has no size, as void, or if the size is not known.
     const TypeFacts& type_;
     bool isDescribed_;
     const DeviceInfo& device_;
@@ -205,6 +207,7 @@ bool isUnwritableOutput(const UserWorkload& workload, const KernelSignature& ker
     }
     const UserLaunch& launch = workload.launches.front();
     const auto* use = std::get_if<BufferUse>(&launch.arguments[index].value);
+    // With `swapped`, two buffers trade places after each repeat, so this one may get another parameter.
     if (use == nullptr || launch.swapped || workload.buffers[use->buffer].role != BufferRole::Output) {
         return false;
     }

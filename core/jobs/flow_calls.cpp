@@ -1,4 +1,7 @@
 // Reader's part for calls, and what OpenCL C's built-in functions do with their arguments.
+//
+// A Node stands for a value, and `constant` for any value that depends on nothing. control() is the node that
+// decides whether the current statement runs. A value steers if it decides an address or a loop's length.
 #include "base/text.hpp"
 #include "jobs/flow_reader.hpp"
 
@@ -88,6 +91,7 @@ Node Reader::passToUnknownCode(Node value) {
 Node Reader::builtIn(std::string_view name, const std::vector<Node>& arguments) {
     if (startsWithAny(name, {"get_global_", "get_local_", "get_group_", "get_num_", "get_sub_group_",
                              "get_max_sub_group_", "get_enqueued_", "get_work_dim", "get_image_"})) {
+        // Unlike eitherOf() alone, this gives a value that is no pointer, even if an argument is an image.
         return graph_.dependentOn(eitherOf(arguments), constant);
     }
     if (isPure(name)) {
@@ -119,6 +123,7 @@ Node Reader::builtIn(std::string_view name, const std::vector<Node>& arguments) 
 }
 
 /// The result of a built-in function that reads or writes through an argument. Empty for any other function.
+/// Pointers need no steer() here, since dereference() makes them steer.
 std::optional<Node> Reader::memoryBuiltIn(std::string_view name, const std::vector<Node>& arguments) {
     const std::span<const Node> all(arguments);
     if (startsWithAny(name, {"read_image", "prefetch", "__builtin_prefetch", "__builtin_nontemporal_load"})) {

@@ -15,8 +15,9 @@ namespace {
 std::optional<std::uint64_t> firstChangedByte(Trial& trial, std::size_t buffer, std::uint64_t first,
                                               std::uint64_t end, Garbage garbage) {
     const ElementType type = trial.plan().buffers[buffer].type;
-    // A buffer with a pattern has no unused end, so the range is one whole guard. Both guards hold the
-    // pattern from its first byte on.
+    // The guards of some buffers, such as all those of a user's job, hold a pattern and not one repeated
+    // byte. Such a buffer has no unused end, so the range is one whole guard. Both guards hold the pattern
+    // from its first byte on.
     if (trial.plan().hasGuardPattern(buffer)) {
         const auto guard = trial.read(buffer, first, end - first);
         const auto pattern = guardPatternOf(buffer, type, garbage);
@@ -58,7 +59,8 @@ std::optional<std::string> strayWrite(Trial& trial, std::size_t buffer, std::uin
     return std::nullopt;
 }
 
-/// The comparisons of one buffer: one for each of its columns.
+/// The comparisons of one buffer: one for each of its columns. A column is one field of all its structs, or
+/// the whole buffer if that holds plain numbers.
 class BufferComparison {
 public:
     BufferComparison(const LaunchPlan& plan, std::size_t index, Garbage garbage, Leeway leeway,
@@ -147,6 +149,7 @@ std::optional<std::string> firstStrayWrite(Trial& trial, std::span<const std::ui
         if (!buffer.isGuarded()) {
             continue;
         }
+        // `answerBytes` has only the outputs, but those come first among the buffers, so the index fits.
         const std::uint64_t usedBytes = buffer.isOutput() ? answerBytes[index] : buffer.bytes();
         if (auto fault = strayWrite(trial, index, usedBytes, garbage)) {
             return fault;
@@ -171,6 +174,7 @@ Verdict compareWithAnswer(Trial& trial, JobData& data, StartState state, const D
     bool differsOnlyInFloats = !verdict.fault;
     for (std::size_t index = 0; index < buffers.size(); ++index) {
         const PlannedBuffer& buffer = plan.buffers[index];
+        // A user's kernel may write anywhere in an output. A built-in one must stop where its answer ends.
         if (buffer.isOutput() && plan.ownsWholeOutputs) {
             verdict.answerBytes.push_back(buffer.bytes());
         } else if (buffer.isOutput()) {
@@ -213,6 +217,7 @@ bool matchesAnswer(Trial& trial, JobData& data, StartState state, const DeviceIn
 }
 
 bool holds(Trial& trial, std::size_t buffer, ArrayView values) {
+    // This compares on the device, if the values are kept there. False does not mean that they differ.
     if (trial.surelyHolds(buffer, /*first=*/0, values, Tolerance{}, /*scales=*/{})) {
         return true;
     }

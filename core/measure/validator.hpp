@@ -9,6 +9,8 @@
 
 namespace kernelscope {
 
+/// Advice for a result that changes with the garbage: the values, such as NaN, that validation puts into
+/// outputs and scratch buffers before a run.
 inline constexpr auto dependenceOnGarbage =
     "the result depends on what the output or a scratch buffer held before; try data = \"zero\", unless the "
     "kernel reads past the end of a buffer";

@@ -7,7 +7,7 @@ namespace kernelscope {
 namespace {
 
 /// The positions of the problem buffers, which are the outputs and the buffers that start with data. The
-/// other buffers are working memory, in which two kernels may differ.
+/// other buffers are working memory, in which two kernels may differ. `data = "zero"` does not count as data.
 std::vector<std::size_t> problemBuffersOf(const UserWorkload& workload) {
     std::vector<std::size_t> positions;
     for (std::size_t index = 0; index < workload.buffers.size(); ++index) {
@@ -32,6 +32,7 @@ bool areCounterparts(const UserWorkload& one, std::size_t first, const UserWorkl
     if (!haveSameShape || !haveSameUse) {
         return false;
     }
+    // Values from a file. `other` then has some too, since hasData() and isGenerated() agree.
     if (const auto& values = one.arrays[first].values) {
         return haveSameBytes(values->view(), other.arrays[second].values->view());
     }

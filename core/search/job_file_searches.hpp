@@ -28,7 +28,8 @@ private:
     std::span<const std::size_t> remaining_;
 };
 
-/// Lets a Learner choose among more candidates than the budget can try.
+/// Lets a Learner choose among more candidates than the budget can try. A candidate is viable if the device
+/// does not refuse it, and it repeats no other.
 class LearningSearch : public Search {
 public:
     LearningSearch(const Domain& domain, std::size_t viableCount, std::size_t budget, std::uint64_t seed)

@@ -5,6 +5,7 @@ namespace kernelscope {
 void DeviceSurveyor::start(const std::vector<DeviceInfo>& devices, std::string command) {
     waiting_.assign(devices.begin(), devices.end());
     command_ = std::move(command);
+    // Keeps each remote machine's login or allocation open until the whole survey has ended.
     machinesHold_ = Machine::takeOver(devices);
     surveyNext();
 }

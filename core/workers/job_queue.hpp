@@ -42,8 +42,8 @@ signals:
 private:
     /// The part of the run that falls to one machine, until that machine has finished.
     struct MachineWork {
-        DeviceInfo machine;
-        Machine::Hold hold;
+        DeviceInfo machine; ///< One of its devices, whose `route` identifies the machine.
+        Machine::Hold hold; ///< Keeps a remote machine's login or allocation open.
         bool hasStarted = false;
     };
 
@@ -51,6 +51,7 @@ private:
     MachineQueue& queueOf(const Route& route);
     /// Called when a machine has finished. If a job file was rejected, it cancels the other machines too.
     void endWorkOf(const Route& route);
+    /// Whether a machine is at work on this host. Two machines share a host if their routes lead to it.
     [[nodiscard]] bool isHostBusy(const std::string& host) const;
     /// Starts each machine whose host is free, or emits `finished` if no work is left.
     void startWaitingMachines();

@@ -54,6 +54,7 @@ std::vector<BusyLaunches> findBusyLaunches(const ProgramComparison& program) {
 }
 
 /// Throws Unsupported unless a job with another group could be both run and validated.
+/// A replay is a captured launch that has been written as a job, and run once on the program's device.
 void requireTunable(const Replay& replay) {
     if (!replay.unsteadyOutputs.empty()) {
         throw Unsupported(

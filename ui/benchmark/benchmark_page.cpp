@@ -79,6 +79,7 @@ QWidget* BenchmarkPage::makeSetupColumn() {
         if (!error) {
             countText = counted(setup_->jobCount(), "job") + " to run";
         } else if (setup_->needsStartErrorShown()) {
+            // Only an error that neither the dispatch editor nor the device panel shows already.
             errorText = "✕ " + qt(error->describe());
         }
         errorLabel->showText(errorText);
@@ -189,6 +190,7 @@ void BenchmarkPage::continueOverview() {
         return;
     }
     const std::size_t run = *overview_->run;
+    // `isHost` marks the host baseline, which is native C++ and no OpenCL device.
     if (!overview_->isSurveying && !overview_->device.isHost) {
         overview_->isSurveying = true;
         reportView_->showReport(Report::saying(Tone::Neutral, "Measuring its limits…"));
@@ -240,7 +242,8 @@ void BenchmarkPage::showRow(std::optional<std::size_t> row) {
 
 void BenchmarkPage::showFile(std::size_t run) {
     const std::vector<MeasuredRun>& runs = workspace().results.runs();
-    // Mark the current run as added, so that it stays in view when the file's run becomes current.
+    // A run that is shown only as the current one would leave the view when the file's run becomes current.
+    // setShown() makes it stay.
     if (const auto current = bench_.runs.current()) {
         bench_.runs.setShown(*current, true);
     }

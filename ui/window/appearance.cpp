@@ -104,7 +104,7 @@ void Appearance::scaleText(double scale) {
     if (present_.isChecked()) {
         applyTextScale(presentingScale(window_.screen()->size()));
     } else {
-        applyTextScale(1);
+        applyTextScale(1); // The argument is a factor on top of the chosen scale.
     }
 }
 

@@ -36,6 +36,7 @@ MainWindow::MainWindow(Startup startup) : startup_(std::move(startup)) {
     pages_->showPage(pageToStartOn());
     openStartupFiles();
     if (!startup_.isUnattended) {
+        // The journal saves rows as they are measured. Starting it offers those of a window that crashed.
         QMetaObject::invokeMethod(&document_, &ResultsDocument::startJournal, Qt::QueuedConnection);
         if (kernel_->document().startRecovery()) {
             status_->setText("The editor has the unsaved kernel from when KernelScope last ended");
@@ -306,7 +307,7 @@ void MainWindow::showError(const Diagnostic& error) {
 
 void MainWindow::closeEvent(QCloseEvent* event) {
     if (startup_.isUnattended) {
-        return;
+        return; // The event is accepted by default, so the window closes.
     }
     // Ask about both the unsaved kernel and the unsaved results before discarding either. An export of the
     // results ends only later, so in that case this event is refused. The window is then closed a second

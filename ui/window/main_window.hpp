@@ -97,9 +97,9 @@ private:
     std::unique_ptr<Appearance> appearance_;
     QLabel* status_ = plainLabel("status");
     QProgressBar* progress_ = new QProgressBar;
-    bool startsWithKernel_ = false;
-    bool isStarted_ = false; ///< The devices are listed, and what the command line asks for has begun.
-    bool mayClose_ = false;  ///< The user has answered every question about unsaved work.
+    bool startsWithKernel_ = false; ///< One of `startup_.files` opens in the editor.
+    bool isStarted_ = false;        ///< The devices are listed, and what the command line asks for has begun.
+    bool mayClose_ = false;         ///< The user has answered every question about unsaved work.
 };
 
 } // namespace kernelscope

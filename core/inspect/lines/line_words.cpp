@@ -32,6 +32,8 @@ std::string describeAccess(const AccessCost& access) {
     if (access.space == MemorySpace::Local && !access.array.empty()) {
         text += " (local)";
     }
+    // A transaction is a sector of 32 bytes in global memory. In local memory it is a pass, in which each
+    // bank serves one word.
     const std::string count = perRequest(access.transactions, access);
     std::string unit;
     if (access.space == MemorySpace::Global) {
@@ -41,6 +43,7 @@ std::string describeAccess(const AccessCost& access) {
     }
     text += fmt::format(": {} {} a request, ideal {}", count, unit, perRequest(access.ideal, access));
     const std::string meetingLanes = perRequest(access.collidingLaneSum, access);
+    // For an atomic, this is the most lanes of a request that share one address, averaged over the requests.
     // The sum is 0 if it is not known, and a mean of 1 says that each lane has an address of its own.
     if (access.collidingLaneSum > 0 && meetingLanes != "1") {
         text += fmt::format("; {} lanes meet", meetingLanes);

@@ -88,6 +88,7 @@ std::vector<Override> parseOverrides(std::string_view text) {
         std::vector<Override> overrides;
         const tomlKeys::Keys keys(root, "an overrides file", {"schema", "kernels"});
         for (const toml::node* node : keys.tables("kernels")) {
+            // Each override becomes one order to the recorder, whose file has a fixed number of counters.
             if (overrides.size() == ksr::maxOrders) {
                 tomlKeys::refuse(tomlKeys::lineOf(*node), "the limit is {} kernels", ksr::maxOrders);
             }

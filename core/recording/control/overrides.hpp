@@ -9,7 +9,7 @@ struct LaunchFilter {
     std::string kernel;
     std::optional<Extent> grid;
     std::string device;
-    // Of the source and the build options of the kernel's OpenCL program.
+    // Hashes of the source and the build options of the kernel's OpenCL program.
     std::uint32_t sourceHash = 0;
     std::uint32_t optionsHash = 0;
 
