@@ -83,6 +83,7 @@ ExitStatus tuneApplication(const Application& application, const std::string& ov
     TuningStepPrinter printer(application.front());
     const std::vector<Override> overrides =
         tuneProgram({application, overridesPath, groups}, findLocalDevices, runQuietly, printer);
+    // tuneProgram() has written the file in either case.
     if (overrides.empty()) {
         printLine("There is no gain from other groups, so {} changes nothing.", overridesPath);
     } else {

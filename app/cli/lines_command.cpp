@@ -58,6 +58,7 @@ std::vector<Result> collectLineCosts(std::vector<Job> jobs, const std::optional<
     }
     loop.exec();
     progress.clear();
+    // A rejection is an error in the job file that has ended the run.
     if (const auto& mistake = queue.rejection()) {
         throw InputError(*mistake);
     }

@@ -36,7 +36,8 @@ std::string sentenceOn(const Change& change, const VersusSettings& settings, boo
     return sentence + '.';
 }
 
-/// Returns whether the changes pass the gate.
+/// Returns whether the changes, one for each pair of jobs, pass the gate: the pass or fail for CI. A job that
+/// is slower or now fails does not pass, and --strict adds further objections.
 bool printVerdict(const VersusCampaign& campaign, const VersusSettings& settings, const GateOptions& gate) {
     const std::vector<Change> changes = campaign.changes();
     const JudgedChanges judged{.changes = changes,

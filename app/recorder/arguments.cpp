@@ -1,5 +1,6 @@
 // Remembers the arguments that the program sets on its kernels. Only captures and overrides need them, so
-// these hooks are installed only if there are orders (see Order). The file also counts open user events.
+// these hooks are installed only if there are orders, which are KernelScope's requests to capture or override
+// launches. The file also counts open user events.
 
 #include "arguments.hpp"
 
@@ -22,7 +23,9 @@ std::unordered_map<const void*, LiveObject>& liveObjects() {
     return *objects;
 }
 
-cl_icd_dispatch belowArgumentHooks; ///< The functions that this file's hooks have replaced.
+/// The functions that this file's hooks have replaced. Some are the recorder's own hooks, which record
+/// allocations. A call through `driver` would skip those.
+cl_icd_dispatch belowArgumentHooks;
 std::atomic<int> openUserEvents;
 
 /// Calls a function that creates a memory object or a sampler, and adds the result to liveObjects().
@@ -73,6 +76,7 @@ cl_int setArgument(cl_kernel kernel, cl_uint index, std::size_t size, const void
         return status;
     }
     if (value == nullptr) {
+        // Local memory, or a null pointer.
         storeArgument(kernel, index, {ArgumentKind::Empty, size});
     } else {
         storeArgument(kernel, index, {ArgumentKind::Value, size, {static_cast<const char*>(value), size}});

@@ -16,7 +16,7 @@ Handle handleIn(const Argument& argument) {
 
 /// Whether the program has made a user event and not yet completed it. A command may be waiting for that
 /// event, so the recorder could deadlock if it waited for the command. User events are counted only if there
-/// are orders (see Order).
+/// are orders, which are KernelScope's requests to capture or override launches.
 bool hasOpenUserEvents();
 
 } // namespace kernelscope::recorder

@@ -51,6 +51,7 @@ void ItemPath::executed(const oclgrind::WorkItem& item, const llvm::Instruction&
     } else if (instruction.isTerminator()) {
         isBetweenBlocks_ = true;
     } else if (calledBody(instruction) != nullptr) {
+        // A call of one of the user's functions. Built-in functions have no body, and get no frame.
         frames_.push_back({moment(&instruction), weight()});
         isBetweenBlocks_ = true;
     } else if (auto& sampler = frames_.back().sampler) {

@@ -13,6 +13,7 @@ namespace kernelscope {
 /// what in a reduction or a scan.
 class ValueFlow {
 public:
+    /// Indices into a local array. They do not say which array, if the kernel has several.
     using Elements = std::set<std::uint64_t>;
 
     void loaded(const llvm::Instruction& load, std::uint64_t element) { sources_[&load] = {element}; }

@@ -8,7 +8,8 @@
 
 namespace kernelscope {
 
-/// The limits that `summary` has measured, for one device or several.
+/// The limits of one device or several. A summary is the record of a run without rows, in which a device's
+/// rates were measured.
 Report reportOfLimits(std::span<const std::shared_ptr<const RunRecord>> summaries);
 
 /// Sums up the run behind "Measure this device": five built-in cases over a range of sizes on one device.

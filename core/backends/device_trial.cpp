@@ -60,6 +60,7 @@ const DeviceMemory& DeviceTrial::inputBuffer() const {
     return bufferAt(static_cast<std::size_t>(planned - plan_.buffers.begin()));
 }
 
+// A resident array is an input or an answer that stays on the device for later trials.
 bool DeviceTrial::makeResident(std::span<const std::shared_ptr<const HostArray>> arrays) {
     std::uint64_t bytes = plan_.bytes();
     std::uint64_t largest = 0;
@@ -74,6 +75,7 @@ bool DeviceTrial::makeResident(std::span<const std::shared_ptr<const HostArray>>
     if (!fits || !info.hasLong || info.usesHostCores()) {
         arrays = {};
     }
+    // With no arrays, this frees the copies of earlier calls.
     resources_.residents.retainOnly(arrays);
     return !arrays.empty();
 }
@@ -97,6 +99,7 @@ std::span<const std::byte> DeviceTrial::read(std::size_t buffer, std::uint64_t f
     return memory_.read(buffer, first, count);
 }
 
+// Compares on the device, with a resident array. False is no mismatch: the host then has to compare.
 bool DeviceTrial::surelyHolds(std::size_t buffer, std::uint64_t first, ArrayView values, Tolerance tolerance,
                               std::span<const float> scales) {
     memory_.copyImagesToBuffers();
@@ -201,11 +204,13 @@ void DeviceTrial::enqueueCopyBack(std::span<const std::uint64_t> bytes,
         const std::span<std::byte> target = copyBackTarget_->bytes();
         for (std::uint64_t first = 0; first < bytes[output]; first += target.size()) {
             const std::uint64_t count = std::min(target.size(), bytes[output] - first);
+            // The outputs come first among the plan's buffers, so an output's number is its buffer's index.
             events.push_back(device_.read(bufferAt(output), first, target.first(count)));
         }
     }
 }
 
+// An empty result is no failure. The timer has switched to the host's clock, so earlier samples are void.
 std::optional<double> DeviceTrial::time(CacheState cache, std::span<const std::uint64_t> copyBackBytes) {
     if (!copyBackBytes.empty() && !copyBackTarget_) {
         // An output that is larger than the host buffer is read into it in chunks.

@@ -17,7 +17,7 @@ public:
 class DeviceTrial : public Trial, private StepwiseTrial {
 public:
     /// Builds the kernels. Throws BuildError and Unsupported. Turn `hasGuards` off for a simulator, since
-    /// guards would hide out-of-bounds accesses from it.
+    /// guards, the margins of known bytes around each buffer, would hide out-of-bounds accesses from it.
     DeviceTrial(TrialResources& resources, LaunchPlan plan, bool hasGuards = true);
     DeviceTrial(const DeviceTrial&) = delete;
     DeviceTrial& operator=(const DeviceTrial&) = delete;

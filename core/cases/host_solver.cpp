@@ -47,6 +47,7 @@ std::vector<SumOf<T>> blockOffsets(std::span<const T> values) {
                  [&](std::uint64_t block, std::uint64_t first, std::uint64_t count) {
                      offsets[block] = static_cast<SumOf<T>>(blockSum(values.data() + first, count));
                  });
+    // For floats this sum is far more precise than T, so the number of blocks does not add to the error.
     ReferenceSum<SumOf<T>> running;
     for (SumOf<T>& offset : offsets) {
         const SumOf<T> sumOfBlock = offset;
@@ -135,7 +136,8 @@ void countInBins(std::span<const T> values, const Binner& binner, std::uint64_t 
     }
 }
 
-/// The depth (see SumDepth) of blockSum(): along one partial sum, and then across all of them.
+/// The depth of blockSum(), which is the most roundings that a term goes through: along one partial sum, and
+/// then across all of them.
 constexpr double blockDepth = (static_cast<double>(blockSize) / partialSums) + partialSums;
 
 } // namespace

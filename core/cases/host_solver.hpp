@@ -17,7 +17,8 @@ struct HostSolver {
     using Outputs = std::span<const std::span<std::byte>>;
 
     std::function<void(ArrayView input, Outputs outputs)> solve;
-    SumDepth depth; ///< Of its float sums, for validation.
+    /// The most roundings that a term of its float sums goes through. Validation derives its bound from it.
+    SumDepth depth;
 };
 
 HostSolver hostReduce();

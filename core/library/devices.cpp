@@ -47,6 +47,7 @@ struct Memory : kernelscope::UntypedBuffer {
 };
 
 Device DeviceState::wrap(const kernelscope::Device& device) {
+    // The library promises the driver's own name and count of compute units, which info() may correct.
     return Device(std::make_shared<DeviceState>(DeviceState{device, publicInfo(device.driversInfo())}));
 }
 

@@ -9,7 +9,8 @@
 
 namespace kernelscope {
 
-/// What the text of a source says about a struct. The compiler has yet to confirm it.
+/// What the text of a source says about a struct. The compiler has yet to confirm it: a probe program asks it
+/// for the type and the offset of each path.
 struct StructMembers {
     /// The path to each member that is not itself a struct, with 0 for every index: "near[0].id".
     std::vector<std::string> paths;

@@ -37,6 +37,7 @@ std::array<double, 5> partsOf(const Recording& recording, const TimeSpan& range)
         }
     };
     for (const Activity& activity : recording.activities) {
+        // `work` is the time on the device, known only if `isTimed`. `call` is the host's time in the call.
         if (activity.isTimed) {
             add(activity.kind == ksr::Kind::Launch ? TimeUse::Kernels : TimeUse::Transfers, activity.work);
         }
@@ -63,9 +64,12 @@ std::array<double, 5> partsOf(const Recording& recording, const TimeSpan& range)
 struct RowTally {
     TimeUse::Row row;
     std::vector<double> timesUs;
+    /// By index into Recording::shapes, which is what a launch's `subject` holds.
     std::map<std::uint32_t, double> timeByShape;
 
     void add(const Activity& activity) {
+        // A command is a call that queues work. Its span is the device's time, or empty if that is unknown.
+        // The span of any other call is the host's time.
         const double time = activity.span().microseconds();
         row.kind = activity.kind;
         ++row.count;

@@ -43,7 +43,7 @@ Job jobOf(const Sweep& sweep, Workload workload);
 /// `areRanked`, since all its candidates must have one answer (see JobResolver).
 JobResolver resolverOf(const Sweep& sweep, bool areRanked = false);
 
-/// The combinations of grid, group, wave and items.
+/// The combinations of grid, group, wave and items, which are the elements for each work-item and step.
 std::vector<DispatchSettings> expandDispatches(const Sweep& sweep);
 
 /// These count jobs and dispatches without creating them. Both throw InputError above maxJobs.

@@ -175,6 +175,7 @@ void Machine::reportWaiting() {
 
 void Machine::handleLinkUp() {
     isUp_ = true;
+    // From now on, hanging up closes the launcher's input and gives it time to exit cleanly.
     launcher_->setEndsByItself();
     for (const query::Relay& message : unsent_) {
         link_->send(message);

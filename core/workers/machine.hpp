@@ -23,7 +23,7 @@ signals:
 
 /// A remote machine, reached by running its launcher once. The launcher starts a relay worker, which starts
 /// the workers that run jobs. One login or allocation thus serves them all, and survives a kernel crash. The
-/// connection to the relay is called the link.
+/// connection to the relay is called the link. A launcher is a command prefix, such as "ssh gpu1".
 class Machine : public QObject {
     Q_OBJECT
 

@@ -53,6 +53,8 @@ void WorkerProcess::limitTime(std::chrono::seconds limit) {
 }
 
 void WorkerProcess::handleSilence(std::chrono::seconds silenceLimit) {
+    // A login or a cluster's queue may take any time. A launcher's own connection never counts as open, so
+    // its silence matters only after the greeting.
     if (isGreeted_ || wasOpen_) {
         giveUp(Status::TimedOut,
                fmt::format("the worker gave no sign of life for {} s", silenceLimit.count()));

@@ -37,6 +37,7 @@ public:
     void limitTime(std::chrono::seconds limit);
 
     [[nodiscard]] const std::string& host() const { return host_; }
+    /// Whether the connection ended because the worker's whole machine became unreachable.
     [[nodiscard]] bool isCutOff() const { return connection_ && connection_->isCutOff(); }
 
     /// Text that came before the worker's first message, such as the output of a login script.

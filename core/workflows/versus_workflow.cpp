@@ -36,6 +36,8 @@ std::shared_ptr<JobPair::Side> validatedSideOf(const RowOfRun& measured, const D
         JobPair::Side{.job = *job, .isValidated = true, .row = measured.row});
 }
 
+/// In a Change, `before` is the baseline's row and `after` the candidate's. One is null if a job has no
+/// partner.
 bool hasMeasuredCandidate(const Change& change) {
     return change.after != nullptr && isMeasured(change.after->status);
 }

@@ -22,7 +22,8 @@ namespace {
 
 using File = KernelDocument::File;
 
-// A draft is the JSON file that backs up the open kernel's unsaved work.
+// A draft is the JSON file that backs up the open kernel's unsaved work. The draft job of setDraftJob() is
+// something else: a job that the form has made.
 constexpr int draftSchema = 1;
 
 File readFile(const QString& path, std::uint64_t maxBytes) {
@@ -167,6 +168,7 @@ void KernelDocument::open(File file, std::vector<std::string> assignments) {
         replace("", {}, std::move(file));
         return;
     }
+    // The first line of a saved copy names its variant. With an unknown name, it opens as any other source.
     std::string variant = variantNamedIn(file.text.toStdString());
     if (variantNamed(variant) == nullptr) {
         variant.clear();

@@ -17,7 +17,9 @@ class KernelDocument : public QObject {
 
 public:
     struct File {
-        QString path; ///< The file's path, or the suggested one if it has not been saved yet.
+        /// The file's path, or the suggested one if it has not been saved yet. Empty if the document has no
+        /// such file, as a copy of a variant has no job.
+        QString path;
         QString text;
         /// The text as it was when it was last opened or saved.
         QString savedText;
@@ -69,7 +71,8 @@ public:
     [[nodiscard]] QString includesState() const;
 
     /// Returns `options` adjusted to run this kernel, including its unsaved edits. A copy of a variant
-    /// retains the other options. For a job file, only those that the definition lists are passed on.
+    /// retains the other options. For a job file, only the devices, the sizes, the seed, the comment, the
+    /// tolerance and the timing options are passed on.
     [[nodiscard]] RunOptions applyTo(RunOptions options) const;
 
 signals:

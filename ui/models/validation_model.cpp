@@ -25,6 +25,8 @@ void ValidationModel::refresh() {
     devices_ = std::move(devices);
     shortDevices_ = set.shortDeviceLabels();
     cells_.assign(cases_.size() * devices_.size(), {});
+    // A series is one configuration on one device, with the latest row of each size. Each origin of rows,
+    // such as an opened file, counts as a device of its own, unless it is an edit of a kernel.
     for (const Series& series : set.series()) {
         const auto caseNumber =
             static_cast<std::size_t>(std::ranges::find(cases_, series.caseName) - cases_.begin());
@@ -100,6 +102,7 @@ QVariant ValidationModel::data(const QModelIndex& index, int role) const {
     if (tally.isEmpty()) {
         return {};
     }
+    // A failure if any job failed, and otherwise Passed if any passed. The cell counts only that status.
     const Status status = tally.overallStatus();
     QColor colour = statusColour(status, QApplication::palette());
     switch (role) {

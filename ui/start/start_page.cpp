@@ -27,6 +27,7 @@ QString overviewDescription(const DeviceModel& devices) {
     if (ticked.empty()) {
         return "Tick a device first.";
     }
+    // The first ticked device other than the host baseline, or else that baseline.
     const DeviceInfo device = devices.firstOpenclDevice().value_or(ticked.front());
     return QString(
                "Times five kernels on %1, checks every result, and sums them up in words. It takes ten to "

@@ -8,7 +8,7 @@ namespace {
 /// A cluster with this many allowed combinations is sampled instead of listed.
 constexpr std::size_t mostKnown = 1'000'000;
 constexpr std::size_t sampleSize = 4096;
-/// The tries for all the random walks that sample one cluster.
+/// The tries for all the random walks that sample one cluster. A try gives one value to one parameter.
 constexpr std::uint64_t triesForSample = maxTries / 4;
 /// The tries for finding out whether a conflict remains without one of its constraints.
 constexpr std::uint64_t triesForConflict = maxTries / 20;
@@ -46,6 +46,7 @@ void AllowedPoints::formClusters() {
         }
         firstParameterOf.push_back(first);
     }
+    // Merging leaves some clusters empty. Each has one combination, the empty one, so it changes no count.
     clusters_.resize(count + 1);
     for (std::size_t axis = 0; axis < count; ++axis) {
         clusters_[clusterOf[axis]].members.push_back(axis);
@@ -144,6 +145,7 @@ Diagnostic AllowedPoints::whyNone() const {
             }
         }
         try {
+            // Stopped means that the walk found a combination. Running out of tries counts as finding none.
             if (Walk(file_, named, others, sizes_).run(triesForConflict, stopAtOnce) != Walk::End::Stopped) {
                 conflicting = others;
             }

@@ -84,6 +84,7 @@ std::vector<Entry> Entry::items(std::size_t most) const {
 }
 
 LocatedText Entry::text() const {
+    // Kind::Text also covers numbers, true and false.
     if (isGiven() && node_->kind != JsonNode::Kind::Text) {
         refuse("it must be a single value, not a list or an object");
     }

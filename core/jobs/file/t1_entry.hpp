@@ -7,8 +7,9 @@
 
 namespace kernelscope::t1 {
 
-/// A value in a T1 file, or the place where one is missing. It knows its path of keys and its line, for
-/// messages. Keys and choices match in any letter case. All methods throw InputError.
+/// A value in a T1 file, or the place where one is missing. T1 is the JSON format in which Kernel Tuner and
+/// KTT describe a tuning problem. An entry knows its path of keys and its line, for messages. Keys and
+/// choices match in any letter case. All methods throw InputError.
 class Entry {
 public:
     /// `root` must outlive the entry and all that come from it.
