@@ -44,9 +44,12 @@ std::string strictObjectionTo(const Change& change) {
         (change.before == nullptr || isMeasured(change.before->status))) {
         return "now missing";
     }
+    // A job that newly fails is a regression, so this is one that did not pass before either, or is new.
+    // Unsupported and Cancelled do not count as failures.
     if (!change.isRegression() && change.after != nullptr && isFailure(change.after->status)) {
         return "failing";
     }
+    // Matched means that both runs have the job. It says nothing about the outputs.
     if (!change.isMatched() || change.isRegression()) {
         return "";
     }

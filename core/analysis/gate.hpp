@@ -8,7 +8,8 @@ namespace kernelscope {
 /// unsupported", "now unchecked" or "too noisy". Empty if --strict has no objection of its own.
 std::string strictObjectionTo(const Change& change);
 
-/// Whether this row makes `compare` or `versus` exit with 1.
+/// Whether this row makes `compare` or `versus` exit with 1. A regression, which is a job that is slower or
+/// newly fails, always does.
 bool failsGate(const Change& change, bool isStrict);
 
 /// Returns warnings about the comparison itself: that the threshold is finer than the measurements can

@@ -16,6 +16,7 @@ TimeSpan steadySpanOf(const Recording& program) {
         if (count <= 2) {
             span.start = activity.call.start;
         }
+        // span() is the launch's time on the device. If that is unknown, it is the moment of the host's call.
         span.end = std::max(span.end, activity.span().end);
     }
     return span;

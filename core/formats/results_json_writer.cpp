@@ -107,6 +107,7 @@ void writeCells(JsonWriter& json, const Result& row) {
             json.value(text);
         }
     }
+    // A job file's sizes and parameters, which each have a column of their own. A built-in case has none.
     for (const auto& [name, text] : axisCellsOf(row)) {
         json.key(name);
         if (isPlainNumber(text)) {
@@ -131,12 +132,15 @@ void ResultsJsonWriter::write(const ResultsFile& results, JsonLayout layout, con
     json.member("format", resultsJsonFormat);
     json.member("schema", resultsSchema);
 
+    // A summary describes a device and its measured rates. It has the form of a run, but is stored apart from
+    // the rows.
     json.beginList("summaries");
     for (const auto& summary : results.summaries) {
         writeRun(json, *summary);
     }
     json.endList();
 
+    // Rows share their runs and builds through pointers. Each is written once, and a row gives its number.
     json.beginList("runs");
     for (const Result& row : results.rows) {
         if (assignNumberIfNew(runs_, row.run)) {

@@ -72,6 +72,8 @@ std::string headingOf(std::string_view cell) {
 /// throws InputError.
 bool commaSeparates(const Rows& rows, const std::string& column) {
     static const QRegularExpression oneNumber(R"(^[-+]?[\d.]+(?:,\d+(?:[eE][-+]?\d+)?)?$)");
+    // A value cell is a number, but also a mistyped number or a placeholder such as "n/a". Those must cause
+    // an error later, and not be skipped as headings.
     const auto isHeading = [](const NumberedRow& row) {
         return std::ranges::none_of(row.cells, isValueCell);
     };
@@ -256,6 +258,7 @@ void findUnnamedColumn(std::string_view opening, const Rows& rows, const std::st
         throw InputError("no column holds numbers");
     }
     layout.firstLine = data->line;
+    // Throws if a row above the data is more likely data that cannot be read, such as "apple,$10".
     requireNoDataInPreamble(opening, {rows.begin(), data}, layout, numeric);
     const std::size_t width = typical.back().cells.size();
     Row headings;

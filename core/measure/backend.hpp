@@ -92,7 +92,8 @@ public:
 
     /// Compares a buffer, from element `first` on, with `values` on the device, if those are part of a
     /// resident array. True means that they match within the tolerance. After false, the caller must compare
-    /// them on the host.
+    /// them on the host. `scales` is empty, or has for each value the magnitude of the terms that were added
+    /// to give it. The relative tolerance applies to that, where it is the larger.
     [[nodiscard]] virtual bool surelyHolds(std::size_t /*buffer*/, std::uint64_t /*first*/,
                                            ArrayView /*values*/, Tolerance /*tolerance*/,
                                            std::span<const float> /*scales*/) {
@@ -136,8 +137,9 @@ public:
     /// Plans and builds, and notes in `row` what will be launched. Throws Unsupported and BuildError.
     virtual std::unique_ptr<Trial> prepare(const Job& job, Result& row, RunObserver& observer) = 0;
 
-    /// Returns the copy that `job` describes, loaded and validated, if the backend can do that without data
-    /// from the host. Throws if the copy is wrong.
+    /// `job` is the memory copy with which CopyGauge measures the device's copy rate. Returns its trial,
+    /// loaded and validated, or null if that needs data from the host, and the caller then uses prepare().
+    /// Throws if the copy is wrong.
     virtual std::unique_ptr<Trial> prepareCopy(const Job& /*job*/, RunObserver& /*observer*/) {
         return nullptr;
     }

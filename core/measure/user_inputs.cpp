@@ -12,6 +12,8 @@ void UserInputs::switchTo(const UserWorkload& workload) {
 
 std::optional<ArrayView> UserInputs::valuesOf(std::size_t buffer, InputSet set) {
     if (const auto recipe = recipeOf(workload_, buffer, set)) {
+        // The recipe's set may differ from `set`. A buffer that may decide an address, for example, has the
+        // same values in several sets, and these share one entry.
         Generated& generated = generated_[{buffer, recipe->set}];
         if (!generated.values) {
             generated = {*recipe, std::make_shared<HostArray>(generateValues(*recipe))};
@@ -59,6 +61,8 @@ bool UserInputs::change(Trial& trial, InputSet from, InputSet set) {
 bool UserInputs::giveUnseen(Trial& trial, std::uint64_t number) const {
     bool hasChanged = false;
     for (std::size_t index = 0; index < workload_.buffers.size(); ++index) {
+        // Unrelated is the set without a known answer. Where that is safe, it ignores stated ranges, and
+        // replaces the values of files too.
         auto recipe = recipeOf(workload_, index, InputSet::Unrelated);
         if (recipe && isReplaced(workload_, index, InputSet::Unrelated)) {
             // The 1 passes over the seed of the unrelated inputs themselves, which a launch may have had.

@@ -135,6 +135,7 @@ std::vector<Extent> parseExtents(std::string_view text) {
         for (const std::uint64_t x : parseCounts(axes[0])) {
             extents.push_back({x, y, z});
         }
+        // Each extent becomes a job of the sweep, so this throws if there are too many.
         requireFewEnoughJobs(extents.size());
     }
     return extents;

@@ -18,7 +18,9 @@ struct EnumNames<MemoryOperation> {
     static constexpr std::array names{"load", "store", "atomic"};
 };
 
-/// One read, write or atomic of the source.
+/// One read, write or atomic of the source. A request is one execution of it by a wave (a warp), whose
+/// work-items are its lanes. A transaction is a 32-byte sector of global memory, or one pass over the banks
+/// of local memory.
 struct AccessCost {
     MemorySpace space = MemorySpace::Global;
     MemoryOperation operation = MemoryOperation::Load;

@@ -9,6 +9,7 @@ UntypedBuffer::UntypedBuffer(Device device, ElementType type, std::uint64_t size
         throw Unsupported("a buffer of {} is above the device's limit of {}", formatBytes(wanted),
                           formatBytes(device_.info().maxBufferBytes));
     }
+    // allocatedBytes() is at least one element, since OpenCL has no empty buffers.
     handle_ = cl::Buffer(device_.context(), CL_MEM_READ_WRITE, allocatedBytes());
 }
 

@@ -119,6 +119,7 @@ std::uint64_t Kernel::maxGroupSize() const {
 // devices are therefore not tested here, but in launch().
 void Kernel::requireGroupFits(std::uint64_t size) const {
     const std::uint64_t limit = maxGroupSize();
+    // The major compute capability is 0 for other vendors.
     if (size > limit && device_.info().nvidiaMajor == 0) {
         throw GroupTooLarge(size, limit, nameOfGroupLimit);
     }

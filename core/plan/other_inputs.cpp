@@ -27,7 +27,8 @@ bool statesRange(const UserBuffer& buffer) {
     return buffer.filling && buffer.filling->range;
 }
 
-/// Whether the buffer's other inputs may lie outside its usual range.
+/// Whether the buffer's other inputs may lie outside its usual range. mayHoldAnyValues() means that the
+/// kernels stay in bounds whatever the buffer holds, as far as their source shows.
 bool mayLeaveItsRange(const UserWorkload& workload, std::size_t index) {
     const UserBuffer& buffer = workload.buffers[index];
     const bool hasAllValuesAlready = buffer.image && buffer.image->isNormalised;
@@ -53,6 +54,8 @@ std::uint64_t fanInOf(const UserWorkload& workload, std::size_t index) {
     const UserBuffer& buffer = workload.buffers[index];
     const std::uint64_t outputs = countOutputElements(workload);
     const bool hasFewOutputs = outputs < 16;
+    // heavyTerms is about how many terms of each sum keep their value in the set Sparse, which shrinks the
+    // rest. A buffer that Steers may decide an address or a loop, and only ever gets another seed.
     const std::uint64_t fewestTerms = hasFewOutputs ? 2 : 4 * heavyTerms;
     const bool isReduced = buffer.influence != Influence::Steers && buffer.count() / outputs >= fewestTerms;
     if (!isReduced) {
@@ -145,6 +148,7 @@ bool replacesAllData(const UserWorkload& workload, InputSet set) {
 
 std::vector<InputSet> otherInputsOf(const UserWorkload& workload) {
     const UserProgram& program = *workload.program;
+    // `reference` is a reference kernel, and `answerSource` another job whose outputs this one must match.
     const bool canJudgeOtherInputs =
         workload.reference || workload.answerSource || program.pythonReference || program.verifyFunction;
     if (!canJudgeOtherInputs) {
@@ -173,6 +177,9 @@ std::vector<InputSet> otherInputsOf(const UserWorkload& workload) {
     if (!hasGeneratedInput) {
         return {};
     }
+    // Reseeded is the same kind of data from another seed, and Wide has both signs and tiny to large values.
+    // Whole has small whole numbers. In Sparse most terms are near zero, and in Balanced they cancel, so that
+    // a lost term of a sum shows.
     std::vector sets{InputSet::Reseeded};
     if (mayWidenRange && program.verifyFunction) {
         // A Python verify function makes its own comparison, whose tolerance cannot be widened for terms that

@@ -17,8 +17,9 @@ bool isReplaced(const UserWorkload& workload, std::size_t buffer, InputSet set);
 /// still depend on the buffers that were left.
 bool replacesAllData(const UserWorkload& workload, InputSet set);
 
-/// The sets of inputs to validate with after the timing. There are at most as many as garbageAfterTiming has
-/// entries. Empty if the job generates no data, or if nothing can tell the right answer for other data.
+/// The sets of inputs to validate with after the timing. There are at most three, since each takes an entry
+/// of garbageAfterTiming. Empty if the job generates no data, or if nothing can tell the right answer for
+/// other data.
 std::vector<InputSet> otherInputsOf(const UserWorkload& workload);
 
 /// The set with smaller values to try if a reference has no answer for `set`. Empty if there is none.

@@ -16,8 +16,9 @@ std::string formatText(const Report& report, std::string_view indent = "");
 /// The sections of a long answer, with an empty line between them.
 std::string formatText(std::span<const Report> sections);
 
-/// For a comment on a pull request. Only verbatim notes and columns of names may hold a user's text. The
-/// subject is shown only if there is a headline.
+/// For a comment on a pull request. Only notes with `isVerbatim` and table columns of Content::Names may hold
+/// a user's text, since those are put in code spans and cannot become markup. The report's `subject` is shown
+/// only if there is a headline.
 std::string formatMarkdown(const Report& report);
 
 /// HTML shows at most this many rows of a table. A longer table slows a browser down, and belongs in a

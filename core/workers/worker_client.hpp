@@ -42,7 +42,9 @@ public:
         enqueue({std::move(query), Reply(Answer()).index(), passOn});
     }
 
-    /// See WorkerProcess::limitTime().
+    /// Reports the worker as lost if it is still in use `limit` after it first answered. The limit covers all
+    /// queries together, but not the wait for a login or a cluster's queue. Call this right after
+    /// construction.
     void limitTime(std::chrono::seconds limit) { worker_->limitTime(limit); }
 
     /// The name of the worker's machine. It is known by the time of the first reply.

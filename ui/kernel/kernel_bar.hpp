@@ -15,7 +15,8 @@ public:
     /// `sizes` is the setup's field for sizes, which moves from the setup into this bar.
     KernelBar(Page& page, KernelDocument& kernel, QWidget* sizes);
 
-    /// Shows only the fields that apply. For example, the job form has a field for sizes of its own.
+    /// Shows only the fields that apply. `usesForm` means that the job is edited in a form and not as text,
+    /// as for a source that was opened without a job file. The form has a field for sizes of its own.
     void arrangeFor(bool usesForm, bool isExercise);
     /// The text of the Budget field, which limits the tuning of a job. Empty while the field is hidden.
     [[nodiscard]] std::string budget() const;

@@ -27,6 +27,8 @@ QMenu* makeExamplesMenu(Workspace& workspace, QWidget* parent) {
     menu->setIcon(iconNamed("description"));
     for (const Example& example : allExamples()) {
         menu->addAction(example.title, menu, [&workspace, example] {
+            // installedPathOf() first copies any missing examples to the user's data folder, which can fail.
+            // guarded() reports the InputError.
             workspace.commands.guarded([&] { emit workspace.fileWanted(installedPathOf(example)); });
         });
     }

@@ -122,6 +122,7 @@ void PlotChoices::arrangeFor(PlotTab tab) {
     using enum PlotTab;
     const bool plotsOneDevice = tab == Ladder || tab == Sweep || tab == Ranking;
     // Tabs past Explain are pages that PlotPanel::addPage() has added, and have no name in PlotTab.
+    // That leaves Curves, Bars, Ladder, Sweep, Ranking and Roofline.
     const bool hasChoices = tab > Empty && tab < Explain && tab != Tuning;
     setVisible(hasChoices);
     // The lists of cases and of devices start with an entry for all, so only a third entry makes a real

@@ -87,6 +87,8 @@ void ResultsDocument::askAndExport(const QString& suggestedName, const std::func
             }
             return copy->rows.size();
         },
+        // `written` holds the runs' revision numbers from the start of the export. A run that gains rows
+        // meanwhile therefore still counts as unsaved.
         [this, path, isJson, whenWritten, written = results_.unexported()](std::size_t count) {
             --exportsUnderWay_;
             results_.markExported(written);

@@ -24,6 +24,7 @@ std::span<const CommandSpec> commandSpecs() {
          "Copy the kernelscope-cli command that does the same"},
         {Filter, "find", "&Filter rows", "filter_list", "Ctrl+F", ""},
         {Run, "run", "&Run", "play_arrow", "F5; Ctrl+R", "Time and validate the ticked cases"},
+        // A ladder is a case's variants in order, from the simplest to the most optimised.
         {RunLadder, "runLadder", "Run &ladder", "stairs", "F6", "Run every variant of the ticked cases"},
         {Tune, "tune", "&Tune", "tune", "F7", "Search for the fastest variant, dispatch and parameters"},
         {Survey, "survey", "&Measure limits", "straighten", "F8",
@@ -41,6 +42,7 @@ std::span<const CommandSpec> commandSpecs() {
          "Put this result's variant and dispatch into the setup"},
         {SaveDispatch, "saveDispatch", "&Save dispatch…", "save_alt", "",
          "Save this result's variant and dispatch as a dispatch file"},
+        // "auto" is the variant name that selects the fastest known variant. It tries a kept tuning first.
         {Keep, "keep", "&Keep for auto", "bookmark_add", "",
          "Let auto run this variant and dispatch on this device and driver"},
         {ExportTrace, "trace", "Export &trace…", "view_timeline", "",

@@ -25,6 +25,7 @@ std::string describeAgainstIdeal(const MemoryRequest& request, const char* one, 
 void addSectors(const MemoryRequest& request, RequestDiagram& diagram) {
     // A word is four bytes, the width of a bank, in global memory too.
     constexpr std::uint64_t wordsInSector = sectorBytes / bankBytes;
+    // pieces() gives the indexes of the aligned pieces of that size that the lanes touch, sorted, each once.
     const std::vector<std::uint64_t> sectors = request.pieces(sectorBytes);
     for (std::size_t index = 0; index < sectors.size(); ++index) {
         const bool followsGap = index > 0 && sectors[index] > sectors[index - 1] + 1;

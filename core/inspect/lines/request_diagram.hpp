@@ -23,7 +23,8 @@ struct RequestDiagram {
     std::string summary;    ///< "32 sectors where 4 would do"
 };
 
-/// The diagram of the access's example request. `wave` is the number of lanes in a wave.
+/// The diagram of the access's example, which is its most wasteful request. A request is one execution of the
+/// access by a wave, and `wave` is the number of lanes in a wave.
 RequestDiagram diagramOf(const AccessCost& access, std::uint64_t wave);
 
 /// The access of the line that wastes most, or else costs most. Null if it has none.

@@ -9,12 +9,14 @@ namespace {
 
 std::optional<ElementType> givenTypeOf(const JobArgument::Field& field, const Scope& scope) {
     if (!field.type.isGiven()) {
+        // The type that the kernel declares will be used.
         return std::nullopt;
     }
     return scope.typeOf(field.type);
 }
 
 void requireVectorWidth(const JobArgument::Field& field, std::uint64_t line, const Scope& scope) {
+    // vectorWidths includes 1, so a single number passes too.
     if (std::ranges::count(vectorWidths, field.values.size()) == 0) {
         scope.refuse(line, "a vector has 2, 3, 4, 8 or 16 values, not {}", field.values.size());
     }

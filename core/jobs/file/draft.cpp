@@ -192,6 +192,7 @@ private:
         }
         const TypeFacts& type = parameter.type;
         buffer.type.text = nameOf(type.element.value_or(ElementType::U8));
+        // `type` is what the pointer points to. A struct has no `element`, and so becomes a row of bytes.
         const std::uint64_t numbersPerElement = type.bytes / byteSize(type.element.value_or(ElementType::U8));
         if (parameter.space == AddressSpace::Constant) {
             // A device may have as little as 64 KiB of constant memory, so the buffer is kept small.

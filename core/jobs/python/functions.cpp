@@ -149,6 +149,8 @@ public:
             const UserBuffer& buffer = workload_.buffers[index];
             if (buffer.filling) {
                 const ArrayFile file = addFilledBuffer(index, set);
+                // A job's launches may swap buffers. `firstName` is the name when the buffer is filled, and
+                // `name` the one after the last launch.
                 arrays.byName[buffer.firstName] = file;
                 arrays.byName[buffer.firstName + suffix] = file;
             }
@@ -397,6 +399,7 @@ PythonVerdict callVerifyFunction(const UserWorkload& workload, const PythonFunct
             }
             calls.push_back(std::move(arrays));
         }
+        // `calls` only sets the time limit: Python gets the timeout once for each call.
         run.calls = std::ssize(runs);
         if (!isKnownToReject) {
             // Testing the function with wrong values takes about this many calls for one output.
@@ -410,6 +413,8 @@ PythonVerdict callVerifyFunction(const UserWorkload& workload, const PythonFunct
         const std::size_t rejectedRun =
             std::min<std::size_t>(parseCount(reply["round"].text), runs.size() - 1);
         std::string circumstances = describeRejectedRun(workload, runs[rejectedRun]);
+        // The function may have been given other values of the parameters than the kernel. The hint names
+        // those that it uses, and is empty if there are none.
         const std::string hint = describeFixedParameters(workload.point.parameters,
                                                          workload.parametersForPython(), namesIn(reply));
         if (!hint.empty()) {
