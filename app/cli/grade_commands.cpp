@@ -64,6 +64,8 @@ std::string csvRowOf(const std::string& path, const std::string& exercise, const
     std::string seed;
     std::string source;
     if (!grade.rows.empty()) {
+        // The seed of the inputs is drawn anew for each answer. `source` is not the kernel's text, but a name
+        // that ends in a digest of it.
         seed = fmt::to_string(grade.seed);
         source = guardedText(grade.rows.front().source);
     }

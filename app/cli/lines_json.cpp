@@ -19,6 +19,8 @@ void writeAccess(JsonWriter& json, const AccessCost& access) {
     json.member("space", nameOf(access.space));
     json.member("operation", nameOf(access.operation));
     json.memberOrNull("array", access.array);
+    // The counts are for the whole job, and have fractions if they were scaled up from a sample of groups.
+    // `ideal` is the fewest transactions that could have carried the same bytes.
     json.member("requests", std::round(access.requests));
     json.member("transactions", std::round(access.transactions));
     json.member("ideal", std::round(access.ideal));

@@ -16,8 +16,8 @@ public:
 void runInTerminal(ActiveRun& run, const std::function<void(const Result&)>& show,
                    const std::function<std::string()>& progressText = {});
 
-/// A CampaignRunner that shows only a progress bar. Returns the last row, and throws Error if the user
-/// cancels.
+/// Runs a campaign with only a progress bar, as the CampaignRunner that some workflows take. Returns the last
+/// row, even if its job failed, and throws Error if the user cancels.
 Result runQuietly(const std::shared_ptr<Campaign>& campaign);
 
 /// Prints the row's message, if any, to standard error. Use it when the CSV goes to standard output.

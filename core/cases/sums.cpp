@@ -102,6 +102,8 @@ double planScanLevels(PlanBuilder& plan, BufferId sums,
 
 Boards planLookBack(PlanBuilder& plan) {
     plan.useWaves();
+    // With a group for each tile, on a device that starts groups in order, a group's id serves as its tile's
+    // index and no ticket is drawn. wavesAreInPtx() holds only on NVIDIA, and stands for that order here.
     plan.defineFlag("GROUP_PER_TILE", plan.wavesAreInPtx() && plan.groupCount() >= plan.tileCount());
     // A work-group polls this many earlier tiles at a time, one with each lane of its first waves.
     constexpr std::uint64_t watchedTiles = 32;
@@ -111,6 +113,8 @@ Boards planLookBack(PlanBuilder& plan) {
 
 Boards planBlockChain(PlanBuilder& plan) {
     plan.requireCpu();
+    // Here each block publishes a total. A block is the elements that one work-item takes at a time, while a
+    // tile is those of a whole work-group.
     return planBoards(plan, plan.blockCount());
 }
 

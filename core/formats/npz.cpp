@@ -55,6 +55,8 @@ QByteArray unpacked(unzFile archive, const std::string& name) {
 
 } // namespace
 
+// `member` is the array that the user named. Without one, this reads the only array, or else the one whose
+// name is `usual`.
 ShapedArray readNpz(const std::string& path, const std::string& member, const std::string& usual) {
     const std::unique_ptr<void, int (*)(unzFile)> archive(unzOpen64(path.c_str()), unzClose);
     if (!archive) {

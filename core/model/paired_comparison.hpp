@@ -82,6 +82,7 @@ public:
     [[nodiscard]] std::size_t pairCount() const { return pairCount_; }
 
     /// The candidate's time over the baseline's. Without any ratio it is 1, with no interval.
+    /// It is the geometric mean of the pairs' ratios, after trimming.
     [[nodiscard]] Estimate timeRatio() const;
     /// The inverse: how many times as fast as the baseline the candidate is.
     [[nodiscard]] Estimate speedUp() const;

@@ -10,13 +10,15 @@ namespace kernelscope {
 /// Which values a job's inputs have in a run. A buffer gets values outside its usual range only if the job
 /// states no range and its values decide no address and no loop. plan/input_values.cpp has the details.
 enum class InputSet : std::uint8_t {
-    Timed,     ///< The job's own data.
-    Reseeded,  ///< The same kind of data from another seed.
-    Whole,     ///< Whole numbers of both signs, small enough for their sums and products to be exact.
-    Wide,      ///< Both signs, and magnitudes from tiny to large.
-    Sparse,    ///< For a reduction: one sign, and most terms close to zero, but not the first and last.
-    Balanced,  ///< For a long sum: small whole numbers that cancel, so a lost term shows.
-    Unrelated, ///< Like Wide, but it ignores stated ranges and replaces files. It has no known answer.
+    Timed,    ///< The job's own data.
+    Reseeded, ///< The same kind of data from another seed.
+    Whole,    ///< Whole numbers of both signs, small enough for their sums and products to be exact.
+    Wide,     ///< Both signs, and magnitudes from tiny to large.
+    Sparse,   ///< For a reduction: one sign, and most terms close to zero, but not the first and last.
+    Balanced, ///< For a long sum: small whole numbers that cancel, so a lost term shows.
+    /// Like Wide, but it ignores stated ranges and replaces files, where any values are safe. It has no known
+    /// answer, and only shows whether the outputs depend on the inputs at all.
+    Unrelated,
 };
 
 template <>

@@ -18,6 +18,8 @@ namespace {
 using SharedNames = std::set<std::string>;
 
 SharedNames namesSharedBy(const Job& one, const Job& other) {
+    // Result::of() gives the row of a job that has not run, which serves in this file only to describe the
+    // job. Its settings() are the parameters, and a job file's named sizes other than `n`.
     const ParameterList others = Result::of(other, {}).settings();
     SharedNames names;
     for (const Parameter& each : Result::of(one, {}).settings()) {

@@ -65,8 +65,9 @@ std::array<double, 64> powersOfOneHalf() {
     return powers;
 }
 
-/// Draws the values of the sets Wide, Whole and Balanced. A value depends only on the recipe and its index,
-/// so that all cores can draw at once. at() runs for every element, so the constructor does all that it can.
+/// Draws the values of the sets Wide, Whole and Balanced, and treats Unrelated as Wide. A value depends only
+/// on the recipe and its index, so that all cores can draw at once. at() runs for every element, so the
+/// constructor does all that it can.
 class MixedValues {
 public:
     explicit MixedValues(const InputRecipe& recipe)

@@ -31,6 +31,7 @@ const Value& entryFor(const std::map<DeviceFamily, Value>& entries, const Device
 }
 
 /// The launch settings that a variant uses where the user gives none.
+/// A tile is what one work-group takes at a time: `group` times `items` elements.
 struct DefaultShape {
     std::uint64_t group = 256; ///< Work-items per work-group.
     std::uint64_t items = 1;   ///< Elements that a work-item takes at a time.

@@ -96,6 +96,7 @@ SearchSpaces JobFileSpace::allOf(const Sweep& sweep, std::span<const DeviceInfo>
     return spaces;
 }
 
+// `areRanked` gives all candidates one answer, as far as it can. See the comment on notesOnWinner() below.
 JobFileSpace::Source::Source(Sweep given)
     : sweep(std::move(given)), resolver(resolverOf(sweep, /*areRanked=*/true)) {}
 
@@ -160,6 +161,8 @@ Levels JobFileSpace::drawAllowed(std::mt19937_64& random) const {
 }
 
 void JobFileSpace::listCandidates(std::size_t most) {
+    // `allowedCount` counts combinations of the parameters alone. `allCount` includes the groups, and ignores
+    // the constraints.
     const std::uint64_t allowedCount = allowed_->count();
     const std::uint64_t allCount = countShapes(source_->sweep);
     if (allCount <= most) {
@@ -325,6 +328,8 @@ std::vector<std::string> JobFileSpace::notesOnWinner(std::size_t winner) const {
     const auto reference = resolve(winner).user().reference;
     std::vector<std::string> notes;
     for (const JobAxis& parameter : file().parameters) {
+        // To shape a buffer is to decide its type, its lengths or the range of its values. Unfilled scratch
+        // buffers matter only to a reference kernel, which works in them too.
         const bool changesReferenceKernel = reference && file().shapesABuffer(parameter.name) &&
                                             std::ranges::count(reference->usedParameters, parameter.name) > 0;
         const bool mayChangeAnswer =

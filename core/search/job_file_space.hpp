@@ -10,6 +10,7 @@ namespace kernelscope {
 
 /// The candidates of a job file for one value of each size. There can be billions, so a candidate becomes a
 /// job only when it is wanted. The axes are the parameters, and then the groups from --group.
+/// A level is the index of a value on its axis, and a candidate is a number whose digits are its levels.
 class JobFileSpace : public SearchSpace {
 public:
     /// Returns one space for each combination of the sizes on each device. Throws InputError, also if the
@@ -58,7 +59,7 @@ protected:
 
 private:
     [[nodiscard]] const JobFile& file() const { return *source_->sweep.jobFile; }
-    /// The levels of the last axis, which is the groups. A level is the index of a value on its axis.
+    /// The number of levels on the last axis, which is the groups.
     [[nodiscard]] std::size_t groupCount() const { return domain_.axes.back().size(); }
     /// Makes the candidate's job. Throws InputError if the candidate's values make the job file wrong.
     [[nodiscard]] Job resolve(std::size_t candidate) const;

@@ -25,6 +25,7 @@ std::unique_ptr<ActiveRun> openRun(PreparedRun prepared, JobQueue& queue) {
 }
 
 void FastestRows::add(const Result& row) {
+    // isMeasured() is false for a row with a wrong answer, so that such a row cannot be the fastest.
     if (!hasSeveralShapes_ || !isMeasured(row.status)) {
         return;
     }

@@ -8,8 +8,8 @@ namespace kernelscope {
 
 /// A run whose options are valid and whose jobs are known. Nothing has been written or measured yet.
 struct PreparedRun {
-    Sweep sweep;
-    std::vector<Batch> batches;
+    Sweep sweep;                ///< The parsed options, of which each combination is a job.
+    std::vector<Batch> batches; ///< The jobs, in one batch for each device.
     OutputOptions outputs;
     std::string command; ///< The command line that repeats the run.
 };

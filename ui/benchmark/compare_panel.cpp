@@ -108,6 +108,7 @@ std::vector<const Result*> ComparePanel::rowsOf(const QComboBox& box) const {
 
 bool ComparePanel::compareNow() {
     listRuns();
+    // lists() is false for a deleted run, which a box may still hold because it is open.
     if (baseline_->currentIndex() == candidate_->currentIndex() ||
         !runs_.lists(baseline_->currentData().toULongLong()) ||
         !runs_.lists(candidate_->currentData().toULongLong())) {

@@ -79,6 +79,8 @@ void RequestPicture::drawLabel(QPainter& painter, const QRectF& area, double top
 }
 
 // From top to bottom: a dot for each lane, arrows, and the columns of memory that the lanes touch.
+// In global memory a column is a sector, with a cell for each word. In local memory it is a bank, with a cell
+// for each pass. For colliding atomics it is an address, with a cell for each lane that queues there.
 void RequestPicture::drawRequest(QPainter& painter, const QRectF& area, const RequestDiagram& diagram) const {
     // The width is divided into at least `bankCount` columns, as many as local memory has banks. So all
     // requests that fit have the same scale, and one that wastes more looks wider.

@@ -138,6 +138,8 @@ private:
     void paintTrack(const Track& track, const QRect& place) {
         for (double x = place.left(); x <= place.right();) {
             const TimeSpan pixel{scene_.timeAt(x), scene_.timeAt(x + 1)};
+            // The first activity that ends at this time or later, so it may have begun further left. spanOf()
+            // is the device's work on a queue's track, and the host's call on a thread's.
             const std::size_t next = track.firstFrom(pixel.start);
             if (next == track.activities.size()) {
                 return;

@@ -52,6 +52,7 @@ SourceCopies copySources(const std::string& ptx, const SourceFiles& files, const
 
 QStringList collectionOptionsOf(const LineOptions& options, CacheState cache) {
     QStringList words{"--cache-control", cache == CacheState::Cold ? "all" : "none"};
+    // The report file itself is wanted, so it gets every section and the source.
     if (options.returnsReport) {
         return words << "--set" << "full" << "--import-source" << "on";
     }
@@ -157,7 +158,10 @@ LineCosts HardwareCounters::run(Trial& trial, const LineOptions& options, const 
     const QTemporaryDir folder(QDir::temp().filePath(QString(scratchFolderPrefix) + "XXXXXX"));
     const SourceFiles files(trial.plan());
     const SourceCopies sources = copySources(stepwise.ptx(), files, folder.path());
+    // One entry for each step of the plan. It is empty if the step clears memory or repeats an earlier
+    // launch.
     const auto launches = distinctLaunches(trial.plan());
+    // A copy of the trial's buffers, which the process under Nsight Compute opens and changes.
     const SharedBlock block(trial);
     CudaRun run = translateToCuda(trial.plan(), block.layout(), stepwise.takeNextRun(), sources.ptx);
     run.deviceUuid = uuidOf(stepwise.deviceInfo());

@@ -12,6 +12,7 @@ using Shape = std::vector<std::uint64_t>;
 
 /// The number of elements of `type` in each of the file's records, or 1 if it has plain numbers.
 std::uint64_t elementsPerRecord(const DataFile& file, ElementType type) {
+    // `file.shape` counts whole records. `values` holds their fields or, if those differ in type, raw bytes.
     std::uint64_t elements = file.values->size();
     if (file.isRawBytes) {
         elements = file.values->view().bytes.size() / byteSize(type);
@@ -139,6 +140,7 @@ UserBuffer resolveBuffer(const JobBuffer& buffer, const BufferFiles& files, cons
                          bool comparesOutputs) {
     UserBuffer resolved{
         .name = buffer.name, .firstName = buffer.name, .title = buffer.title, .role = buffer.role};
+    // shapeSource() is the buffer's data `file` or, if it has none, its `expect` file.
     if (buffer.type.isGiven()) {
         resolved.type = scope.typeOf(buffer.type);
     } else {
@@ -146,6 +148,8 @@ UserBuffer resolveBuffer(const JobBuffer& buffer, const BufferFiles& files, cons
     }
     resolved.image = imageFormatOf(buffer, resolved.type, scope);
     resolveShape(buffer, files.shapeSource(), scope, resolved);
+    // A buffer with `data` or a `file` gets a filling, and any other starts out as garbage. If `data` names
+    // no DataKind, the buffer holds its file's values, or else zeros.
     if (buffer.isFilled()) {
         resolved.filling = {findEnum<DataKind>(buffer.data.text), rangeOf(buffer, scope), buffer.seedOffset};
     }

@@ -37,8 +37,9 @@ struct CapturedLaunch {
     std::vector<Argument> arguments;
 };
 
-/// Reads what an order has left in a RecordedRun's folder. Throws Unsupported if the launch cannot become a
-/// job.
+/// Reads the launch that the recorder has copied into a RecordedRun's folder. `order` numbers the run's
+/// instructions to the recorder from 0: first its overrides, then its captures. Throws Unsupported if the
+/// launch cannot become a job.
 CapturedLaunch readCapturedLaunch(const std::string& folder, std::size_t order, const std::string& kernel);
 
 } // namespace kernelscope
