@@ -59,6 +59,7 @@ cl_kernel buildReplacement(const Order& order, cl_context context, cl_device_id 
 }
 
 cl_int passArgument(const Argument& argument, cl_kernel to, cl_uint index) {
+    // Shared means a pointer into shared virtual memory (SVM), and not CUDA's shared memory.
     if (argument.kind == ksr::ArgumentKind::Shared) {
         return driver.clSetKernelArgSVMPointer(to, index, handleIn<const void*>(argument));
     }
@@ -129,6 +130,7 @@ std::string describeRefusal(cl_int status) {
 
 bool tryOverride(const Order& order, const Kernel& kernel, Launch& launch, cl_event* event) {
     Launch changed = launch;
+    // A group of 0, like an empty source below, means that the order leaves it as it is.
     if (order.group[0] != 0) {
         // The grid is not rounded up, since work-items that the program did not ask for could write out of
         // bounds.

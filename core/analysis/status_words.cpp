@@ -41,6 +41,8 @@ std::string statusWords(Status status) {
 
 std::string statusWords(const Result& row) {
     if (row.status == Status::BuildFailed && row.isFromJobFile) {
+        // A compiler's error is stored as plain text, and never sets `causeInFile`. With this status, that
+        // member therefore points at a mistake in the job.
         const bool isPythonError = row.message.find("Traceback") != std::string::npos;
         if (row.causeInFile || isPythonError) {
             return "Mistake in the job";

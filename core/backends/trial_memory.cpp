@@ -9,6 +9,8 @@ namespace kernelscope {
 
 TrialMemory::Entry TrialMemory::allocateEntry(const PlannedBuffer& planned) const {
     Entry entry;
+    // Only the roles Input and Table go without guards. An input that a user's kernel might write has the
+    // role Watched, and gets them.
     if (planned.isGuarded() && hasGuards_) {
         entry.guarded = device_.allocate(ElementType::U8, guardedBytes(planned));
         entry.contents = device_.region(entry.guarded, guardBytes, planned.type, planned.size);
@@ -51,6 +53,7 @@ double TrialMemory::upload(std::span<const ArrayView> inputs) {
         const DeviceMemory& target = *buffer(index);
         const ArrayView input = inputs.front();
         inputs = inputs.subspan(1);
+        // `residents` are copies that a search keeps on the device. fill() returns false if it has none.
         if (resources_.residents.fill(target, input)) {
             continue;
         }
@@ -223,6 +226,7 @@ void TrialMemory::copyImagesToBuffers() {
 std::span<const std::byte> TrialMemory::read(std::size_t index, std::uint64_t first, std::uint64_t count) {
     copyImagesToBuffers();
     const std::span<std::byte> bytes = resources_.staging->bytes().first(count);
+    // `first` and `count` are in bytes, and `first` counts from the start of the leading guard.
     const DeviceBuffer& guarded = buffers_.at(index).guarded;
     if (guarded && count > 0) {
         device_.wait(device_.read(*guarded, first, bytes));

@@ -57,6 +57,7 @@ struct TraceLine {
 /// Parses the trace into the state of each work-group at each barrier, as result[barrier][group]. The last
 /// entry is the state at the end of the pass.
 std::vector<std::vector<Frame::Group>> groupsByBarrier(std::string_view printed, const Pass& pass) {
+    // The limit on an array's traced elements also serves as the limit on groups.
     const std::size_t groups = std::min(pass.groups, mostTracedElements);
     const std::vector<Frame::Group> empty(groups, {std::vector<bool>(pass.groupSize), {}});
     std::vector<std::vector<Frame::Group>> stages{empty};

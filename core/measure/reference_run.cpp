@@ -19,7 +19,8 @@ private:
     RunObserver& observer_;
 };
 
-/// The answer source, with the job's own input arrays.
+/// The answer source, with the job's own input arrays. withAnswerOf() has put the job's buffers first in it,
+/// so an index means the same buffer in both.
 UserWorkload workloadOfAnswerSource(const UserWorkload& workload) {
     UserWorkload answerSource = *workload.answerSource;
     answerSource.arrays.assign(answerSource.buffers.size(), {});
@@ -71,6 +72,7 @@ public:
 
     /// Adds an answer for the timed inputs with each kind of garbage, and sets the flaw if two runs disagree.
     void answerTimedInputs(ReferenceRuns& runs) {
+        // This state is the timed inputs with NaN as garbage, so the loop below has the other three kinds.
         run(stateBeforeTiming);
         detectWrittenInputs();
         const Answer first = readAnswer(/*known=*/{});

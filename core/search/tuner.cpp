@@ -98,6 +98,7 @@ void Tuner::recordFinalist(const CandidateRow& finalist) {
     const auto& [candidate, row] = finalist;
     outcome_.addFinalist(row);
     if (row.tuning == TuningRole::Winner) {
+        // The parameters whose winning value is at an end of their list, so that a faster one may lie beyond.
         outcome_.edges = space_.parametersAtEdge(candidate);
     }
     if (candidate == space_.untunedCandidate() && isMeasured(row.status)) {

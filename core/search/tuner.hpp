@@ -12,7 +12,8 @@ namespace kernelscope {
 /// Finds the fastest candidate of one space, within a budget, in two stages. In the search, one or more
 /// machines each call nextCandidate() and digest() until it has nothing more for them. In the confirmation,
 /// one machine calls nextFinalist() and digest() to time the best candidates again. Those are called the
-/// finalists.
+/// finalists. A candidate is a number that stands for one job of the space. It is viable if the device does
+/// not refuse it and it repeats no other. Only viable ones count as tried, and against the budget.
 class Tuner {
 public:
     /// `space` must outlive the tuner.

@@ -14,6 +14,7 @@ constexpr int headerVersion = 1;
 constexpr auto headerEnd = "/* End of the tuning header. */";
 constexpr auto selectorPrefix = "TUNED_";
 
+/// The candidate's parameters as the compiler gets them, such as float for a buffer's type f32.
 Parameters compiledParameters(const CandidateKey& candidate, const UserProgram& program) {
     Parameters parameters;
     for (const auto& [name, value] : parseParameters(candidate.parameters)) {
@@ -83,6 +84,7 @@ std::string winnerPart(const SizeComparison::Size& size, const UserProgram& prog
     const Result& best = *size.best;
     std::string text =
         launchComment(size, {best.grid(), best.group()}, formatTime(best.medianUs.value_or(0)));
+    // `best` is a winner only once the search has confirmed it.
     if (!size.hasWinner()) {
         text += cComment("This is the best so far of a search that did not finish.");
     }
@@ -102,6 +104,7 @@ std::string overallPart(const SizeComparison& comparison) {
         text += cComment(line);
     }
     for (const SizeComparison::Size& size : comparison.sizes) {
+        // `ofOverall` is how the best candidate over all sizes did at this size.
         if (size.ofOverall) {
             text += launchComment(size, size.ofOverall->launch, formatLoss(size.ofOverall->loss));
         }

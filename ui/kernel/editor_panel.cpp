@@ -20,6 +20,7 @@ constexpr int jobTab = 2;
 /// checkAgainst() adds this to the name of the original kernel's copy.
 constexpr auto referenceSuffix = "_original";
 
+/// An empty path means that the document has no such file. One that was never saved has a suggested path.
 bool needsSaving(const KernelDocument::File& file) {
     return !file.path.isEmpty() && (file.isModified() || !file.isOnDisk);
 }
@@ -77,6 +78,7 @@ void EditorPanel::start(const QString& size) {
     lister_.cancel();
     referenceText_.clear();
     diskWarning_->showText({});
+    // The form is for a source that came without a job file, unless it is a copy of a built-in variant.
     usesForm_ = document_.isOpen() && document_.variant().empty() && document_.job().path.isEmpty();
     // A newly opened file must not run until the user asks, even if it changes on disk.
     runsOnSave_->setChecked(false);

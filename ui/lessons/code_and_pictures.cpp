@@ -20,7 +20,8 @@ std::string textOfFile(const LineCosts& costs, const std::string& name) {
     return file->text;
 }
 
-/// The file of the first write that combines several elements. Empty if there is none.
+/// The file of the first write to local memory that combines several elements. Empty if there is none.
+/// A write's `sources` are the elements of local memory from which its value was computed.
 std::string fileOfAdditions(const LineCosts& costs) {
     for (const LocalWrite& write : costs.writes) {
         if (write.sources.size() > 1) {
@@ -128,6 +129,7 @@ void CodeAndPictures::addAdditions(const LineCosts& costs, bool isRevealed) {
 
 // All timelines show the same length of time, so that they can be compared. It is the time that the slowest
 // program needs for a few launches.
+// A run's `program` is a recording that comes with the lesson, so nothing is run.
 void CodeAndPictures::addTimelines(std::span<const LessonRun> runs, bool isRevealed) {
     constexpr std::int64_t shownLaunches = 3;
     std::int64_t length = 0;

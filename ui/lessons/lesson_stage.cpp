@@ -24,6 +24,7 @@ std::optional<Dispatch> dispatchOfRow(const Result* row) {
 }
 
 /// Whether the run is of a source that the lesson gives, and not of a built-in variant or a job file.
+/// `onGpu` holds the run's options for a GPU. The stage shows that source whichever device is in use.
 bool hasOwnSource(const LessonRun& run) {
     return run.onGpu.sourceText && run.onGpu.jobFile.empty();
 }
@@ -93,6 +94,7 @@ void LessonStage::showChoices(const LessonStep& step) {
 
 void LessonStage::showStep(const LessonStep& step, const StepOutcome& live, const StepOutcome& recorded,
                            const GreyPicture& picture, bool isRevealed) {
+    // No device is needed for a timeline, which runs nothing, or for a step that runs in the simulator.
     if (!needsDevice(step)) {
         showCodeAndPictures(step, live, isRevealed);
         return;

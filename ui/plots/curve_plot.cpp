@@ -56,7 +56,7 @@ std::set<std::size_t> namedAmong(const std::vector<const Series*>& curves, const
 struct CurvePlot::Drawing {
     const Metric& metric;
     QCPGraph* failures;
-    /// Marks the jobs that the device does not support.
+    /// Marks the jobs that the device does not support, and the cancelled ones.
     QCPGraph* refusals;
     /// By device: the latest row's index and its copy rate.
     std::map<std::size_t, std::pair<std::size_t, double>> ceilings;

@@ -5,6 +5,7 @@
 namespace kernelscope {
 
 /// Plots a metric against the size. Colour and marker identify the configuration, and dashes the device.
+/// A configuration is all of a job's settings except its size: the case, variant, type, dispatch and so on.
 class CurvePlot : public PlotView {
 public:
     explicit CurvePlot(const ShownRows& results);

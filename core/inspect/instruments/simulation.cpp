@@ -38,6 +38,7 @@ __attribute__((no_sanitize("vptr"))) LineCosts Simulation::run(Trial& trial, con
                                                                const Result& /*row*/, RunObserver& observer) {
     StepwiseTrial& stepwise = trial.stepwise();
     const SourceFiles files(trial.plan());
+    // One entry for each step. It is empty for a step that clears memory or repeats an earlier launch.
     const auto launches = distinctLaunches(trial.plan());
     const auto launchCount = static_cast<std::uint64_t>(
         std::ranges::count_if(launches, [](const auto& each) { return each.has_value(); }));
@@ -71,6 +72,7 @@ __attribute__((no_sanitize("vptr"))) LineCosts Simulation::run(Trial& trial, con
         if (simulated.failure) {
             throw Unsupported(files.ownPlace(simulated.failure->place), "{}", simulated.failure->text);
         }
+        // ownPlace() replaces the compiler's name for a file by the user's.
         for (LineCost& line : simulated.lines) {
             line.place = files.ownPlace(line.place);
         }

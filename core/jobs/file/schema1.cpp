@@ -40,6 +40,7 @@ JobArgument addBufferOfArgument(const Keys& keys, std::uint64_t line, std::size_
     } else {
         buffer.title = fmt::format("buffer of argument {} ({}) on line {}", index + 1, given, line);
     }
+    // `mainSizeName` is "n". A buffer whose name is missing, invalid or taken stays "argument N".
     const bool isFreeName = isIdentifier(given) && given != mainSizeName && !job.findBuffer(given) &&
                             std::ranges::count(job.parameters, given, &JobAxis::name) == 0;
     if (isFreeName) {
@@ -74,6 +75,7 @@ JobArgument addArgument(const toml::node& node, std::size_t index, JobFile& job)
         refuse(line, "the argument needs a value or a count");
     }
     // Every argument must name a type, and a parameter cannot stand for it.
+    // The call only checks that: it throws, with the line, if the text is not a type.
     onLine(std::max(type.line, line), [&] { return parseEnum<ElementType>(type.text); });
     if (value.isGiven()) {
         return JobArgument::ofValues(JobArgument::Kind::Numbers, {value}, type, line);

@@ -12,6 +12,7 @@ std::vector<BusyLaunches> allLaunchesOf(const Recording& recording) {
     std::map<std::pair<std::uint32_t, std::uint32_t>, double> byShapeAndQueue;
     for (const Activity& activity : recording.activities) {
         if (activity.kind == ksr::Kind::Launch) {
+            // A launch's `subject` is the index of its Shape: a kernel with one grid and one group.
             byShapeAndQueue[{activity.subject, activity.queue}] += activity.span().microseconds();
         }
     }

@@ -7,7 +7,8 @@ namespace kernelscope {
 /// The launches of one kernel with one grid on one device, which one override can change.
 struct BusyLaunches {
     LaunchFilter launches;
-    /// Empty if the program left all of them to the driver. If they had several groups, it is one of those.
+    /// The work-group size. Empty if the program always left it to the driver. If the launches had several
+    /// sizes, it is one of those.
     std::optional<Extent> group;
     double totalUs = 0;
 };
