@@ -22,8 +22,8 @@ struct TuneArguments {
     std::string overrides; ///< Only for the tuning of a program.
 };
 
-/// Prints the compiler options that build a job file's candidate. `program` is null for the built-in cases,
-/// which print nothing.
+/// Prints the compiler options that build a job file's candidate. `program` is that job's source, not a
+/// program after "--". It is null for the built-in cases, which print nothing.
 void printDefines(FILE* stream, const CandidateKey& candidate, const UserProgram* program) {
     if (program != nullptr && !candidate.parameters.empty()) {
         fmt::print(stream, "To build it: {}\n", printable(defineOptionsOf(candidate, *program)));
@@ -61,6 +61,7 @@ void printAndSave(const SearchSettings& settings, const SearchConclusion& conclu
     }
     for (const TuningOutcome& outcome : conclusion.outcomes) {
         printOutcome(stream, outcome, settings.options, program);
+        // An unfinished search may have printed its best so far, but only a winner is saved.
         if (!outcome.winner) {
             continue;
         }
@@ -186,7 +187,7 @@ Command addTuneCommand(CLI::App& program, const Application& application) {
                   "with -- PROGRAM, where to write its groups (default: overrides.toml)");
     return {&command, [arguments, &command, &application] {
                 // `tune` has two uses: it searches among the candidates of a job, or it tunes a whole
-                // program.
+                // program. `application` is that program's command: the words after "--".
                 if (application.empty() && arguments->overrides.empty()) {
                     return tune(arguments->search);
                 }

@@ -109,8 +109,8 @@ int runProgram(int argc, char** argv) {
             throw InputError(Option{"--step"}, "the lesson has steps 1 to {}", steps);
         }
     }
-    // An existing file is overwritten only if it has the mark near its start, in either case. "PNG\r\n" is
-    // part of every PNG file's signature.
+    // An existing file is overwritten only if it has the mark near its start, in upper or lower case.
+    // "PNG\r\n" is part of every PNG file's signature.
     requireReplaceable(screenshot, /*mark=*/"png\r\n", /*kind=*/"a PNG image");
     requireReplaceable(reportPath, /*mark=*/"<!doctype html>", /*kind=*/"a web page");
     startup.isUnattended = !screenshot.empty() || !reportPath.empty();

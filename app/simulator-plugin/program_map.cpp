@@ -125,7 +125,8 @@ std::uint64_t orderWithinLine(const llvm::DILocation* location) {
 }
 
 /// The limit for ProgramMap::Loop::density. An inner loop gets a lower one, which leaves some of the budget
-/// to the loops around it. In a loop without a counter all rounds look alike, so the lowest density will do.
+/// to the loops around it. A counter is a value to which each round adds the same amount. In a loop without
+/// one all rounds look alike, so the lowest density will do.
 double highestDensityOf(const ProgramMap::Loop& loop) {
     if (loop.shape.counters.empty()) {
         return 1;

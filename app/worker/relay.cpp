@@ -17,6 +17,7 @@ public:
     /// instead.
     void forward(const query::Relay& message) {
         if (message.hangsUp) {
+            // Destroying the handle ends the worker. It disconnects the signals first, so no reply follows.
             connections_.erase(message.connection);
             return;
         }

@@ -15,7 +15,8 @@ public:
     /// `rows` must outlive this object. It may grow.
     explicit ShownRows(const std::deque<Result>& rows) : rows_(&rows) {}
 
-    /// Shows the row at this index of rows().
+    /// Shows the row at this index of rows(). `origin` is the run or file that it came from. In the series, a
+    /// later row replaces an earlier one of the same size, but never one of another origin.
     void add(std::size_t index, const RowOrigin& origin = {}) {
         indices_.push_back(index);
         series_.add(rows_->at(index), index, origin);

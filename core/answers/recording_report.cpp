@@ -51,6 +51,7 @@ std::vector<Note> notesOnFindings(std::span<const ProgramFinding> findings) {
     std::vector<Note> notes;
     for (const ProgramFinding& finding : findings) {
         std::string headline = fmt::format("{}. {}", notes.size() + 1, finding.headline);
+        // The stake is roughly the most time that mending the finding could save.
         if (finding.stakeUs > 0) {
             headline += ", up to " + formatTime(finding.stakeUs);
         }
@@ -108,6 +109,8 @@ Report reportOfActivity(const Recording& recording, const Activity& activity, st
     if (activity.kind == ksr::Kind::Launch) {
         report.subject = fmt::format("Launch {}: {}", withThousands(launchNumber), report.subject);
     }
+    // `call` is the time inside the OpenCL function, and `work` the device's time. Only a command, which is a
+    // call that puts work into a queue, can have the latter.
     if (activity.isTimed) {
         const TimeSpan delay{activity.call.start, activity.work.start};
         report.figures.push_back({formatTime(activity.work.microseconds()), "on the device"});

@@ -21,7 +21,8 @@ Row namesIn(const Row& cells) {
     Row names;
     for (const std::string& cell : cells) {
         std::string name(trimmed(cell));
-        // A job file may have two parameters that differ only in their letter case.
+        // An axis column, size_NAME or param_NAME, keeps its letter case, since a job file may have two
+        // parameters that differ only in that.
         if (!isAxisColumn(name)) {
             name = lowerCase(name);
         }
@@ -105,6 +106,8 @@ public:
                 column->parse(cell, row);
             }
         }
+        // A rate that disagrees with the bytes and the time reveals a spreadsheet that read 707.125 as
+        // 707125.
         requireConsistentRate(row);
         // Built-in names are in lower case. The names of a job file and its kernels are the user's own, so
         // those stay as they are.
@@ -217,6 +220,7 @@ bool holdsLessThanAHeader(const std::string& path) {
 }
 
 /// The row's cell in the column `name`. Empty for an unknown column, or an axis that the row does not have.
+/// guardedText() puts an apostrophe before text that a spreadsheet would take for a formula.
 std::string csvCellOf(const std::string& name, const Result& row, const ParameterList& axisCells) {
     if (const Column* column = findColumn(name)) {
         if (column->isText()) {

@@ -1,4 +1,6 @@
-// Reader's part for expressions.
+// Reader's part for expressions. It computes no values, but builds a graph of what depends on what. The node
+// `constant`, which an empty Operand has too, depends on nothing. A result of either() may point where its
+// arguments do, and one of dependentOn() is no pointer. require() throws Unreadable.
 #include "base/tokens.hpp"
 #include "jobs/flow_reader.hpp"
 
@@ -42,7 +44,8 @@ void Reader::assign(const Operand& place, Node value) {
         graph_.store(graph_.either(value, control()), place.node);
     } else {
         graph_.copy(value, place.node);
-        // The conditions under which a variable is assigned decide its value too.
+        // The conditions under which a variable is assigned decide its value too. control() has all of them.
+        // Those around the declaration count only if other work-items or functions see the variable.
         if (place.variable.isShared) {
             graph_.influence(control(), place.node);
         } else {
@@ -55,6 +58,8 @@ void Reader::assign(const Operand& place, Node value) {
 /// address. With a `rank` above 1, the place is a row of an array, and so is still an address.
 Reader::Operand Reader::dereference(Node pointer, std::size_t rank) {
     steer(pointer);
+    // If it turns out to point nowhere, the source was misread, and all the kernel's inputs count as
+    // steering.
     graph_.expectPointer(pointer, analysis_.kernelInputs);
     if (rank > 1) {
         return {pointer, rank - 1};

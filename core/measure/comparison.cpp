@@ -192,6 +192,8 @@ void Comparison::compare(std::span<const T> expected, const Expected& piece, std
     // The error per rounding is taken at the piece's greatest depth. It grows with the depth, so it bounds
     // that of every element.
     const double perRounding = std::expm1(depthAt(expected.size()) * roundoff) / depthAt(expected.size());
+    // Magnitudes come with a float sum, and scale its rounding error. Scales come with a user's kernel: the
+    // relative tolerance applies to the scale if that is larger than the expected value.
     const auto magnitudeAt = [&](std::size_t index) {
         return piece.magnitudes.empty() ? 0 : piece.magnitudes[index];
     };

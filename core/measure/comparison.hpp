@@ -26,9 +26,10 @@ public:
         bool offersTolerance = false;
     };
 
-    /// Compares one of the output's columns. An element whose bytes all still equal `garbage` counts as
-    /// unwritten. `groupSpan` is the number of consecutive elements that one work-group writes, or 0 if that
-    /// is unknown. It only shapes the map().
+    /// Compares one of the output's columns: all its elements, or one field of each if they are structs.
+    /// `garbage` is the byte that filled the output before the run, and an element that holds only that
+    /// counts as unwritten. `groupSpan` is the number of consecutive elements that one work-group writes, or
+    /// 0 if that is unknown. It only shapes the map().
     Comparison(const PlannedBuffer& output, const BufferColumn& column, Rules rules, std::byte garbage,
                std::uint64_t groupSpan);
 

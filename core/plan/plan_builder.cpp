@@ -107,6 +107,8 @@ void PlanBuilder::useWaves() {
 }
 
 void PlanBuilder::useLastGroup() {
+    // The file uses no wave operation, but needs PTX's device-wide fence, which it has under the same flag.
+    // If such a plan fails to build, the back end plans again without PTX.
     plan_.usesNativeWaves = wavesAreInPtx();
     defineFlag("WAVES_IN_PTX", wavesAreInPtx());
 }

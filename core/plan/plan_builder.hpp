@@ -45,7 +45,8 @@ public:
     [[nodiscard]] BufferId input() const { return input_; }
     [[nodiscard]] static BufferId output(std::size_t index = 0) { return {index}; }
 
-    // Each adds a buffer with the PlannedBuffer::Role of its name.
+    // Each adds a buffer. Scratch holds intermediate values, which are not compared. State is zero before the
+    // first run, and each run must leave it ready for the next. A table holds constants from the host.
     BufferId addScratch(std::string name, ElementType type, std::uint64_t size);
     BufferId addState(std::string name, ElementType type, std::uint64_t size);
     BufferId addTable(std::string name, ElementType type, std::uint64_t size,

@@ -23,6 +23,7 @@ struct RunOptions {
     std::string seed;
     std::string input;
     std::string column;
+    /// A built-in case's parameters by name, each given as --NAME. Those of a job file are in `assignments`.
     Parameters parameters;
 
     std::string dispatchFile;
@@ -35,6 +36,7 @@ struct RunOptions {
     std::string cache;
     std::string samples;
     std::string duration;
+    /// Each sample includes reading the result back.
     bool copyBack = false;
     std::string timeout;
     std::string source;

@@ -6,8 +6,8 @@ namespace {
 /// Updates `search` with its next row, whose index among all rows is `index`.
 void addSearchRow(const Result& row, std::size_t index, SearchInRows& search) {
     TuningOutcome& outcome = search.outcome;
-    // Candidate and Dropped are the roles of the search itself. The other rows are from the confirmation,
-    // which times the best candidates again.
+    // Candidate and Dropped are the roles of the search itself. Dropped means so slow that it got only a few
+    // samples. The other rows are from the confirmation, which times the best candidates again.
     const bool isFinalist = row.tuning != TuningRole::Candidate && row.tuning != TuningRole::Dropped;
     if (isFinalist) {
         outcome.addFinalist(row);

@@ -83,6 +83,7 @@ void RooflinePlot::draw(const PlotChoice& choice) {
         addHoverPoint(intensity, plot().yAxis, rate, rowIndex);
         intensities.expand(intensity);
         widenRange(rates, rate);
+        // This is the device's rate for a plain copy, in GB/s, and not a rate of the row's kernel.
         if (isPlottable(row.copyRate())) {
             roofs[row.device].gbPerS = row.copyRate().value_or(0);
         }

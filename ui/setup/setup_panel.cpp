@@ -134,6 +134,7 @@ RunOptions SetupPanel::options() const {
 
 std::optional<Diagnostic> SetupPanel::findStartError() {
     jobCount_ = 0;
+    // problem() is why the job form has given no job. It does not cover errors in a job file's text.
     if (kernel_ != nullptr && (!kernel_->isOpen() || kernel_->problem())) {
         return kernel_->problem().value_or(Diagnostic{"Open a kernel."});
     }

@@ -208,6 +208,8 @@ std::string formatJobFile(const JobFile& job) {
     }
     std::size_t endOfLoop = 0;
     for (std::size_t index = 0; index < job.launches.size(); ++index) {
+        // The list of launches is flat, and a loop is a stretch of it. loopAt() finds one only at its first
+        // launch.
         if (const JobLoop* loop = job.loopAt(index)) {
             writeLoop(*loop, text);
             endOfLoop = index + loop->launchCount;

@@ -82,6 +82,7 @@ JobArgument argumentOfLaunch(const toml::node& node, const JobFile& job) {
     if (!node.is_value()) {
         return argument;
     }
+    // argumentIn() has taken a bare value for a number or an expression, even if it is a buffer's name.
     const std::string& name = argument.fields.front().values.front().text;
     if (job.findBuffer(name)) {
         return JobArgument::ofText(Kind::Buffer, name, argument.line);
@@ -122,6 +123,7 @@ JobLaunch launchIn(const toml::node& node, const JobFile& job) {
         arguments != nullptr && !arguments->is_array()) {
         refuse(lineOf(*arguments), R"(arguments is a list, such as ["x", "y", "n"])");
     }
+    // Despite its name, tables() gives the elements of any list.
     for (const toml::node* argument : keys.tables("arguments")) {
         launch.arguments.push_back(argumentOfLaunch(*argument, job));
     }
@@ -249,6 +251,8 @@ JobFile readSchema2(const toml::table& root) {
     if (job.launches.empty()) {
         refuse(/*line=*/1, "the job has no [[launches]]");
     }
+    // Adds a default for `n` if the job needs one, and checks its reference. "buffer" is the word for
+    // messages.
     completeJob(job, "buffer");
     return job;
 }
