@@ -33,6 +33,7 @@ std::string noteOnReplay(const Replay& replay) {
         return fmt::format("it replays on {} with the program's own outputs, in {}.", row.device,
                            formatTime(row.medianUs.value_or(0)));
     }
+    // A capture marks a buffer as an output if the launch changed its bytes.
     if (std::ranges::count(replay.job.job().buffers, BufferRole::Output, &JobBuffer::role) == 0) {
         return "this launch changed none of its buffers, so nothing can check an edit. Capture another one, "
                "such as the first.";
@@ -58,6 +59,7 @@ ExitStatus capture(const CaptureArguments& arguments, const Application& applica
         const Replay replay =
             captureLaunch({application, arguments.launch, arguments.folder}, findLocalDevices, runQuietly);
         reportCapture(replay, arguments.outcomePath);
+        // A replay that nothing checks counts as measured too, and so as a success.
         return exitStatusOf(isMeasured(replay.row.status));
     } catch (const std::exception& error) {
         passErrorToWindow(arguments.outcomePath, error);

@@ -28,8 +28,8 @@ private:
 
     /// Chooses the columns that say something for these jobs.
     std::vector<Field> fieldsFor(std::span<const Batch> batches, Layout layout) const;
-    /// The row's speed-up over the ladder step before it, which is the latest measured row that differs from
-    /// it at most in the variant. Empty if there is none.
+    /// A ladder is the variants of one problem, in the order of the run. This is the row's speed-up over the
+    /// step before it: the latest measured row that differs at most in the variant. Empty if there is none.
     [[nodiscard]] std::string gainText(const Result& row) const;
     void printHeadingFor(const Result& row) const;
     static TextTable tableFor(const std::vector<Field>& fields);

@@ -74,7 +74,8 @@ void GroupTally::count(const BlockRun& run) {
         waves += weight;
         largestWeight = std::max(largestWeight, weight);
     }
-    // No lane is left in this run, since forgetWaveOf() has dropped them.
+    // No lane counts: forgetWaveOf() has dropped them, or their round has the weight 0, since it runs only to
+    // give a loop's counters their final values.
     if (largestWeight == 0) {
         return;
     }
@@ -100,6 +101,7 @@ void GroupTally::count(const BlockRun& run) {
 void GroupTally::count(const PendingRequest& pending) {
     const auto& [instruction, site, space, operation, array, address, width] = pending.access;
     std::vector<AccessCost>& accesses = lineAt(site->line).accesses;
+    // `order` becomes the cost's `site`, which tells the accesses of one line apart.
     const AccessCost blank{space, operation, *array, site->order};
     auto known = std::ranges::find_if(accesses, [&](const AccessCost& each) {
         return std::tie(each.site, each.operation, each.space, each.array) ==

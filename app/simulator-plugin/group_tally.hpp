@@ -11,6 +11,8 @@ namespace kernelscope {
 ///
 /// A moment is one point in the run of a wave: a block or an instruction, reached through certain calls and
 /// rounds of loops (see ItemPath::moment()). Lanes that have the same moment run together.
+///
+/// Long loops are only sampled, so each lane has a weight: the number of executions that this one stands for.
 class GroupTally {
 public:
     /// One lane's access to memory. `width` is in bytes.

@@ -15,7 +15,7 @@ struct Metric {
 
     [[nodiscard]] bool isTime() const { return member == &Result::medianUs; }
 
-    /// Empty unless the row's status counts as measured, even if the row holds a value. Also empty for a
+    /// Empty unless the row's status is Passed or Unchecked, even if the row holds a value. Also empty for a
     /// value that a logarithmic axis cannot show, such as 0.
     [[nodiscard]] std::optional<double> valueOf(const Result& row) const;
 

@@ -98,6 +98,7 @@ std::string pairedChangeText(const Change& change, const std::string& baselineNa
     if (change.kind == ChangeKind::Same) {
         return "As fast as " + baselineName + ": " + change.phrase();
     }
+    // The phrase is like "4.2% faster (3.8 to 4.6)". A change by a factor of 1.5 or more gives the factor.
     std::string text = change.phrase() + " than " + baselineName;
     if (change.isLarge()) {
         text = factorAgainst(change, baselineName) + ' ' + factorIntervalOf(change);
@@ -177,6 +178,7 @@ Report reportOf(const JudgedChanges& judged) {
 }
 
 Tone toneOf(const Change& change) {
+    // A job that now fails is a regression too, not only one that is slower.
     if (change.isRegression()) {
         return Tone::Bad;
     }

@@ -24,6 +24,7 @@ public:
 
     /// Whether `actual` has the `expected` values from element `first` on, well within the tolerance. False
     /// only means that the host has to compare them, so the rules for a mismatch stay in one place.
+    /// `scales` may give each element a larger magnitude for the relative tolerance to apply to.
     [[nodiscard]] bool confirm(const DeviceBuffer& actual, std::uint64_t first, ArrayView expected,
                                Tolerance tolerance, std::span<const float> scales = {}) const;
 

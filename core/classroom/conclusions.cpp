@@ -105,6 +105,7 @@ void addRequestVariables(const LessonRun& run, const LineCosts* costs, Variables
 
 /// Adds the variables of a timeline. NAME_us is here the mean time from one launch to the next.
 void addProgramVariables(const std::string& name, const Recording& program, Variables& variables) {
+    // The steady span leaves out the first launch, which is often slow, unless it is the only one.
     const TimeUse use = timeUseOf(program, steadySpanOf(program));
     const std::uint64_t launches = launchCountOf(program);
     variables[name + "_launches"] = real(launches);

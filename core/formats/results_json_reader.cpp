@@ -94,6 +94,7 @@ std::shared_ptr<const MismatchMap> mismatchIn(const JsonNode& node) {
 
 Result rowIn(const JsonNode& node) {
     for (const char* name : requiredColumns) {
+        // Only an absent member has no key. One that is null is not missing.
         const bool isMissing = node[name].key.empty();
         if (isMissing && !column(name).mayBeEmpty()) {
             throw InputError("there is no \"{}\"", name);
@@ -158,6 +159,7 @@ void ResultsJsonReader::read(QIODevice& document, ResultsFile& results) {
         } else if (node.key == "runs") {
             runs_.push_back(runIn(node));
         } else if (node.key == "summaries") {
+            // A summary holds the measured limits of a device, in the same form as a run.
             results.summaries.push_back(runIn(node));
         } else if (node.key == "builds") {
             builds_.push_back(buildIn(node));

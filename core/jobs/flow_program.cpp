@@ -123,6 +123,7 @@ Program::Program(std::span<const std::string> sources) {
     }
     for (const Text& text : texts) {
         for (const std::string_view name : functionNamesIn(text)) {
+            // The name may also be a macro, in another branch of an #if. This lets it stay as it is too.
             macros.allowUnexpanded(name);
         }
     }
@@ -175,6 +176,7 @@ void Program::addVersions(const std::vector<std::vector<Text>>& statements, std:
         for (const std::vector<Text>& expansions : statements) {
             const Text& expansion = expansions[version % expansions.size()];
             if (version > 0) {
+                // spend() counts tokens against the limit for one program, and throws Unreadable beyond it.
                 macros.spend(expansion.size() + 1);
             }
             for (const Token& token : expansion) {

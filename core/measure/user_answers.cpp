@@ -41,6 +41,7 @@ void addGivenAnswers(const UserWorkload& workload, UserAnswers& answers) {
 /// Finds the Evidence of each buffer. Throws InputError if the reference kernel leaves an output unwritten.
 void collectEvidence(const UserWorkload& workload, const LaunchPlan& plan, UserInputs& inputs,
                      UserAnswers& answers) {
+    // Both states have the timed inputs, and differ only in their garbage.
     const Answer& first = answers.byState.at(stateBeforeTiming);
     const Answer& second = answers.byState.at(stateOfSamples);
     answers.evidence.resize(first.size());
@@ -49,6 +50,7 @@ void collectEvidence(const UserWorkload& workload, const LaunchPlan& plan, UserI
         if (!first[index]) {
             continue;
         }
+        // Empty if the buffer starts out as garbage.
         const auto before = inputs.valuesOf(index, InputSet::Timed);
         std::optional<ArrayView> afterOtherGarbage;
         // Equal answers share one array, so the pointers differ only if the values do.
@@ -140,6 +142,7 @@ bool hasTooSmallAGrid(const UserWorkload& workload, const UserAnswers& answers, 
 bool isItsOwnReference(const UserWorkload& workload) {
     const auto& reference = workload.reference;
     const UserLaunch& launch = workload.launches.front();
+    // `referenceSource` is set if the job's source was replaced. The reference then comes from the old one.
     return reference && !workload.program->referenceSource &&
            reference->launch.kernel.text == launch.kernel.text &&
            reference->parameters == workload.point.parameters && reference->launch.grid == launch.grid &&
@@ -197,6 +200,7 @@ std::vector<std::string> warningsOfJob(const UserWorkload& workload, const UserA
             "the answer does not depend on the inputs: the reference gives the same one for "
             "others, so a kernel that ignores them would match it");
     }
+    // Spared inputs got no negative or large values, since those might decide an address or a loop.
     if (const std::string spared = describeSparedInputs(workload);
         !spared.empty() && !isUnchecked && !answers.otherInputs.empty()) {
         warnings.push_back(spared);
@@ -220,6 +224,7 @@ UserAnswers findAnswers(const UserWorkload& workload, const LaunchPlan& plan, Us
     if (!workload.program->verifyFunction && !workload.answerSource) {
         const Dependence dependence = dependenceOnInputs(answers, plan);
         const bool isTooLoose = std::ranges::any_of(answers.evidence, acceptsAWrongOutput);
+        // An unchanged answer proves nothing if some buffer kept its data, since it may depend on that one.
         answers.ignoresInputs = dependence == Dependence::None && workload.hasInputs() && !isTooLoose &&
                                 replacesAllData(workload, InputSet::Reseeded);
         // Other inputs are worth a run only if they have another answer. They are also left out if the

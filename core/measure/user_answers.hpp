@@ -6,6 +6,9 @@
 namespace kernelscope {
 
 /// The right outputs of a user's workload, from whichever source it has, and how much they can show.
+///
+/// "Other inputs" are sets of values that are only validated, after the timing. The "wide" set has both
+/// signs, and magnitudes from tiny to large. Garbage is what outputs hold before a run, and its kind varies.
 struct UserAnswers {
     std::map<StartState, Answer> byState; ///< For the timed inputs with any garbage, and for `otherInputs`.
     std::vector<InputSet> otherInputs;    ///< The workload's other inputs that are worth a run.

@@ -76,7 +76,8 @@ struct LocalMemory {
     std::uint64_t bytes = 0;
 };
 
-/// A kernel argument. A plain number is passed as a `ulong`.
+/// A kernel argument. A plain number is passed as a `ulong`. A BufferUse is a buffer of a user's workload,
+/// which may start at an offset.
 using Argument = std::variant<BufferId, Alternating, BufferUse, std::uint64_t, ValueBytes, LocalMemory,
                               NullPointer, Sampler>;
 
@@ -118,13 +119,14 @@ struct LaunchPlan {
     std::string source;
     IncludeFiles includes;
     Dispatch dispatch;
+    /// The number of elements that each work-item takes at a time.
     std::uint64_t items = 1;
     std::vector<PlannedBuffer> buffers;
     std::vector<Step> steps;
     SumDepth depth;
     bool isUnordered = false;     ///< The first output's elements may be in any order.
     bool usesNativeWaves = false; ///< If set, any check_waves kernel in the source must pass first.
-    bool isTuned = false;         ///< The plan comes from the job's TunedChoice.
+    bool isTuned = false;         ///< `auto` took the variant and dispatch from a saved tuning winner.
     std::string buildOptions;
     /// The number of consecutive elements of the first output that one work-group writes, or 0 if unknown.
     std::uint64_t groupSpan = 0;

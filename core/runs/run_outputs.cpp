@@ -68,7 +68,7 @@ RunOutputs::RunOutputs(OutputOptions options, std::vector<Batch>& batches, JobQu
     for (const ExtraFile& file : options_.extraFiles) {
         requireReplaceable(file.path, file.mark, file.kind);
     }
-    // The mark is the signature with which a .npy file starts.
+    // The mark is the signature with which a .npy file starts, in lower case as every mark must be.
     requireReplaceable(options_.dump, "\x93numpy", "a .npy file");
     const bool needsAllRows =
         !options_.json.empty() || !options_.trace.empty() || !options_.extraFiles.empty();

@@ -13,7 +13,8 @@ namespace kernelscope {
 struct ExtraFile {
     std::string path;
     const char* kind; ///< For a message, such as "a T4 file".
-    const char* mark; ///< Text near the start of such a file. A file without it is not overwritten.
+    /// Text near the start of such a file, given in lower case. A file without it is not overwritten.
+    const char* mark;
     std::function<std::string(const std::deque<Result>& rows)> format;
 };
 
@@ -22,7 +23,7 @@ struct OutputOptions {
     std::string csv;
     std::string json;
     std::string trace;
-    std::string dump;
+    std::string dump; ///< A .npy file for the output values of the run's only job.
     bool resumes = false;
     std::vector<ExtraFile> extraFiles;
     /// Set only for a search, whose jobs are not known in advance. The function gets the rows of the CSV file

@@ -33,6 +33,7 @@ KeptTuning KeptTuning::of(const Result& winner) {
 }
 
 bool KeptTuning::matchesExceptSize(const Result& row) const {
+    // An AMD device may be named with its card or, as in older files, by the driver's name alone.
     return mayNameOneDevice(device, row.device) &&
            std::tie(driver, caseName, type, parameters) ==
                std::tie(row.driver, row.caseName, row.type, row.parameters);

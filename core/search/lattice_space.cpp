@@ -41,7 +41,7 @@ Choices<Extent> groupLevels(const LaunchPlan& defaultPlan, const DeviceInfo& dev
     return levels;
 }
 
-/// Items from an eighth of the default to eight times it.
+/// Items (the elements that a work-item takes at a time), from an eighth of the default to eight times it.
 Choices<std::uint64_t> itemLevels(const LaunchPlan& defaultPlan) {
     const std::uint64_t items = defaultPlan.items;
     const std::uint64_t most = items > mostUnrolledItems ? maxItems : mostUnrolledItems;
@@ -253,7 +253,8 @@ std::size_t LatticeSpace::viableCount() const {
 }
 
 std::vector<Job> LatticeSpace::sampleJobs() const {
-    // A variant's last candidate has its largest numbers.
+    // These jobs only give a table its columns and widths. A variant's last candidate has its largest
+    // numbers.
     std::vector<Job> jobs;
     for (const Lattice& lattice : lattices_) {
         jobs.push_back(jobOf(lattice.first + lattice.size() - 1));
@@ -262,6 +263,7 @@ std::vector<Job> LatticeSpace::sampleJobs() const {
 }
 
 std::vector<std::size_t> LatticeSpace::candidatesFor(std::span<const Result> /*rows*/) const {
+    // The rows of a resumed search are matched against these, so extra candidates do no harm.
     std::vector<std::size_t> all(candidates_.size());
     std::iota(all.begin(), all.end(), 0);
     return all;

@@ -64,6 +64,7 @@ private:
     /// The conclusion that the recording leads to. Empty if it should not be shown.
     [[nodiscard]] std::optional<StepConclusion> conclusionOfRecording(const StepOutcome& recorded) const;
     void showConclusions(bool areShown);
+    /// A simulated step and a timeline need no device.
     [[nodiscard]] bool canPlay() const { return device_ || !needsDevice(step()); }
     [[nodiscard]] bool playsInFrames() const {
         return step().display == Display::Frames || step().display == Display::Additions;

@@ -14,6 +14,9 @@ inline constexpr double queuedAtomic = 2;
 inline constexpr double barrier = 2;
 } // namespace cycles
 
+// A request is one wave's execution of a memory access. An AccessCost sums the requests of one access in the
+// source, and keeps one of them as its example.
+
 /// The cycles for the transactions beyond the ideal. A transaction is a sector of global memory or a pass
 /// over the banks of local memory, and the ideal is the fewest that could carry the same bytes.
 double wastedCycles(const AccessCost& access);

@@ -23,7 +23,8 @@ std::optional<Number> constantOf(const std::string& text) {
         }
         return value;
     } catch (const InexactError&) {
-        // If such a value were passed on as text, the compiler would work out a different number.
+        // The value depends on the last digits of a number beyond 128 bits. If it were passed on as text, the
+        // compiler would work out a different number.
         throw;
     } catch (const InputError&) {
         return std::nullopt;
@@ -79,6 +80,7 @@ JobAxis parseAxis(std::string_view text) {
         }
         requireFewEnoughJobs(axis.values.size());
     }
+    // `declared` keeps these values even if --set replaces `values` later.
     axis.declared = axis.values;
     return axis;
 }
@@ -144,6 +146,7 @@ void assignValues(JobFile& job, const std::string& assignment) {
     if (const auto size = std::ranges::find(job.sizes, name, &JobAxis::name); size != job.sizes.end()) {
         size->values = parseJobSize(assignment).values;
         size->isAssigned = true;
+        // A data file's length may set an `n` that has only its default, but not one that the user gave.
         if (name == mainSizeName) {
             job.hasDefaultSize = false;
         }

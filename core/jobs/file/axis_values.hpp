@@ -6,6 +6,7 @@ namespace kernelscope {
 
 /// Parses a parameter and its values, such as "NAME=1,2,8..32". A value that C would read differently from a
 /// job file, such as 064 or 2^10, becomes the plain number that the job file means. Throws InputError.
+/// A range without a step doubles, so 8..32 is 8, 16 and 32.
 JobAxis parseJobParameter(std::string_view text);
 
 /// Like parseJobParameter(), but for a size, whose values must be numbers. Only a size may be named `n`, and

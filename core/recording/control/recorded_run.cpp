@@ -150,6 +150,7 @@ RecordedRun::RecordedRun(const Setup& setup)
     header.exitCode = static_cast<std::uint32_t>(end_.exitCode);
     header.signal = static_cast<std::uint32_t>(end_.signal);
     header.hasLeftChildren = end_.hasLeftChildren ? 1 : 0;
+    // The seal is a checksum of the time, the exit code and the signal. It shows that they are valid.
     header.seal = header.rightSeal();
     sealRecording(file, header);
 }
