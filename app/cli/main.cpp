@@ -66,6 +66,7 @@ int runProgram(int argc, char** argv) {
                                         addLessonCommand(program),
                                         addExerciseCommand(program),
                                         addGradeCommand(program)};
+    // A status means that help, the version or a usage error has been printed, and no command is to run.
     if (const auto status = parseArguments(program, argc, argv)) {
         return *status;
     }

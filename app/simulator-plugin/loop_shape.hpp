@@ -5,7 +5,8 @@
 
 namespace kernelscope {
 
-/// How a loop counts and ends.
+/// How a loop counts and ends. LoopSampler uses this to predict a loop's length, and to skip most rounds
+/// (iterations) of a long one.
 struct LoopShape {
     explicit LoopShape(const llvm::Loop& loop);
 

@@ -57,6 +57,7 @@ bool hasWellFormedLoops(const UserWorkload& workload) {
         if (loop.launchCount == 0 || loop.launchCount > launchCount - loop.firstLaunch) {
             return false;
         }
+        // `flag` is the position of a buffer. The loop repeats while its launches raise that flag.
         if (loop.flag >= workload.buffers.size()) {
             return false;
         }
@@ -120,6 +121,7 @@ bool canRunPaired(const Job& job, const Baseline& baseline) {
 } // namespace
 
 bool isWellFormed(const Job& job) {
+    // This is the wave size for costing lines, which is 32 by default, and not the one of the dispatch.
     if (job.lineOptions.wave != 32 && job.lineOptions.wave != 64) {
         return false;
     }

@@ -15,6 +15,7 @@ Status Tally::overallStatus() const {
 }
 
 bool Tally::isSuccess() const {
+    // Unchecked counts as measured. Unsupported is no failure, so such jobs do not spoil a success.
     return isMeasured(overallStatus()) && countOf(Status::Cancelled) == 0;
 }
 

@@ -7,7 +7,7 @@ namespace {
 using enum DeviceFamily;
 
 /// Plans the launches that add up `count` partial sums. `depth` is the most roundings that a term has gone
-/// through in one of those (see SumDepth).
+/// through in one of those. Validation derives the error that it allows from the total (see SumDepth).
 void planFinish(PlanBuilder& plan, BufferId partials, std::uint64_t count, double depth) {
     plan.requireLocalMemory(plan.groupSize() * byteSize(plan.sumType()));
     const double finishDepth = compensatedDepth(plan, count) + treeDepth(plan.groupSize());
@@ -41,6 +41,7 @@ double stridingDepth(const PlanBuilder& plan) {
 template <std::uint64_t Items>
 void planTree(PlanBuilder& plan) {
     plan.requireItems(Items);
+    // Each busy work-group, which is one that gets any of the input, writes one partial sum.
     planLaunches(plan, plan.busyGroups(), Items + treeDepth(plan.groupSize()) + stridingDepth(plan));
 }
 
@@ -63,6 +64,7 @@ void planWave(PlanBuilder& plan) {
     plan.useWaves();
     const std::uint64_t count = plan.busyGroups();
     const BufferId partials = plan.addScratch("partial sums", plan.sumType(), count);
+    // A state buffer is zero before the first run, and each run must leave it ready for the next.
     const BufferId arrivals = plan.addState("count of finished groups", ElementType::U32, 1);
     plan.launch("reduce", {plan.input(), plan.size(), partials, count, PlanBuilder::output(), arrivals});
     // A work-item adds up its elements of a tile, adds that to its running sum, and then joins the group's
@@ -126,6 +128,7 @@ BuiltInCase::Facts reduceFacts() {
                           "reduce/blocked.cl",
                           {{Generic, {.group = 1, .items = 65536, .scalesWithType = true}}},
                           planBlocked}},
+            // The variants that `auto` tries on each family of devices. It takes the first that can run.
             .preferred = {
                 {Generic, {"coarsened"}}, {Gpu, {"wave", "coarsened"}}, {Cpu, {"blocked", "coarsened"}}}};
 }

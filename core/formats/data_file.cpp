@@ -139,6 +139,7 @@ public:
                 SourceLine{.line = line},
                 "this row looks like a total of the others; remove it, or rename it if it is data");
         }
+        // Without a column, the file is a plain list, and every cell is a value.
         if (!layout_.column) {
             for (const std::string& cell : cells) {
                 addCell(cell, line);
@@ -261,6 +262,8 @@ HostArray readText(QIODevice& file, const std::string& column) {
     const TableLayout layout = findLayout(sample, column);
 
     TextReader numbers(layout);
+    // A lone empty cell is a line that holds only "", which is how pandas saves a missing value in a table of
+    // one column. The reader gives no row for such a line, so it has to be asked.
     CsvReader reader(layout.separator, [&](const Row& cells, std::uint64_t line) {
         if (const auto gap = reader.takeLoneEmptyCell(); gap && line >= layout.firstLine) {
             refuseMissingValue(*gap);

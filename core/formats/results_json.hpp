@@ -27,7 +27,8 @@ ResultsFile readResultsJson(const std::string& path);
 void writeResultsJson(const std::string& path, const ResultsFile& results);
 
 /// Writes a series of documents, such as the lines of a journal. Rows refer to their run and build by number.
-/// The numbering continues from one document to the next, so each run and build is written only once.
+/// The numbering continues from one document to the next, so each run and build is written only once. A run
+/// is what the rows of one run on one device share, and a build is a compiler's input and output.
 class ResultsJsonWriter {
 public:
     using Sink = std::function<void(std::string_view)>;

@@ -88,6 +88,7 @@ bool CaseData::giveUnseenInputs(Trial& trial, std::uint64_t number) {
 }
 
 std::vector<StartState> CaseData::runsAfterTiming() const {
+    // Wide inputs have both signs and magnitudes from tiny to large. Sparse ones are mostly close to zero.
     // Only a case that sums all elements into one (a fan-in above 1) gets the sparse inputs. Any other tries
     // the second garbage with the timed inputs, and does so first, while the trial still has them.
     if (recipeOf(InputSet::Wide).fanIn == 1) {

@@ -7,7 +7,8 @@
 namespace kernelscope {
 
 /// Applies the job's timeout for as long as it lives, so that no driver call in its scope can hang forever.
-/// The host's own work counts toward the timeout, so the grace period grows with the `bytes` of the buffers.
+/// The scope may last for that timeout plus a grace period. The host's own work counts too, so the grace
+/// period grows with the `bytes` of the buffers.
 class DriverTimeoutScope : public ObservedWait {
 public:
     explicit DriverTimeoutScope(RunObserver& observer, std::uint64_t bytes = 0)

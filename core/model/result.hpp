@@ -12,8 +12,10 @@ namespace kernelscope {
 enum class Status : std::uint8_t {
     Passed,
     Mismatch,
+    /// It ran, but nothing has shown its output to be right. Paired runs, which validate nothing, end so too.
     Unchecked,
     Unsupported,
+    /// A compiler's error, or a mistake in the job, such as arguments that do not fit the kernel.
     BuildFailed,
     RuntimeError,
     TimedOut,
@@ -39,7 +41,8 @@ constexpr bool isFailure(Status status) {
 }
 
 /// A row's role in a tuning search. `Kept` is the exception: it marks an ordinary row in which `auto` used
-/// the saved winner of an earlier search.
+/// the saved winner of an earlier search. A `Dropped` candidate was so slow that its sampling stopped early.
+/// `Finalist`, `Tied` and `Winner` are rows of the confirmation, which times the best candidates again.
 enum class TuningRole : std::uint8_t { Candidate, Dropped, Finalist, Tied, Winner, Kept };
 
 template <>
@@ -158,7 +161,8 @@ struct Result {
     std::shared_ptr<const MismatchMap> mismatch;
     std::shared_ptr<const LineCosts> costs;         ///< It is not saved.
     std::shared_ptr<const PairedTimes> pairedTimes; ///< The outcome of a paired run. It is not saved.
-    /// The cause of a failure, if it names a line. It is not saved.
+    /// The cause of a failure, if it is a Diagnostic that names a line. A compiler's error never sets this,
+    /// since its log is plain text in `message`. It is not saved.
     std::shared_ptr<const Diagnostic> causeInFile;
 
     /// The row of a job that has not run yet.

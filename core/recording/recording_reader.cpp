@@ -188,6 +188,7 @@ private:
                      .thread = threadOf(numbers[0], state),
                      .kind = kind});
         if (!activity.isCommand()) {
+            // An allocation's bytes, a build's hash, or a failure's negated error code.
             activity.amount = numbers[3];
             if (kind == Kind::Failure) {
                 activity.subject = functionOf(text);
@@ -205,6 +206,8 @@ private:
         activity.amount = std::min<std::uint64_t>(numbers[5], mostBytesOfCommand);
         activity.blocks = numbers[6] != 0;
         activity.isPinned = numbers[7] != 0;
+        // The hash of the buffer's handle and the host's address, and then that of the data. Numbers that a
+        // kind of command does not have read as 0.
         activity.subject = static_cast<std::uint32_t>(numbers[8]);
         activity.content = static_cast<std::uint32_t>(numbers[9]);
     }
@@ -264,7 +267,7 @@ private:
         activity.work = {start, start + limitedTime(numbers[2])};
         activity.isTimed = true;
         // This number is 1 + the time that the command waited in its queue, or 0 if the recorder did not note
-        // it.
+        // it. A command is never queued before its call begins, which bounds the offset between the clocks.
         if (numbers[3] > 0) {
             queue.clock.addBound(start - limitedTime(numbers[3] - 1), activity.call.start);
         }

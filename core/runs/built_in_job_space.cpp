@@ -25,6 +25,7 @@ std::vector<Task> tasksOf(const Sweep& sweep) {
         }
         for (const ElementType type : types) {
             DataSource data = sweep.data;
+            // `fileValues` holds the values of the --input file, converted once to each of the types.
             if (!sweep.fileValues.empty()) {
                 data.values = sweep.fileValues.at(type);
             }

@@ -40,6 +40,7 @@ std::string commandLineOf(const SearchSettings& settings) {
 
 /// Some outputs are only for the built-in cases, and others only for a job file.
 void requireOutputsFit(const SearchSettings& settings, const Sweep& sweep) {
+    // `source` is set for any kernel of the user's: that of a job file, or an edited copy of a variant.
     if (settings.keepsWinners && sweep.source) {
         throw InputError("--keep is for the built-in kernels, since auto runs no others");
     }
@@ -115,9 +116,11 @@ std::unique_ptr<ActiveRun> openSearch(const PreparedSearch& search, JobQueue& qu
     const SearchSettings& settings = search.settings;
     OutputOptions outputs = settings.outputs;
     if (!settings.t4File.empty()) {
+        // An existing file is overwritten only if it has the text `mark` near its start.
         outputs.extraFiles.push_back(
             {.path = settings.t4File, .kind = "a T4 file", .mark = "timeunit", .format = formatT4Results});
     }
+    // On resuming, this gets the rows of the CSV file, and returns those that belong to this search.
     outputs.recall = [campaign = search.campaign, csv = outputs.csv, &queue](std::span<const Result> rows) {
         std::vector<Result> ownRows = campaign->recall(rows);
         if (ownRows.empty() && !rows.empty()) {

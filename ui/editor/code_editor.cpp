@@ -253,6 +253,8 @@ void CodeEditor::setNotes(const std::multimap<std::uint64_t, QString>& notes) {
             revealLine(number);
         }
     }
+    // The heat margin's findings are annotations too, so they were cleared above. This writes them again,
+    // under the lines that have no note.
     heat_.annotate();
 }
 

@@ -127,6 +127,7 @@ void RankingPlot::draw(const PlotChoice& choice) {
     // The start is above 0, since the bars' lengths are divided by this value.
     double fullWidthValue = 1e-30;
     for (const std::size_t row : ranked) {
+        // This adds the candidate to `names`, which thereby learns in which parts the candidates differ.
         names.numberOf(choicesOf(results().rows()[row], best.parameters.size()));
     }
     // The list is cut only after the names are made. The best candidates agree on the choices that matter

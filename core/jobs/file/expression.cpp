@@ -24,7 +24,9 @@ Number floorRemainder(Number x, Number y) {
 }
 
 // clang-format off
-// Makes an Operation from its WholeRule and a formula in the operands x, y and z.
+// Makes an Operation from its WholeRule and a formula in the operands x, y and z. The rule names the exact
+// calculation that stands for the formula on whole numbers. `None` always gives a float, and `Sign` needs
+// only the operands' signs; it has nothing to do with the Level of that name.
 #define OPERATION(rule, result) Operation{+[]([[maybe_unused]] Number x, [[maybe_unused]] Number y, [[maybe_unused]] Number z) -> Number { return (result); }, WholeRule::rule}
 
 /// Precedence, from the loosest to the tightest.
@@ -338,6 +340,7 @@ Expression::Expression(std::string text) : text_(std::move(text)) {
     inContext(excerpt(text_) + " cannot be worked out", [&] { Parser(text_, steps_).readAll(); });
 }
 
+// asStored() keeps a whole number of up to 64 bits as it is, and rounds any other value to a double.
 Number Expression::evaluate(const Variables& variables) const {
     std::vector<Number> values;
     values.reserve(steps_.size());

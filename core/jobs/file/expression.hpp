@@ -19,7 +19,8 @@ public:
 };
 
 /// Arithmetic as C or Python write it, such as "32 <= TILE * ROWS <= 256 and n % TILE == 0". Unlike in
-/// either, `^` is a power.
+/// either, `^` is a power. Where the two differ, `/` never truncates, as in Python, and `%` has the sign of
+/// the dividend, as in C. `mod` is Python's remainder.
 class Expression {
 public:
     /// Throws InputError.

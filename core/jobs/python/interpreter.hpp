@@ -29,7 +29,8 @@ struct PythonRun {
 
 /// Runs call_function.py on `exchangeFolder`, and waits for it. It uses the Python that KERNELSCOPE_PYTHON
 /// names, or else the first python3 on the PATH that has NumPy. Throws InputError if there is none, and
-/// PythonFailure if Python crashes or times out. A stop request is reported as a timeout too.
+/// PythonFailure if Python crashes or times out. A stop request is reported as a timeout too. If the function
+/// itself raises an exception, this returns normally: the script reports that in the folder's reply.json.
 void runPython(const PythonFunction& function, const QString& exchangeFolder, PythonRun& run);
 
 } // namespace kernelscope

@@ -78,6 +78,7 @@ JobArgument valueArgument(const std::string& bytes, const TypeFacts& type) {
             })});
         }
     }
+    // isGiven() is false for the empty text by which exactText() declines a value.
     if (!values.empty() && std::ranges::all_of(values, &LocatedText::isGiven)) {
         return JobArgument::ofValues(JobArgument::Kind::Numbers, values);
     }
