@@ -48,8 +48,9 @@ void printFindings(FILE* stream, const Result& row) {
     fmt::print(stream, "{}", formatText({.notes = findingsOf(row)}, /*indent=*/"    "));
 }
 
-/// Prints a line for each of the fastest rows. They are ordered by host, so the first and the last show
-/// whether there are several hosts.
+/// `rows` has the fastest row for each problem and device, and is empty unless the run tried several
+/// dispatches or parameters. It is ordered by host, so the first and the last show whether there are several
+/// hosts.
 void printFastest(const std::vector<Result>& rows) {
     if (rows.empty()) {
         return;

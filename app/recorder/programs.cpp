@@ -55,6 +55,7 @@ cl_program createWithSource(cl_context context, cl_uint count, const char** text
         // Even with a length, stop at a NUL, since some programs count the one at the end.
         source.append(texts[index], strnlen(texts[index], longest));
     }
+    // Orders ask the recorder to capture or override launches. Without any, the source's hash is enough.
     Program program{.contentHash = ksr::hashOf(source), .hasSource = true};
     if (!orders().empty()) {
         program.source = std::move(source);

@@ -16,7 +16,8 @@ constexpr double beyondMemoryPercent = 110;
 constexpr double wideIntervalShare = 0.1;
 
 // A function below that takes a row and its median is a rule: it returns its finding if that applies to the
-// row, and otherwise nothing. findingsOf() sets their order.
+// row, and otherwise nothing. findingsOf() sets their order. `row.bytes` is not measured: it is what any
+// solution must move. `row.run` describes the device, and may be null.
 
 std::optional<Note> launchLatency(const Result& row, double medianUs) {
     const std::uint64_t launches = row.launches.value_or(1);

@@ -65,6 +65,7 @@ void launchCompact(PlanBuilder& plan, const std::vector<Argument>& ownArguments)
 }
 
 void planAtomicAppend(PlanBuilder& plan) {
+    // The sums here count elements. prepare() makes them U64 only if the input's size needs that.
     if (plan.sumType() != ElementType::U32) {
         throw Unsupported("its counter has 32 bits");
     }
@@ -93,6 +94,7 @@ void planFused(PlanBuilder& plan) {
 void planSinglePassCompact(PlanBuilder& plan) {
     plan.useRows(plan.problem().type);
     plan.useLocalMemory(plan.tileSize() * byteSize(plan.problem().type));
+    // Tiles publish their counts in the buffer `current`. The launch clears `next` for the following run.
     const Boards boards = planLookBack(plan);
     launchCompact(plan, {boards.current, boards.next});
 }

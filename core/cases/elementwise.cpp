@@ -10,12 +10,14 @@ void planTransform(PlanBuilder& plan) {
 }
 
 void planVector(PlanBuilder& plan) {
+    // A pack is a run of elements that a work-item moves as one vector.
     plan.usePacks(plan.problem().type);
     planTransform(plan);
 }
 
 void planStreaming(PlanBuilder& plan) {
     plan.requireCpu();
+    // These indices identify buffers. For a case that works in place, input() is the output's buffer.
     plan.defineFlag("IN_PLACE", plan.input().index == PlanBuilder::output().index);
     planTransform(plan);
 }

@@ -11,6 +11,7 @@ void planLevels(PlanBuilder& plan) {
     const double depth = planScanLevels(plan, PlanBuilder::output(), [&](BufferId totals) {
         plan.launch("scan", {plan.input(), PlanBuilder::output(), plan.size(), totals});
     });
+    // The depth is the most roundings that a term goes through. It sets the error that validation allows.
     plan.setDepth({depth});
 }
 
@@ -29,9 +30,8 @@ void planReduceThenScan(PlanBuilder& plan) {
     plan.requireTileInRegisters(plan.sumType());
     const BufferId offsets = planChunkOffsets(plan);
     plan.launch("scan", {plan.input(), PlanBuilder::output(), plan.size(), offsets});
-    // The depth is the most roundings that a term goes through (see SumDepth). In each of the three launches,
-    // it passes through a compensated sum, a tree, and at most one addition that joins the two. In the last,
-    // a work-item also adds up its own items.
+    // In each of the three launches, a term passes through a compensated sum, a tree, and at most one
+    // addition that joins the two. In the last, a work-item also adds up its own items.
     const std::uint64_t longestSum =
         std::max(plan.size() / plan.groupCount(), plan.busyGroups()) / plan.groupSize();
     const double perLaunch = compensatedDepth(plan, longestSum) + treeDepth(plan.groupSize()) + 1;
@@ -52,6 +52,7 @@ void setChainedDepth(PlanBuilder& plan, double withinTile, std::uint64_t tileSiz
 
 void planSinglePassScan(PlanBuilder& plan) {
     plan.useRows(plan.sumType());
+    // Tiles publish their totals in the buffer `current`. The launch clears `next` for the following run.
     const Boards boards = planLookBack(plan);
     plan.launch("scan", {plan.input(), PlanBuilder::output(), plan.size(), boards.current, boards.next});
     // A term passes through a work-item's sum and the work-group's. The 4 is for the additions that join the

@@ -9,6 +9,7 @@
 namespace kernelscope {
 
 /// Describes one field of a Result. Files, tables and plots all use these definitions.
+/// Result::Count is an optional whole number, and Result::Real an optional double.
 struct Column {
     using Member = std::variant<std::string Result::*, std::uint64_t Result::*, Result::Count Result::*,
                                 Result::Real Result::*, bool Result::*, ElementType Result::*,

@@ -217,6 +217,8 @@ CustomSource readSource(const std::string& path, const std::optional<std::string
 
     IncludeFinder finder(source.includes, setting.defines);
     for (const SourceFile& file : source.before) {
+        // `path` is meant: the text is either from that folder, or the #include above, which is relative to
+        // it.
         finder.scan(absolutePathOf(path), file.text);
     }
     finder.scan(absolutePathOf(path), source.text);

@@ -50,11 +50,12 @@ private:
 
 /// Whether the tokens start with the `asm` of one shfl or redux that writes %0 and has its value in %0 or %1.
 bool isWaveAssembly(std::span<const std::string_view> tokens) {
+    // Strings have no tokens, so `asm volatile("shfl..." : ...` has its colon right after the bracket.
     if (tokens.size() < 4 || tokens[0] != "asm" || tokens[1] != "volatile" || tokens[2] != "(" ||
         tokens[3] != ":") {
         return false;
     }
-    // The instruction is a string, and strings have no tokens, so it lies in the gap between two.
+    // The instruction's string, with its quotes, lies in the gap between those two tokens.
     const std::string_view code = gapBetween(tokens[2], tokens[3]);
     const std::string_view operands = code.substr(std::min(code.find(' '), code.size()));
     constexpr std::size_t afterTwoOperands = 8; // The length of " %0, %1,".

@@ -13,7 +13,8 @@ namespace kernelscope::flow {
 /// instructions exchange values within a wave.
 constexpr std::string_view waveAssembly = "@wave";
 
-/// A preprocessor that keeps all branches of each #if, and so all definitions of each macro.
+/// A preprocessor that keeps all branches of each #if, and so all definitions of each macro. A Text is a list
+/// of tokens, without comments and strings. Source that it cannot follow makes it throw Unreadable.
 class Macros {
 public:
     /// Collects the source's macros, and returns the rest of it without directives. The source must outlive

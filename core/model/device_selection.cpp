@@ -36,6 +36,7 @@ std::vector<DeviceInfo> withoutHostBaselines(Devices devices) {
 /// A key for ranking devices, where higher is better: discrete GPUs, then integrated GPUs, then all others.
 /// Compute units only break ties, since they cannot be compared between those kinds.
 std::pair<int, std::uint64_t> strengthOf(const DeviceInfo& device) {
+    // A simulator or a software renderer may claim to be a GPU, but runs on the host's cores.
     if (!device.isGpu || device.usesHostCores()) {
         return {0, device.computeUnits};
     }

@@ -18,7 +18,8 @@ DeviceInfo bestDevice(std::span<const DeviceInfo> devices, const DevicePredicate
 /// Groups the devices by machine, keeping their order.
 std::vector<std::vector<DeviceInfo>> byMachine(std::span<const DeviceInfo> devices);
 
-/// Returns the host baseline on the same machine as `device`, or a DeviceInfo with an empty name.
+/// Returns the host baseline on the same machine as `device`, or a DeviceInfo with an empty name. The host
+/// baseline is native C++ that is listed like a device, with `isHost` set.
 DeviceInfo baselineBeside(std::span<const DeviceInfo> devices, const DeviceInfo& device);
 
 /// Returns the devices that a selector picks. The selector is "", "SYSTEM:DEFAULT", "BESTGPU", "BESTCPU",

@@ -30,6 +30,8 @@ Tolerance usualTolerance(ElementType type);
 /// What one comparison allows beyond the job's tolerance.
 struct Leeway {
     double terms = 1; ///< How many terms are added up for one output element, as far as that is known.
+    /// The inputs of the compared run. Timed is the job's own data, and Reseeded the same kind from another
+    /// seed. Wide has both signs, and magnitudes from tiny to large.
     InputSet inputs = InputSet::Timed;
     /// For InputSet::Wide: about the largest magnitude that both inputs and outputs reach.
     double largestValue = 0;

@@ -36,6 +36,8 @@ bool UserWorkload::hasData(std::size_t buffer) const {
 
 bool UserWorkload::mayHoldAnyValues(std::size_t buffer) const {
     const auto& filling = buffers[buffer].filling;
+    // Results: the values decide only what is computed. Guards: also whether an access is made. Steers: also
+    // an address or the length of a loop.
     const Influence influence = buffers[buffer].influence;
     // Values that only decide whether an access is made are safe to replace, unless the job chose them: they
     // may then be a mask that keeps the access in bounds.

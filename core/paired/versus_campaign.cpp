@@ -49,6 +49,7 @@ std::optional<Job> jobThatComparesOutputs(const JobPair& pair) {
         return std::nullopt;
     }
     const auto workload = withAnswerOf(pair.after->job.user(), pair.before->job.user());
+    // withAnswerOf() also declines if a side has a verify function, which may accept several answers.
     if (!workload) {
         if (!pair.after->job.user().program->verifyFunction) {
             pair.after->row.addNote(
@@ -93,11 +94,13 @@ void VersusCampaign::beginRound(const Route& machine, MachineWork& work) {
 }
 
 Job VersusCampaign::nextPairedRun(const PairState& state) const {
-    // Each side goes first in one paired run of a round. Which side does so in the first run alternates from
-    // round to round, so that neither side is always the first in a new worker.
+    // To go first is to be built and get buffers first. Each side does so in one paired run of a round. Which
+    // side does so in the first run alternates from round to round, so that neither is always the first in a
+    // new worker. pairCount() is the number of finished rounds here.
     const bool isOddRound = state.rounds.pairCount() % 2 == 1;
     const bool isSecondOfRound = state.firstRatioOfRound.has_value();
-    // The precision asked for is half of the threshold, as a fraction. The default length is the shortest.
+    // The paired run ends after `seconds`, which is never below the default, or once its ratio is known to
+    // within half of the threshold.
     const PairedRunLength length{.seconds = std::clamp(rules_.seconds / pairedRunsInTheBudget,
                                                        PairedRunLength().seconds, longestPairedRunSeconds),
                                  .precision = rules_.thresholdPercent / 100 / 2};

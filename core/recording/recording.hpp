@@ -39,11 +39,14 @@ struct Activity {
     std::uint32_t content = 0; ///< The hash of a transfer's data, or 0.
     ksr::Kind kind = ksr::Kind::None;
     bool isTimed = false;
+    /// Whether the call waited for its command to finish.
     bool blocks = false;
+    /// For an upload or a download: whether the host's side is pinned memory that the program has mapped.
     bool isPinned = false;
 
-    /// Whether the call has put work into a queue.
+    /// Whether the call has put work into a queue: a launch, upload, download, copy, fill, map or unmap.
     [[nodiscard]] bool isCommand() const { return kind >= ksr::Kind::Launch && kind <= ksr::Kind::Unmap; }
+    /// An upload, a download or a copy.
     [[nodiscard]] bool isTransfer() const { return kind >= ksr::Kind::Upload && kind <= ksr::Kind::Copy; }
     /// The device's time for a command, and the host's for any other call.
     [[nodiscard]] TimeSpan span() const {
@@ -92,6 +95,7 @@ struct Recording {
         [[nodiscard]] std::string describe() const;
     };
 
+    /// The words of the program's command line. Elsewhere in this file, a command is work in an OpenCL queue.
     std::vector<std::string> command;
     std::string folder;
     std::int64_t wallNs = 0;
@@ -107,8 +111,8 @@ struct Recording {
 
     /// Each entry says why something is missing. Empty if the recording is complete.
     std::vector<std::string> gaps;
-    /// For each order to the recorder, a count of launches: those that matched a capture, or those that an
-    /// override has changed.
+    /// An order tells the recorder to capture a launch, or to override a kernel's group or source. For each
+    /// order, this counts the launches that matched the capture, or that the override has changed.
     std::array<std::uint32_t, ksr::maxOrders> matches{};
     /// Why an override was not carried out, by the index of its order.
     std::map<std::uint64_t, std::string> notes;

@@ -96,6 +96,7 @@ bool MachineQueue::applyPythonOutcome(const PythonCaller::Outcome& outcome, Resu
     if (outcome.isMistake) {
         rejection_ = outcome.cause;
     }
+    // wasInterrupted() means that this process got SIGINT or SIGTERM.
     if (outcome.failure && wasInterrupted()) { // The signal may have ended Python as well.
         row.fail(Status::Cancelled, "the run was cancelled");
     } else if (outcome.failure) {

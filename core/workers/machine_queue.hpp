@@ -19,6 +19,7 @@ public:
     /// Local workers run under the command `wrapper`, unless it is empty.
     MachineQueue(JobEvents& events, Route route, QStringList wrapper);
 
+    /// `command` is not run. It is the command line that the rows' RunRecord names.
     void start(std::shared_ptr<Campaign> campaign, std::string command);
 
     /// Keeps an idle worker for a few minutes, so that the next run reuses its data and device rates.
@@ -106,6 +107,7 @@ private:
     bool wasPlanned_ = false; ///< The worker has sent a first plan of the running job.
     /// Keyed by a hash of the source, so that a sweep's rows share one Build. Its PTX can take 100 KiB.
     std::unordered_map<std::size_t, std::weak_ptr<const Build>> builds_;
+    /// Further workers, which only compile a search's upcoming jobs, so that the driver's cache has them.
     Builders builders_;
     std::string builderLog_; ///< The log of the running job's build, if a builder made it.
 

@@ -95,8 +95,9 @@ void KernelPage::addTabs() {
 void KernelPage::offerCommands() {
     const auto isOpen = [this] { return kernel_.isOpen(); };
     const auto canRun = [this] {
-        // Run stays enabled while the kernels are not listed, since it lists them first. It also stays
-        // enabled during this page's own run, since it waits for that to end.
+        // lacksKernels() means that the compiler has yet to name the source's kernels for the job form. Run
+        // stays enabled then, since it lists them first. It also stays enabled during this page's own run,
+        // since it waits for that to end.
         const bool isSetUp = !setup_->startError() || editor_->lacksKernels();
         const bool areDevicesInOtherUse = workspace().isMeasuring() && !bench_.runner.isRunning();
         return isSetUp && !areDevicesInOtherUse;
@@ -319,6 +320,8 @@ void KernelPage::runOriginal() {
         RunOptions options = setup_->options();
         KernelText text = editor_->text();
         text.source = history_.original();
+        // The job's reference may be a kernel that was appended to the edited source. The original needs it
+        // too.
         options.sourceText = editor_->withReference(text.source).toStdString();
         editRunToCompare_ = bench_.runs.current();
         start(options, text);
@@ -340,6 +343,7 @@ void KernelPage::runEnded(std::size_t run) {
         bench_.runs.setBaseline(run);
     }
     if (edit && bench_.runs.lists(*edit)) {
+        // Make the edit the current run again, in place of the original that has just run.
         bench_.runs.follow(*edit);
     }
 }

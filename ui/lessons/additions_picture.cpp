@@ -48,6 +48,7 @@ void AdditionsPicture::drawElement(QPainter& painter, const QRectF& place, std::
         ink = inkOn(background);
     }
     painter.fillRect(place.adjusted(1, 0, -1, 0), background);
+    // An element has no value until some round has written it.
     if (!value) {
         return;
     }

@@ -57,6 +57,8 @@ RunController::RunController(ResultsModel& results) : results_(results) {
 
     connect(&surveyor_, &DeviceSurveyor::surveyed, this,
             [this](const std::shared_ptr<const RunRecord>& summary) {
+                // The two lists are rows and device summaries. A summary that is measured here belongs to no
+                // run.
                 results_.append({{}, {summary}}, std::nullopt);
                 emit measured({{}, {summary}});
             });

@@ -30,8 +30,8 @@ std::deque<Result> searchOf(const Result& row, const std::deque<Result>& rows) {
     return search;
 }
 
-/// Only a built-in kernel that passed, with a dispatch that was not left wholly automatic, can be a kept
-/// tuning.
+/// A kept tuning is a saved winner that the variant `auto` then uses on that device. Only a built-in kernel
+/// that passed, with a dispatch that was not left wholly automatic, can be one.
 bool canBeKept(const Result& row) {
     return hasDispatch(row) && row.status == Status::Passed && row.source.empty() &&
            row.givenDispatch() != DispatchSettings();

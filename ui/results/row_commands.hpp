@@ -5,7 +5,7 @@
 namespace kernelscope {
 
 /// Lets `page` offer the commands that act on one result: Edit source, Save dispatch, Keep, and the exports
-/// of a trace and of T4 results. `selected` returns that result, or null.
+/// of a trace and of T4, the results format of other autotuners. `selected` returns that result, or null.
 void offerRowCommands(Page& page, const std::function<const Result*()>& selected);
 
 /// Whether the row has the group and the wave that a dispatch file needs.

@@ -17,6 +17,7 @@ Walk::Walk(const JobFile& file, std::span<const JobAxis> axes, std::span<const L
         const SourceLine place = file.place(constraint.line);
         Expression condition = inContext(place, [&] { return Expression(constraint.text); });
         const std::vector<std::string> names = condition.names();
+        // The constraint can be tested once the last axis that it names has a value.
         std::size_t depth = axes.size();
         while (depth > 0 && std::ranges::count(names, axes[depth - 1].name) == 0) {
             --depth;
