@@ -19,8 +19,8 @@ private:
     bool isVisible_;
 };
 
-/// While it exists, Ctrl-C or a request to terminate does not end the process. From then on, the event loop
-/// calls `onInterrupt` every 100 ms, so it must be safe to call repeatedly.
+/// While it exists, Ctrl-C or a request to terminate does not end the process. Once either has arrived, the
+/// event loop calls `onInterrupt` every 100 ms, so it must be safe to call repeatedly.
 class InterruptWatch {
 public:
     explicit InterruptWatch(const std::function<void()>& onInterrupt);

@@ -79,6 +79,7 @@ cl_int startReading(cl_command_queue queue, cl_mem memory, std::string& bytes) {
 
 /// Writes a file into the folder that KernelScope reads. Returns whether that succeeded.
 bool writeFile(const std::string& name, const std::string& bytes) {
+    // Going beyond `ulimit -f` would kill the recorded program.
     if (!fitsFileLimit(bytes.size())) {
         return false;
     }

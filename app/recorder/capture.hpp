@@ -11,8 +11,9 @@ public:
     /// Describes the launch, and queues the reads of its memory as it is before the launch.
     Capture(const Order& order, const Launch& launch, const Kernel& kernel, const Queue& queue);
 
-    /// Queues the reads of the memory after the launch, waits for the queue, and writes the files. If a user
-    /// event is open, it does not wait, and a callback writes the files later.
+    /// Queues the reads of the memory after the launch, waits for the queue, and writes the files. If the
+    /// program has a user event that it has not completed, the queue may be waiting for that. It then does
+    /// not wait, and a callback writes the files later.
     void finish(cl_int launchStatus);
     /// Tells KernelScope why the order's launch is not captured.
     static void refuse(const Order& order, std::string_view reason);

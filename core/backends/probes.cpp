@@ -37,7 +37,8 @@ std::optional<double> transferRate(ComputeDevice& device, std::uint64_t bytes, R
     return rateOf(bytes, microseconds);
 }
 
-/// The work of one work-item of UtilityKernels::multiplyAddKernel().
+/// The work of one work-item of UtilityKernels::multiplyAddKernel(): `chains` independent chains of `steps`
+/// multiply-adds each, on vectors of `width` floats.
 struct MultiplyAdds {
     std::uint64_t width = 1;
     std::uint64_t chains = 8;
@@ -86,6 +87,7 @@ void probeTransfers(ComputeDevice& device, std::uint64_t bytes, DeviceRates& rat
 
 void probeArithmetic(ComputeDevice& device, DeviceTimer& timer, DeviceRates& rates, RunObserver& observer) {
     const DeviceInfo& info = device.info();
+    // A software GPU is Mesa's llvmpipe, which runs work-items in the CPU's SIMD lanes.
     const bool runsInWaves = info.isGpu || info.isSoftwareGpu();
     MultiplyAdds work;
     if (!runsInWaves) {

@@ -48,7 +48,8 @@ public:
         ElementType defaultType = ElementType::F32;
         std::vector<ParameterSpec> parameters;
         std::vector<Variant> variants; ///< In teaching order: each builds on the one before.
-        /// What `auto` tries, fastest first.
+        /// The names of variants, fastest first. Without a kept tuning, `auto` takes the first that suits the
+        /// device and the problem. It does not time them.
         std::map<DeviceFamily, std::vector<std::string>> preferred;
     };
 

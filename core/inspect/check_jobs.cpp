@@ -46,6 +46,7 @@ std::uint64_t costOf(const UserWorkload& workload) {
 }
 
 bool isWholeGroups(const UserLaunch& launch) {
+    // Extent() is 1 on each axis, so a launch that leaves its group open always passes.
     const Extent group = launch.group.value_or(Extent());
     return launch.grid.x % group.x == 0 && launch.grid.y % group.y == 0 && launch.grid.z % group.z == 0;
 }
@@ -192,6 +193,7 @@ std::vector<Job> checkJobsOf(Sweep sweep, bool sizeIsGiven) {
     if (!sizeIsGiven) {
         chooseOneSize(sweep);
     }
+    // This is the whole sweep, or only a sample if a job file has too many combinations.
     std::vector<Job> all = sampleSweep(sweep, checkingDevice());
     if (!sweep.jobFile) {
         return evenlySpacedJobs(all, mostBuiltInJobs);

@@ -111,7 +111,8 @@ Node Reader::conditionsFrom(std::size_t depth) {
     return result;
 }
 
-/// Records that the value decides an address or a loop, and that the current conditions guard that use.
+/// Records that the value decides an address or a loop, and that the current conditions guard that use. If
+/// the value depends on an input, they steer too, since they may be all that keeps a bad index from use.
 void Reader::steer(Node value) {
     if (value != constant) {
         graph_.steer(value);
@@ -219,6 +220,7 @@ void Reader::declaration() {
             // In `local int* p`, the memory is shared, but the pointer is private.
             const Variable variable = declare(declarator, isShared && !declarator.hasStar);
             if (accept("=")) {
+                // In both calls the variable receives. Only copy() also passes on where a value points.
                 graph_.copy(initialiser(), variable.node);
                 graph_.influence(conditionsFrom(variable.depth), variable.node);
             }

@@ -5,6 +5,9 @@
 
 #include <optional>
 
+// A Node is a value or a place in the Graph of what depends on what. The node `constant` depends on nothing,
+// and also stands for "no node". A value "steers" if it decides an address or the length of a loop.
+
 namespace kernelscope::flow {
 
 struct Variable {
@@ -41,8 +44,8 @@ struct CallNodes {
 };
 
 /// Parses one function for one call, by recursive descent, and adds its dependences to the graph. A function
-/// with several definitions in Program::functions has several versions, which share their nodes. Throws
-/// Unreadable.
+/// has a "version" for each overload, each branch of an #if and each way to expand its macros. The versions
+/// share their nodes. Throws Unreadable.
 class Reader {
 public:
     explicit Reader(Analysis& analysis) : analysis_(analysis), graph_(analysis.graph) {}

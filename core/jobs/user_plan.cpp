@@ -54,6 +54,8 @@ Dispatch dispatchOf(const UserProgram& program, const UserLaunch& launch, const 
     return dispatch;
 }
 
+/// A buffer has a `filling` if it starts with any defined values, be they generated, zeros or from a file.
+/// Without one it starts as garbage. InPlace is an output that has starting values.
 Role plannedRoleOf(const UserBuffer& buffer) {
     if (buffer.role == BufferRole::Output) {
         return buffer.filling ? Role::InPlace : Role::Output;
@@ -178,6 +180,7 @@ std::uint64_t groupSpanOf(const LaunchPlan& plan, const Extent& askedGrid) {
 void addSource(const UserWorkload& workload, const DeviceInfo& device, LaunchPlan& plan) {
     const UserProgram& program = *workload.program;
     CompilerInput input = compilerInputOf(program.source);
+    // Each of the job file's parameters becomes a define, ahead of the source.
     plan.source = definesOf(asCompiled(workload.point.parameters, program)) + input.text;
     plan.includes = std::move(input.includes);
     // -cl-kernel-arg-info makes the driver report the kernels' parameters, and the verbose option adds their
@@ -200,6 +203,7 @@ Parameters asCompiled(Parameters parameters, const UserProgram& program) {
 LaunchPlan planWorkload(const UserWorkload& workload, const DeviceInfo& device,
                         std::span<const KernelSignature> kernels) {
     requireUsable(device, workload.type);
+    // The sizes and parameters violate one of the job file's constraints.
     if (workload.refusal) {
         throw Unsupported(*workload.refusal);
     }

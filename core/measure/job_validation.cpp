@@ -40,6 +40,8 @@ Verdict JobValidation::run(StartState state) {
     if (isFresh && factsOfRun_.microseconds) {
         freshRunUs_ = factsOfRun_.microseconds;
     }
+    // Both calls matter only for the first run. Later runs merely repeat its printf output, and the inputs
+    // that it has written are restored before each of them.
     observer_.firstLaunchEnded();
     data_.detectWrittenInputs(trial_);
     return judgeRun(trial_, data_, state, device_, observer_);

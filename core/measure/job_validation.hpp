@@ -18,13 +18,13 @@ public:
     /// What the backend reported for the latest call of run().
     [[nodiscard]] const RunFacts& factsOfRun() const { return factsOfRun_; }
 
-    /// Judges the output of the last sample, which must have started from stateOfSamples. If an earlier
-    /// sample was far quicker than the last, it also tries to take another such quick sample, and judges
-    /// that.
+    /// Judges the output of the last timed sample, which must have started from stateOfSamples: the job's own
+    /// inputs, and the highest values as garbage. If an earlier sample was far quicker than the last, it also
+    /// tries to take another such quick sample, and judges that.
     Verdict judgeSamples(const Method& method, std::span<const double> samplesUs);
 
-    /// Makes the runs with other inputs and garbage. Returns the verdict of the first that fails, or an empty
-    /// one.
+    /// Makes the runs with other inputs and garbage. Returns the verdict of the first that fails, or one
+    /// without a fault if all pass. The outputs of each run that passes go to sendToVerify().
     Verdict runAfterTiming();
 
     /// Returns a fault if the kernel caches its answer, so that the samples are quick only because they

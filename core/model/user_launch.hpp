@@ -68,13 +68,14 @@ struct UserArgument {
 /// One launch of a user's kernel, with all expressions evaluated.
 struct UserLaunch {
     LocatedText kernel;
-    Extent grid; ///< Not yet rounded up to whole groups.
-    std::optional<Extent> group;
+    Extent grid;                 ///< Not yet rounded up to whole groups.
+    std::optional<Extent> group; ///< If empty, planning takes the kernel's required group, or picks one.
     Extent offset{0, 0, 0};
     std::uint64_t dispatchLine = 0; ///< The line to report if a device rejects the grid or the group.
     std::vector<UserArgument> arguments;
     std::uint64_t repeat = 1;
-    std::optional<std::array<std::size_t, 2>> swapped; ///< Two buffers that trade places after each repeat.
+    /// Two buffers, as positions in UserWorkload::buffers, that trade places after each repeat.
+    std::optional<std::array<std::size_t, 2>> swapped;
 
     bool operator==(const UserLaunch&) const = default;
 };

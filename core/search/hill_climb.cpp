@@ -17,6 +17,7 @@ constexpr double closeFactor = 1.05;
 
 HillClimb::HillClimb(const LatticeSpace& space, bool triesAll)
     : space_(space), wasQueued_(space.candidateCount()) {
+    // What `auto` would launch without any tuning comes first.
     if (const std::optional<std::size_t> untuned = space.untunedCandidate()) {
         enqueue(*untuned);
     }

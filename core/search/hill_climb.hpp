@@ -21,18 +21,19 @@ public:
     [[nodiscard]] std::size_t queued() const override { return queue_.size(); }
 
 private:
-    /// A level on each axis of a lattice, or a change of each level.
+    /// A level (the index of a value) on each axis of a lattice, or a change of each level.
     using Position = std::vector<std::ptrdiff_t>;
 
     [[nodiscard]] const Lattice& latticeOf(std::size_t candidate) const;
     /// The candidate whose neighbours should be tried next. Empty if the search is over.
     [[nodiscard]] std::optional<std::size_t> nextToExpand() const;
-    /// Does nothing if the candidate has been queued before, or is redundant.
+    /// Does nothing if the candidate has been queued before, or is redundant, as when it repeats another's
+    /// launch. One that is known not to fit the device is queued, so that its row tells the user why.
     void enqueue(std::size_t candidate);
     void enqueueNeighbours(std::size_t candidate);
     /// Queues the candidates that follow `position` in the direction `step`, up to and including the first
-    /// viable one. On an unordered axis it continues to the edge, since all of that axis's levels are
-    /// neighbours.
+    /// viable one: neither redundant nor known not to fit. On an unordered axis it continues to the edge,
+    /// since all of that axis's levels are neighbours.
     void enqueueAlong(const Lattice& lattice, Position position, const Position& step);
 
     const LatticeSpace& space_;

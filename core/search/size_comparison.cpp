@@ -18,8 +18,9 @@ SizeComparison::Performance performanceOf(const CandidateRun& run, double winner
     return performance;
 }
 
-/// The loss of each candidate of one search against `best`. A device's speed can drift between the search and
-/// the confirmation, so each time is compared with the winner's time from the same stage.
+/// The loss of each candidate of one search against `best`. After the search, a confirmation times the best
+/// candidates (the finalists) again. A device's speed can drift in between, so each time is compared with the
+/// winner's time from the same stage.
 Performances performancesOf(const TuningOutcome& outcome, const Result& best) {
     const auto& runs = outcome.insight.runs();
     const CandidateKey winner = CandidateKey::of(best);
@@ -201,6 +202,7 @@ std::vector<SizeComparison> compareSizes(const SearchSpaces& spaces,
     for (const std::shared_ptr<const SearchSpace>& space : spaces) {
         // The spaces of a device are next to each other.
         const bool isNewDevice = previous == nullptr || !previous->device().isSameAs(space->device());
+        // Only a job file's spaces have this trait.
         if (isNewDevice && space->traits().sharesCandidatesAcrossSizes) {
             comparisons.push_back(compareOnDeviceOf(*space, spaces, outcomes));
         }
@@ -215,7 +217,8 @@ bool isSameDevice(const Result& one, const Result& other) {
 }
 
 ParameterList sizesOfProblem(const Result& row) {
-    // A row that was stored before job files had named sizes has only its size, which was n.
+    // A row that was stored before job files had named sizes has only its size, which was n. A newer row may
+    // lack named sizes too, but has an `identity`, the hash of its job.
     if (row.identity.empty() && row.sizes.empty()) {
         return {{mainSizeName, fmt::to_string(row.size)}};
     }

@@ -7,8 +7,8 @@
 
 namespace kernelscope {
 
-// The file of the tunings that this user keeps for `auto`. The functions that read or write it throw
-// InputError.
+// The file of this user's kept tunings: winners of searches of the built-in cases, which the variant `auto`
+// then uses. The functions that read or write it throw InputError.
 
 std::string tuningsPath();
 /// Reads the file at tuningsPath(). Returns none if it does not exist.

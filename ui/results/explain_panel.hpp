@@ -15,6 +15,7 @@ class ExplainPanel : public QWidget {
 public:
     explicit ExplainPanel(const ShownRows& results);
 
+    /// `row` is a position in ShownRows::rows(), which also holds the rows that are not shown.
     void showRow(std::optional<std::size_t> row);
     /// Returns null if the current page shows text.
     [[nodiscard]] PlotView* currentPlot() const;

@@ -18,6 +18,7 @@ private:
     [[nodiscard]] bool usesFoldedFields() const override;
 
     QCheckBox* copyBack_ = new QCheckBox("Count reading the result back");
+    /// Whether the variant `auto` may use the winners that the user has saved from earlier searches.
     QCheckBox* usesTunings_ = new QCheckBox("Let auto use kept tunings");
 };
 

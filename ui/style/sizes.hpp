@@ -16,6 +16,7 @@ inline constexpr int page = 28;
 
 inline constexpr double cornerRadius = 6;
 
+/// All but Body are bold. Figure is the largest, for the key numbers of a report, and not for captions.
 enum class TextStyle : std::uint8_t { Body, Heading, Subtitle, Title, Figure };
 
 /// Follows the application's font, and so the text size that the user chose.

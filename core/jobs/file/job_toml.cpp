@@ -18,6 +18,8 @@ JobFile readAnySchema(const toml::table& root) {
 } // namespace
 
 JobFile parseJobFile(std::string_view text, const std::string& name) {
+    // Either way the name gets an ending if it lacks one. In a row's "case" column, the ending tells a job
+    // file from a built-in case.
     if (isT1Text(text) || lowerCase(name).ends_with(".json")) {
         JobFile job = inFile(name, [&] { return parseT1(text); });
         job.name = name;

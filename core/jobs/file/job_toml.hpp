@@ -15,8 +15,8 @@ inline constexpr std::uint64_t maxJobParameters = 64;
 inline constexpr std::uint64_t maxJobBuffers = 1024;
 inline constexpr std::uint64_t maxJobFileBytes = MiB;
 
-/// Reads TOML or T1. `name` is the file name to show in rows and messages. Throws an InputError that names
-/// the line.
+/// Reads TOML or T1, the JSON format of Kernel Tuner and KTT. `name` is the file name to show in rows and
+/// messages. Throws an InputError that names the line.
 JobFile parseJobFile(std::string_view text, const std::string& name);
 
 /// Writes the newest schema. What that has no key for is lost, such as a T1 file's budget and the types that

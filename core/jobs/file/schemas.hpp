@@ -28,7 +28,7 @@ void completeJob(JobFile& job, std::string_view bufferNoun);
 /// gets uniform data by default.
 void readContents(const tomlKeys::Keys& keys, JobBuffer& buffer);
 
-/// Refuses any of the keys that is set. `what` names the thing that cannot have them.
+/// Refuses any of the keys that is present, unless it is `false`. `what` names what cannot have them.
 void forbidKeys(const tomlKeys::Keys& keys, std::string_view what, std::initializer_list<const char*> names);
 
 /// The entries of a table in the order of the file. toml++ itself sorts them by name.

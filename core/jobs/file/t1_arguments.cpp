@@ -129,8 +129,9 @@ void readFilling(const Entry& entry, ArgumentType type, bool isForKernelTuner, J
     std::tie(buffer.file, buffer.fileHolds) = contentsIn(entry, fill, type);
 }
 
-/// Reads T1's arguments one at a time, and adds their buffers to the job. Where a result goes to std::ignore,
-/// the call is made only to refuse a bad value.
+/// Reads T1's arguments one at a time, and adds their buffers to the job. T1's "Vector" means a buffer, and a
+/// float4 that is passed by value is a "Scalar". The second argument of choice() is the default for a missing
+/// key. Where a result goes to std::ignore, the call is made only to refuse a bad value.
 class ArgumentReader {
 public:
     ArgumentReader(const Translator& translator, JobFile& job) : translator_(translator), job_(job) {}

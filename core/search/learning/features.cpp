@@ -15,7 +15,7 @@ constexpr double weightOfAllProducts = 1;
 /// The most axes that take part in products. The number of pairs grows with the square of this.
 constexpr std::size_t mostFactors = 16;
 
-/// Whether the values are numbers, and enough of them to show a trend.
+/// Whether the values are numbers, and enough of them to show a trend. A value such as a type's name is NaN.
 bool isScale(const std::vector<double>& values) {
     return values.size() > 2 &&
            std::ranges::all_of(values, [](double value) { return std::isfinite(value); }) &&
