@@ -91,6 +91,7 @@ int Log::takeChunk() {
     if (opened.inode() != file.inode) {
         return ESTALE; // another file has taken the recording's name
     }
+    // The count is shared by all recorded processes. It starts at 1, since chunk 0 holds the file's header.
     const std::uint64_t offset = std::atomic_ref(file.header->chunks).fetch_add(1) * ksr::chunkBytes;
     if (!fitsFileLimit(offset + ksr::chunkBytes)) {
         return EFBIG;

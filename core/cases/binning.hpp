@@ -10,7 +10,9 @@ namespace kernelscope {
 
 /// Maps values of T to equal-width bins over a range. This is the host's counterpart of histogram/binning.cl.
 ///
-/// For example, 4 bins over the integers in [0, 10) have the edges 0, 3, 5 and 8, so 7 is in bin 2.
+/// For example, 4 bins over the integers in [0, 10) have the edges 0, 3, 5 and 8, so 7 is in bin 2. The host
+/// calculates in Number, a long double that holds every value of every T exactly, and T's maximum + 1 for
+/// integers.
 template <typename T>
 class Binning {
 public:

@@ -25,6 +25,7 @@ std::string Exercise::task() const {
     return text;
 }
 
+// Each case that runs by default has one exercise, which bears the case's name.
 std::vector<Exercise> allExercises() {
     std::vector<Exercise> exercises;
     for (const std::string& name : defaultCaseNames()) {

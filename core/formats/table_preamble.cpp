@@ -56,6 +56,8 @@ private:
         return rows_[index + 1].line - rows_[index].line;
     }
 
+    /// The tests of a cell widen in turn: isNumberCell() accepts a number, isValueCell() also a mistyped one
+    /// or a placeholder such as "n/a", and resemblesValue() also the likes of "$10" and "10 kg".
     [[nodiscard]] bool resemblesData(const NumberedRow& row) const {
         if (row.cells.front() == pandasIndex) {
             return false;

@@ -24,6 +24,7 @@ void UserData::switchTo(const UserWorkload& workload, const LaunchPlan& plan, Ba
     }
     pieceSizes_.clear();
     for (const PlannedBuffer& buffer : plan.buffers) {
+        // A row is one struct, or one element in a buffer of plain numbers.
         const std::uint64_t elementsPerRow = buffer.columns().front().stride / byteSize(buffer.type);
         pieceSizes_.push_back(std::max(pieceSize / elementsPerRow, std::uint64_t{1}) * elementsPerRow);
     }
@@ -68,6 +69,7 @@ UserData::AnswerKey UserData::answerKey() const {
             argument.line = 0;
         }
     }
+    // The answer source is another job, whose outputs this one must match in place of a reference's.
     if (workload_.answerSource) {
         key.answerSourceIdentity = workload_.answerSource->identity;
     }
@@ -104,6 +106,8 @@ std::vector<StartState> UserData::runsAfterTiming() const {
     return states;
 }
 
+// With no answer for other inputs, the output must at least change when the inputs do. The Unrelated set
+// serves for that: it replaces even the data from files, and has no known answer.
 bool UserData::mustShowDependence() const {
     return answers_.otherInputs.empty() && !answers_.lacksMemory && workload_.hasInputs() &&
            replacesAllData(workload_, InputSet::Unrelated);
@@ -167,6 +171,7 @@ bool UserData::allowForRounding(Trial& trial, StartState state, RunObserver& obs
     }
     const InexactRun run{
         trial, workload_, inputs_, state, answers_.byState.at(state), leewayOf(state.inputs)};
+    // This launches the kernel again and raises the scales. False means that they do not explain every error.
     if (!measureRounding(run, scales_[state.inputs], observer)) {
         hasScalesOfWrongKernel_ = true;
     }

@@ -6,8 +6,9 @@
 
 namespace kernelscope {
 
-/// The inputs and expected outputs of a user's workload, cached for as long as the following jobs can use
-/// them.
+/// The inputs and expected outputs (the "answers") of a user's workload, cached for as long as the following
+/// jobs can use them. InputSet::Timed is the job's own data, and the "other inputs" are further sets of
+/// values with which the kernel is validated after the timing.
 class UserData : public JobData {
 public:
     /// Runs the reference kernel on `backend`, unless its output is cached. `plan` is the workload's. Throws
@@ -70,6 +71,8 @@ private:
     std::vector<std::uint64_t> pieceSizes_;
     std::optional<AnswerKey> answerKey_;
     UserAnswers answers_;
+    /// How large the terms behind each output element are. The relative tolerance applies to an element's
+    /// scale if that exceeds its expected value, so a sum whose terms cancel can pass.
     std::map<InputSet, RoundingScales> scales_;
     /// A kernel has raised the rounding scales and still failed. The scales serve for its message, and are
     /// then discarded, so that they cannot loosen the tolerance of the next job.

@@ -7,10 +7,12 @@
 
 namespace kernelscope {
 
-/// The values of one array of a traced job, at one moment.
+/// The values of one array of a traced job, at one moment. Such a job (Purpose::Trace) is tiny and is not
+/// timed: its memory is read back after each command.
 struct TracedArray {
     std::string name;
-    std::vector<std::optional<double>> values; ///< An entry is empty if that element is still unwritten.
+    /// An entry is empty if that element still holds the garbage that it started with.
+    std::vector<std::optional<double>> values;
 };
 
 /// Global memory after one command of a traced job, or before the first.

@@ -17,6 +17,8 @@ namespace {
 /// OpenCL C that is true if the expected `a[e]` and the actual `b[g]` are surely close enough. The margins
 /// cover the device's rounding and its flushing of denormals. A NaN or an infinity makes it false.
 std::string closenessExpression(ElementType type, Tolerance tolerance, bool hasScales) {
+    // Integers match here only if their bits are equal, which comparisonOf() tests. A mismatch is not final,
+    // since the host then compares.
     if (!isFloat(type)) {
         return "false";
     }

@@ -37,7 +37,9 @@ bool isUploadOrDownload(const Activity& activity) {
     return activity.kind == ksr::Kind::Upload || activity.kind == ksr::Kind::Download;
 }
 
-/// For how many nanoseconds the wait went on after the launch had ended.
+/// For how many nanoseconds the wait went on after the launch had ended. An activity's `call` is the host's
+/// time inside the OpenCL function, and its `work` is the device's time, which is known only if `isTimed`.
+/// span() is `work` if known. Otherwise it is empty for a queued command, and `call` for any other activity.
 std::int64_t timeToReturn(const Activity& launch, const Activity& wait) {
     if (!launch.isTimed) {
         return 0;
@@ -121,9 +123,9 @@ void findTinyCommands(const Recording& recording, Findings& findings) {
     }
 }
 
-/// Finds uploads of data that has been downloaded before. The data is recognised by its hash. A transfer that
-/// does not block has no hash, so it is matched by its two ends: the same buffer and the same address on the
-/// host.
+/// Finds uploads of data that has been downloaded before. The data is recognised by `content`, a hash of a
+/// few of its words. That is 0 for some transfers, such as those that do not block. They are matched by
+/// `subject`, a hash of their two ends: the buffer and the address on the host.
 void findRoundTrips(const Recording& recording, Findings& findings) {
     using Key = std::tuple<std::uint32_t, std::uint64_t, std::uint32_t>; // the process, the size and a hash
     std::map<Key, const Activity*> byContent;
@@ -216,7 +218,8 @@ void findRepeatedBuilds(const Recording& recording, Findings& findings) {
     }
 }
 
-/// The total time of all launches that have one shape, on devices with one number of compute units.
+/// The total time of all launches that have one shape, on devices with one number of compute units. A shape
+/// is a kernel with one grid and group, and a launch's `subject` is its index in Recording::shapes.
 struct DispatchCost {
     const Recording::Shape* shape;
     const Recording::Kernel* kernel;

@@ -64,7 +64,8 @@ std::vector<Track> tracksOf(const Recording& recording) {
     for (const Activity& activity : recording.activities) {
         tracks[activity.thread].activities.push_back(index);
         if (activity.isTimed) {
-            // The queues' tracks follow those of the threads.
+            // A command whose time on the device is known is in its queue's track too. The queues' tracks
+            // follow those of the threads.
             tracks[recording.threads.size() + activity.queue].activities.push_back(index);
         }
         ++index;

@@ -17,6 +17,8 @@ struct Track {
     std::vector<std::int64_t> latestEnds;  ///< The latest end of this and all earlier activities.
     std::vector<std::int64_t> busyBefore;  ///< The time that this and all earlier activities cover.
 
+    /// When the device worked on the activity, or for a thread's track, when the thread was inside the call.
+    /// All times are nanoseconds since the program was started.
     [[nodiscard]] TimeSpan spanOf(const Activity& activity) const {
         return isQueue ? activity.work : activity.call;
     }

@@ -28,6 +28,7 @@ bool isResultOf(const Result& row, const Job& job, std::span<const DeviceInfo> d
     for (const DeviceInfo& device : devices) {
         batches.push_back({device, {job}});
     }
+    // This borrows the test of --resume, which returns the rows that belong to a job in `batches`.
     return !removeFinishedJobs(batches, std::span(&row, 1)).empty();
 }
 
@@ -242,6 +243,7 @@ std::optional<Campaign::Assignment> TuningCampaign::next(const Route& machine) {
     }
     const Task& task = *work.running;
     const DeviceInfo& device = task.group->deviceOn(machine);
+    // Builders are further workers that only compile the upcoming candidates while this job runs.
     const std::size_t capacity = task.space->builderCapacity(device, *job, rules_);
     return Assignment{.device = &device,
                       .job = std::move(*job),

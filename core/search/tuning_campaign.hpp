@@ -9,6 +9,10 @@ namespace kernelscope {
 
 /// Tunes one problem after another on each machine. Machines with the same kind of device work on one search
 /// together, if its space allows that.
+///
+/// A space holds the candidates for one problem on one device, and a candidate is an index into it. Each
+/// space is tuned in two stages: the search, and then the confirmation, in which one machine times the best
+/// candidates (the finalists) again. A Route identifies a machine.
 class TuningCampaign : public Campaign {
 public:
     TuningCampaign(SearchSpaces spaces, const SearchRules& rules);

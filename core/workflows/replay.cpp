@@ -70,6 +70,8 @@ Replay writeAndReplay(const CapturedLaunch& launch, const std::string& folder,
         replay.unsteadyOutputs.push_back(output);
         replay.row = runCapturedJob(replay, runToEnd);
     }
+    // "Measured" is Passed or Unchecked. A launch that changed no buffer has nothing to compare yet, and may
+    // gain its first output here.
     if (replay.unsteadyOutputs.empty() && isMeasured(replay.row.status)) {
         for (const auto& [name, use] : replay.job.writtenBuffers()) {
             validateUnchangedBuffer(replay, name, runToEnd);

@@ -25,6 +25,7 @@ KernelReporter::KernelReporter(KernelPageParts parts, const EditComparison& comp
     connect(&parts.setup, &SetupPanel::changed, this, &KernelReporter::followSetup);
     connect(&parts.bench, &Workbench::selected, this, &KernelReporter::showSelection);
     connect(&parts.editor, &EditorPanel::kernelsFound, this, &KernelReporter::showSelection);
+    // described() says how the listing of the source's kernels is going.
     connect(&parts.editor, &EditorPanel::described, this,
             [this](const Report& report, const std::vector<Diagnostic>& notes) {
                 // A failure is tied to the current text, so that an edit marks it as outdated.
@@ -59,7 +60,8 @@ bool KernelReporter::hasTextChanged() const {
         reportedText_->includesState != kernel.includesState()) {
         return true;
     }
-    // Saving the form's job as a file rewrites the paths in its text, but it is still the same job.
+    // Saving the form's job as a file rewrites the paths in its text, but it is still the same job. `form` is
+    // empty unless the reported job came from the form, and after saving the editor no longer uses the form.
     const bool wasOnlySaved =
         !reportedText_->form.empty() && !parts_.editor.usesForm() && !kernel.job().isModified();
     return reportedText_->job != kernel.job().text && !wasOnlySaved;
@@ -161,6 +163,7 @@ QList<QAction*> KernelReporter::stepsAfterUnmeasured(const Result& result) const
         return {runAgain};
     }
     QList<QAction*> steps;
+    // Unsupported and Cancelled are not failures. Check looks for races and other faults in a simulator.
     if (isFailure(result.status)) {
         steps.append(parts_.page.action(Command::Check));
     } else {
@@ -184,6 +187,7 @@ QList<QAction*> KernelReporter::stepsAfter(std::size_t row) const {
     }
     const KernelText* text = parts_.history.textOf(workspace.results.runOf(row));
     const bool isAnEdit = text != nullptr && text->source != parts_.history.original();
+    // The change against the same row of the baseline run. Empty if that run has no such row.
     const auto change = parts_.bench.runs.changeOf(row);
     // The edit has no baseline to be compared with, so offer to run the original.
     if (isAnEdit && !change) {

@@ -16,6 +16,7 @@ UsefulTabs::UsefulTabs(const ShownRows& shown) {
         addIf(PlotTab::Curves, series.rowBySize.size() > 1 && !row.isNonWinningSearchRow());
         addIf(PlotTab::Ranking, row.isOfSearch());
         addIf(PlotTab::Tuning, isOfJobSearch(row));
+        // `automatic.variant` means that KernelScope chose the variant, and not the user.
         addIf(PlotTab::Ladder, !row.isFromJobFile && !row.isOfSearch() && row.variant != first.variant &&
                                    !row.automatic.variant);
         addIf(PlotTab::Sweep,
@@ -23,6 +24,7 @@ UsefulTabs::UsefulTabs(const ShownRows& shown) {
                                        (row.isFromJobFile && row.parameters != first.parameters)));
         addIf(PlotTab::Roofline, row.flops > 0U && isMeasured(row.status));
     }
+    // A summary holds a device's measured limits, which the roofline can show without any row.
     addIf(PlotTab::Roofline, !shown.summaries().empty());
     // Bars is useful for any row, so it tells whether there are rows at all.
     addIf(PlotTab::Explain, has(PlotTab::Bars));

@@ -7,7 +7,8 @@
 namespace kernelscope {
 
 /// The views of results, in the order of their tabs. `Empty` is the placeholder that shows while there are no
-/// rows.
+/// rows. `Ladder` shows what each variant of a case gains over the one before, `Ranking` a search's
+/// candidates from the fastest down, and `Tuning` how a search went.
 enum class PlotTab : std::uint8_t { Empty, Curves, Bars, Ladder, Sweep, Ranking, Tuning, Roofline, Explain };
 
 /// Decides which views have something to show, so that the others need no tab.

@@ -115,6 +115,7 @@ void ResultsTable::copy() const {
         if (selection.hasSelection() && !selection.isRowSelected(line)) {
             continue;
         }
+        // guardedText() puts an apostrophe before text that a spreadsheet would take for a formula.
         for (std::size_t section = 0; section < cells.size(); ++section) {
             cells[section] = guardedText(
                 model_->columnAt(static_cast<int>(section)).text(runs_.shown().rows()[model_->rowAt(line)]));

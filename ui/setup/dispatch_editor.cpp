@@ -205,8 +205,8 @@ void DispatchEditor::setDevices(std::vector<DeviceInfo> devices) {
 void DispatchEditor::open(const QString& path) {
     const std::string text = readTextFile(path.toStdString(), maxDispatchFileBytes);
     inFile(path.toStdString(), [&] {
-        // Reject only an incomplete file, for which parseDispatchFile() throws. A file with invalid values
-        // opens, so that it can be fixed here.
+        // A draft may lack lines or hold invalid values, and parseDispatchFile() throws for either. It is
+        // called only for an incomplete file, so that one with invalid values opens and can be fixed here.
         if (const DispatchSettings values = parseDispatchDraft(text).values;
             !values.grid || !values.group || !values.wave) {
             parseDispatchFile(text);

@@ -8,8 +8,8 @@
 
 namespace kernelscope {
 
-/// Edits the dispatch both as fields and as a dispatch file's text, and keeps the two in sync. It shows
-/// whether each ticked device can launch it.
+/// Edits the dispatch (grid, group, wave, and elements per work-item) both as fields and as a dispatch file's
+/// text, and keeps the two in sync. It shows whether each ticked device can launch it.
 class DispatchEditor : public OptionForm {
     Q_OBJECT
 

@@ -58,6 +58,7 @@ void MainWindow::openStartupFiles() {
             application_->open(qt(path));
             hasRecording = true;
         } else if (isResultsFile(path)) {
+            // `document_` stands for the results. The kernel has a document of its own.
             document_.open(qt(path));
         } else {
             takeDispatchOrData(path, options);
@@ -113,6 +114,7 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
 
 void MainWindow::dropEvent(QDropEvent* event) {
     for (const QUrl& url : event->mimeData()->urls()) {
+        // The window itself receives this signal, and calls openFile().
         emit workspace_.fileWanted(url.toLocalFile());
     }
 }

@@ -90,7 +90,7 @@ std::optional<Int128> wholeResult(WholeRule rule, Int128 x, Int128 y) {
         return -x;
     case WholeRule::Absolute:
         return std::max(x, -x);
-    default:
+    default: // Only Round gets here, and it leaves a whole number as it is.
         return x;
     }
 }

@@ -6,8 +6,8 @@
 
 namespace kernelscope {
 
-/// Rounds a value to the precision of an expression. Whole numbers keep all 64 bits, as a seed or a mask
-/// needs. Any other value becomes a double, as in C and Python.
+/// Rounds a Number, which is a long double, to the precision of an expression. Whole numbers keep all 64
+/// bits, as a seed or a mask needs. Any other value becomes a double, as in C and Python.
 Number asStored(Number value);
 
 /// Tells applyExactly() which exact calculation stands for an operation when its operands are whole numbers.
@@ -24,14 +24,14 @@ enum class WholeRule : std::uint8_t {
     Power,
     Negate,
     Absolute,
-    Round,
+    Round, ///< `ceil`, `floor`, `int` and `rint`.
     Compare,
     Minimum,
     Maximum,
-    Sign, ///< It needs only the signs of its operands, as `not` does.
-    Or,
-    And,
-    Choose
+    Sign,  ///< It needs only the signs of its operands, as `not`, `&&`, `||` and `sign` do.
+    Or,    ///< Python's `or`, which gives one of its operands.
+    And,   ///< Python's `and`, likewise.
+    Choose ///< `x ? y : z`
 };
 
 /// One operation of an expression. It always gets three operands; any that it does not use are copies of the
@@ -52,7 +52,7 @@ struct ExactValue {
     };
 
     Kind kind = Kind::Float;
-    Number number = 0;
+    Number number = 0;    ///< Set for Kind::Whole too, where it is rounded beyond 64 bits.
     __int128_t whole = 0; ///< Only for Kind::Whole.
 
     /// Gives Kind::Whole if `value` is a whole number within 64 bits, and otherwise Kind::Float.

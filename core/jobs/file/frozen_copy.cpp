@@ -10,6 +10,7 @@
 namespace kernelscope {
 namespace {
 
+/// The tokens are views into the source, and leave out its comments and strings.
 using TokenSpan = std::span<const std::string_view>;
 using NameSet = std::set<std::string_view>;
 

@@ -133,8 +133,9 @@ JobResolver::JobResolver(const JobFile& file, const JobInputs& inputs, std::uint
     // Whether it is Python that decides the right answer, and not a reference kernel.
     const bool hasPython = file.hasPythonReference() || (file.verify.isGiven() && !file.reference.isGiven());
     for (const JobAxis& parameter : file.parameters) {
-        // A parameter may reach the reference through Python or through an argument. The reference then takes
-        // the workload's value, unless the workloads are ranked and so need one answer.
+        // A parameter may reach the reference through Python, or through a buffer, a repeat, an offset or an
+        // argument, which is what shapesTheProblem() tests. The reference then takes the workload's value,
+        // unless the workloads are ranked and so need one answer.
         const bool reachesReference = hasPython || file.shapesTheProblem(parameter.name);
         // A reference kernel works in the job's scratch buffers, but Python does not.
         const bool shapesReferenceBuffers = file.shapesABuffer(parameter.name, /*countsScratch=*/!hasPython);
@@ -167,8 +168,8 @@ UserWorkload JobResolver::resolve(const JobPoint& point) {
         addLaunches(scope, places, workload);
     }
     workload.size = sizeOf(workload);
-    // addBuffers() has set the type to that of the job file's first buffer. Most rows show the type of the
-    // first output instead, and in the workload the outputs come first.
+    // addBuffers() has set the type to that of the job file's first buffer, which only a file of schema 1
+    // shows. Other rows show the type of the first output, and in the workload the outputs come first.
     if (!file_.showsTypeOfFirstBuffer && !workload.buffers.empty()) {
         workload.type = workload.buffers.front().type;
     }
@@ -268,6 +269,7 @@ void JobResolver::addLaunches(const Scope& scope, Places& places, UserWorkload& 
             ++index;
             continue;
         }
+        // The flag is the buffer that a loop's `while` key names.
         if (loop->flag.isGiven()) {
             addWhileLoop(*loop, scope, places, workload);
         } else {

@@ -190,6 +190,7 @@ void CapturedJob::complete(const KernelSignature& signature) {
         const KernelSignature::Parameter& parameter = signature.parameters[index];
         JobArgument argument = argumentOf(launch_.arguments[index], parameter);
         argument.comment = parameter.declaration();
+        // `isConst` also covers constant memory and a read_only image.
         if (argument.kind == JobArgument::Kind::Buffer && !parameter.isConst) {
             const ParameterUse use =
                 readKernel(launch_.source, launch_.kernel, {parameter.name}).uses.front();

@@ -16,7 +16,8 @@ namespace {
 /// An override must save a kernel more than this much of its time.
 constexpr double kernelThresholdPercent = 3;
 
-// A round is one run of the program without the overrides and one with them.
+// A round is one run of the program without the overrides and one with them, and gives one pair of times.
+// After three rounds, which is the rule's default minimum, the first limit to be reached ends a comparison.
 constexpr StoppingRule kernelRounds{.mostPairs = 5, .seconds = 20};
 constexpr StoppingRule wallRounds{.mostPairs = 12, .seconds = 40};
 

@@ -5,8 +5,9 @@
 
 namespace kernelscope {
 
-/// Runs a program with and without overrides, in turns, to see what they are really worth. Its methods throw
-/// Error if the user interrupts a run.
+/// Runs a program with and without overrides, in turns, to see what they are really worth. An override makes
+/// the recorder give some of the program's launches another group or another source. The methods throw Error
+/// if the user interrupts a run.
 class ProgramComparison {
 public:
     /// A round is one run without the overrides and one with them. In this struct and the next, `withoutUs`
@@ -35,7 +36,8 @@ public:
     /// Compares the time of each override's launches without and with the overrides, by the device's clock.
     /// Returns one entry for each override.
     [[nodiscard]] std::vector<KernelGain> kernelGains(const std::vector<Override>& overrides) const;
-    /// Compares the wall time of the program under `apply` with that of the program alone.
+    /// Compares the wall time of the program alone with that under the `apply` command, where the recorder
+    /// carries out the overrides and records no calls.
     [[nodiscard]] WallGain wallGain(const std::vector<Override>& overrides) const;
 
 private:
