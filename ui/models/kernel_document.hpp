@@ -67,7 +67,8 @@ public:
     /// job file's text is not reported here.
     [[nodiscard]] const std::optional<Diagnostic>& problem() const { return problem_; }
     [[nodiscard]] const std::vector<std::string>& assignments() const { return assignments_; }
-    /// A text that changes whenever a file that the source includes changes on disk.
+    /// A text that changes whenever one of the kernel's code files changes on disk. Those are the
+    /// included files, the job's other sources and its Python files.
     [[nodiscard]] QString includesState() const;
 
     /// Returns `options` adjusted to run this kernel, including its unsaved edits. A copy of a variant

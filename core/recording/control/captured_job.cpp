@@ -154,6 +154,7 @@ std::string CapturedJob::copyIncludes() {
     // The source has no file. This made-up path stands for one in the program's working folder.
     const IncludeFiles includes =
         readSource(launch_.folder + "/captured" + openclC().ending, allTexts, setting).includes;
+    // The paths in `includes` are absolute, so each file is copied to `root` followed by its whole path.
     const std::string copies = folder_ + root;
     for (const auto& [path, text] : includes.texts) {
         // A path that ends with a slash stands for a folder.
@@ -163,6 +164,7 @@ std::string CapturedJob::copyIncludes() {
             writeWithFolders(copies + path, text);
         }
     }
+    // Each searched folder that got a copy becomes an -I. The first is the program's working folder.
     for (const std::string& searched : includes.folders) {
         if (QFileInfo(QString::fromStdString(copies + searched)).isDir() && !folders.contains(searched)) {
             folders.insert(searched);
