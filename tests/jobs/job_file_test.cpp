@@ -157,8 +157,8 @@ private slots:
     }
 
     void buildLogsOfBothDriversGiveTheirLines() {
-        const auto notes = compilerErrorsIn(
-            "error: my.cl:3:9: no x\nmy file.cl:7:1: error: no y\nmy.cl:8:1: warning: fine\n  int error:1;");
+        const auto notes = compilerErrorsIn("error: my.cl:3:9: no x\nmy file.cl:7:1: error: no y\nmy.cl:8:1: "
+                                            "warning: unused 'error'\n  int error:1;");
         QCOMPARE(notes.size(), 2U);
         QVERIFY(notes[0].place == (SourceLine{"my.cl", 3}) &&
                 notes[1].place == (SourceLine{"my file.cl", 7}));
