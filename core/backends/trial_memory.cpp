@@ -169,10 +169,10 @@ void TrialMemory::fillGuardsWithGarbage(std::size_t index, Garbage garbage) cons
     const std::uint64_t trailingBytes = guarded.bytes() - trailingStart;
     if (plan_.hasGuardPattern(index)) {
         const std::vector<std::byte> pattern = guardPatternOf(index, planned.type, garbage);
-        std::array<DeviceEvent, 2> writes;
-        writes.front() = device_.write(guarded, 0, std::span(pattern).first(guardBytes));
-        writes.back() = device_.write(guarded, trailingStart, std::span(pattern).first(trailingBytes));
-        device_.waitForSuccess(writes);
+        // One write at a time. If the second were refused, the first would outlive `pattern`.
+        device_.waitForSuccess(std::array{device_.write(guarded, 0, std::span(pattern).first(guardBytes))});
+        device_.waitForSuccess(
+            std::array{device_.write(guarded, trailingStart, std::span(pattern).first(trailingBytes))});
     } else {
         device_.fill(guarded, garbageByte(garbage, planned.type), 0, guardBytes);
         device_.fill(guarded, garbageByte(garbage, planned.type), trailingStart, trailingBytes);

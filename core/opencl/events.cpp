@@ -8,8 +8,18 @@ DeviceEvent toDeviceEvent(cl::Event event) {
     return {handle, [](void* owned) { clReleaseEvent(static_cast<cl_event>(owned)); }};
 }
 
+void waitForEvents(std::span<const cl_event> events) {
+    const auto count = static_cast<cl_uint>(events.size());
+    const cl_int status = clWaitForEvents(count, events.data());
+    if (status != CL_SUCCESS) {
+        // The commands may still be running, and the exception will free the host memory that they use.
+        clWaitForEvents(count, events.data());
+    }
+    requireSuccess(status, "clWaitForEvents");
+}
+
 void waitForCompletion(std::span<const cl_event> events) {
-    requireSuccess(clWaitForEvents(static_cast<cl_uint>(events.size()), events.data()), "clWaitForEvents");
+    waitForEvents(events);
     for (cl_event event : events) {
         cl_int state = CL_COMPLETE;
         requireSuccess(

@@ -15,6 +15,9 @@ inline cl_event handleOf(const DeviceEvent& event) {
     return static_cast<cl_event>(event.handle());
 }
 
+/// Waits for the commands. If the wait itself fails, it waits once more before it throws cl::Error.
+void waitForEvents(std::span<const cl_event> events);
+
 /// Waits for the commands, and throws if one failed. Not every driver reports that from the wait itself.
 void waitForCompletion(std::span<const cl_event> events);
 

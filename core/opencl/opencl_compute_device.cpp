@@ -88,7 +88,7 @@ DeviceEvent OpenclComputeDevice::read(const DeviceMemory& source, std::uint64_t 
 
 void OpenclComputeDevice::wait(const DeviceEvent& event) {
     cl_event handle = handleOf(event);
-    requireSuccess(clWaitForEvents(1, &handle), "clWaitForEvents");
+    waitForEvents(std::span(&handle, 1));
 }
 
 void OpenclComputeDevice::waitForSuccess(std::span<const DeviceEvent> events) {
