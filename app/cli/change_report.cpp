@@ -16,7 +16,7 @@ std::optional<double> withFourDecimals(std::optional<double> value) {
     return std::round(*value * 1e4) / 1e4;
 }
 
-void writeChange(JsonWriter& json, const std::string& job, const Change& change, bool isStrict) {
+void writeChange(JsonWriter& json, const Change& change, bool isStrict) {
     std::optional<double> lowPercent;
     std::optional<double> highPercent;
     if (change.percentInterval) {
@@ -24,7 +24,7 @@ void writeChange(JsonWriter& json, const std::string& job, const Change& change,
         highPercent = change.percentInterval->high;
     }
     json.beginObject();
-    json.member("job", job);
+    json.member("job", change.jobName());
     json.member("verdict", nameOf(change.kind));
     json.member("change_percent", withFourDecimals(change.percent));
     json.member("low_percent", withFourDecimals(lowPercent));
@@ -46,14 +46,11 @@ void writeChange(JsonWriter& json, const std::string& job, const Change& change,
     json.endObject();
 }
 
-/// `table` has one row for each change, and supplies the job's name, since a change between recordings has no
-/// results to take it from.
-std::string changesAsJson(const Table& table, std::span<const Change> changes, bool isStrict) {
+std::string changesAsJson(std::span<const Change> changes, bool isStrict) {
     JsonWriter json;
     json.beginList();
-    for (std::size_t index = 0; index < changes.size(); ++index) {
-        constexpr std::size_t jobCell = 1;
-        writeChange(json, table.rows.at(index).cells.at(jobCell), changes[index], isStrict);
+    for (const Change& change : changes) {
+        writeChange(json, change, isStrict);
     }
     json.endList();
     return json.takeText();
@@ -91,7 +88,7 @@ double GateOptions::thresholdPercent() const {
 
 void printChanges(const Report& report, std::span<const Change> changes, const GateOptions& options) {
     if (options.printsJson) {
-        fmt::print("{}", changesAsJson(report.tables.at(0), changes, options.isStrict));
+        fmt::print("{}", changesAsJson(changes, options.isStrict));
     } else if (options.printsMarkdown) {
         fmt::print("{}", formatMarkdown(report));
     } else {

@@ -20,14 +20,11 @@ std::vector<const Result*> addressesOf(const std::deque<Result>& rows) {
     return addresses;
 }
 
-/// Adds a warning to the report if the recording has gaps, each of which says why something is missing. It
-/// names a file and may name a process, so it is a verbatim note, which Markdown does not interpret.
+/// Adds a caveat if the recording has gaps, each of which says why something is missing.
 void warnIfIncomplete(Report& report, const std::string& path, const Recording& recording) {
     if (!recording.gaps.empty()) {
-        report.notes.push_back(
-            {.text = fmt::format("warning: {} is incomplete: {}", path, recording.gaps.front()),
-             .tone = Tone::Caution,
-             .isVerbatim = true});
+        report.caveats.push_back({.clause = fmt::format("{} is incomplete: {}", path, recording.gaps.front()),
+                                  .isVerbatim = true});
     }
 }
 
@@ -53,8 +50,8 @@ ExitStatus compareTwoRecordings(const CompareArguments& arguments, double thresh
     report.tables.push_back(tableOf(recorded));
     printChanges(report, changes, arguments.gate);
     if (!haveAnyInCommon) {
-        // Nothing was compared, so there is no verdict to print. The notes may explain why.
-        printSummary({.notes = report.notes});
+        // Nothing was compared, so there is no verdict to print. The caveats may explain why.
+        printSummary({.caveats = report.caveats, .notes = report.notes});
         throw InputError("{} and {} have no kernel or transfer in common", arguments.before, arguments.after);
     }
     printSummary(report);

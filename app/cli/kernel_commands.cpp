@@ -1,17 +1,16 @@
+#include "answers/check_report.hpp"
 #include "cases/catalogue.hpp"
 #include "commands.hpp"
 #include "device_choice.hpp"
 #include "inspect/check_jobs.hpp"
 #include "inspect/checker.hpp"
-#include "jobs/cuda_words.hpp"
-#include "jobs/file/axis_values.hpp"
-#include "jobs/file/draft.hpp"
 #include "jobs/file/job_toml.hpp"
 #include "plan/kernel_source.hpp"
+#include "report/formats.hpp"
 #include "report/text_table.hpp"
 #include "runs/sweep_builder.hpp"
 #include "terminal.hpp"
-#include "workers/kernel_lister.hpp"
+#include "workflows/draft_workflow.hpp"
 
 #include <QEventLoop>
 
@@ -41,7 +40,7 @@ ExitStatus check(const RunOptions& options) {
     if (const auto& mistake = checker.rejection()) {
         throw InputError(*mistake);
     }
-    fmt::print("{}", printable(checker.report().describe()));
+    fmt::print("{}", formatText(reportOf(checker.report())));
     return exitStatusOf(checker.report().isClean());
 }
 
@@ -62,62 +61,12 @@ ExitStatus printSource(const std::string& caseName, const std::string& variantNa
 
 /// The arguments of the command `job`, which drafts a job file for a kernel.
 struct DraftArguments {
-    std::string path;
-    std::string kernel;
-    RunOptions options;
-    std::vector<std::string> assignments;
-    std::vector<std::string> before; ///< Sources to compile ahead of `path`.
-    std::string buildOptions;
+    DraftRequest request;
+    RunOptions options; ///< Only its choice of devices is used.
 };
 
-/// Throws an InputError with the cause if the source does not build or has no kernel.
-std::vector<KernelSignature> kernelsIn(const query::ListKernels& source, const DeviceInfo& device) {
-    const auto [found, failure] = listKernels(source, device);
-    if (!found.empty()) {
-        return found;
-    }
-    std::string message = printable(failure);
-    // There is advice only if the source is CUDA, and then a define would not help.
-    if (!adviceOnCuda(source.source)) {
-        message += "\nIf it needs a define, give it as --set NAME=VALUE.";
-    }
-    throw InputError("{}", message);
-}
-
-/// The kernel that the arguments name. The name may be left out if the source has only one kernel.
-const KernelSignature& chosenKernel(const std::vector<KernelSignature>& kernels,
-                                    const DraftArguments& arguments) {
-    if (arguments.kernel.empty() && kernels.size() == 1) {
-        return kernels.front();
-    }
-    std::vector<std::string> names;
-    for (const KernelSignature& signature : kernels) {
-        if (signature.name == arguments.kernel) {
-            return signature;
-        }
-        names.push_back(signature.name);
-    }
-    throw InputError("name one of the kernels of {}: {}", arguments.path, fmt::join(names, ", "));
-}
-
 ExitStatus printDraft(const DraftArguments& arguments) {
-    // Start with a job file that has only the sources, defines and options, which is enough to build the
-    // source and list its kernels.
-    JobFile given{.options = {arguments.buildOptions}};
-    for (const std::string& path : arguments.before) {
-        given.sources.push_back({path});
-    }
-    given.sources.push_back({arguments.path});
-    for (const std::string& assignment : arguments.assignments) {
-        given.parameters.push_back(parseJobParameter(assignment));
-    }
-    // The second argument is the job file's own path, which a draft does not have yet.
-    const JobInputs inputs = readInputsOfJob(given, "", {arguments.path});
-    const std::vector<KernelSignature> kernels =
-        kernelsIn(kernelListQueryOf(given, inputs), chooseDevices(arguments.options).front());
-    JobFile job = draftJob(chosenKernel(kernels, arguments), inputs.source, given.parameters);
-    job.sources = given.sources;
-    job.options = given.options;
+    const JobFile job = draftJobFile(arguments.request, [&] { return chooseDevices(arguments.options); });
     fmt::print("{}", formatJobFile(job));
     return Success;
 }
@@ -148,15 +97,18 @@ Command addJobCommand(CLI::App& program) {
         addSubcommand(program, "job", "Print a first job file for a kernel, from its arguments",
                       "blur.cl blur --set RADIUS=1,2 > blur.toml");
     const auto arguments = std::make_shared<DraftArguments>();
-    command.add_option("FILE", arguments->path, "OpenCL C")->required();
-    command.add_option("KERNEL", arguments->kernel, "needed if the file has several");
-    command.add_option("--set", arguments->assignments, "a define that the source needs; repeatable")
+    command.add_option("FILE", arguments->request.path, "OpenCL C")->required();
+    command.add_option("KERNEL", arguments->request.kernel, "needed if the file has several");
+    command.add_option("--set", arguments->request.assignments, "a define that the source needs; repeatable")
         ->option_text("NAME=A,B")
         ->allow_extra_args(false);
-    command.add_option("--before", arguments->before, "a source to compile ahead of FILE; repeatable")
+    command
+        .add_option("--before", arguments->request.before, "a source to compile ahead of FILE; repeatable")
         ->option_text("FILE.cl")
         ->allow_extra_args(false);
-    command.add_option("--options", arguments->buildOptions, "build options, as in --options=\"-I include\"")
+    command
+        .add_option("--options", arguments->request.buildOptions,
+                    "build options, as in --options=\"-I include\"")
         ->option_text("TEXT");
     addDeviceFlags(command, arguments->options);
     return {&command, [arguments] { return printDraft(*arguments); }};

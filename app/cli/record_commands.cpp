@@ -22,7 +22,7 @@ void sayWhatWasOverridden(const std::vector<Override>& overrides, const Recordin
         const std::uint32_t count = recording.matches.at(index);
         const bool wasRefused = recording.notes.contains(index);
         if (count > 0) {
-            say("changed {} {} of {}", withThousands(count), count == 1 ? "launch" : "launches", name);
+            say("changed {} of {}", counted(count, "launch", "launches"), name);
             if (wasRefused) {
                 say("the other launches of {} ran unchanged, because {}", name, recording.notes.at(index));
             }

@@ -34,7 +34,7 @@ std::size_t countJobsIn(std::span<const Batch> batches) {
 /// skips.
 void printJobCount(std::size_t jobsToRun, std::uint64_t rounds, const OutputOptions& outputs,
                    std::size_t earlierRows) {
-    std::string line = fmt::format("{} {} to run", jobsToRun, jobsToRun == 1 ? "job" : "jobs");
+    std::string line = counted(jobsToRun, "job") + " to run";
     if (rounds > 1) {
         line += fmt::format(" in {} rounds; the rows come in the last", rounds);
     }

@@ -93,8 +93,7 @@ ExitStatus tune(const SearchSettings& settings) {
     const std::unique_ptr<ActiveRun> active = openSearch(search, queue);
     if (settings.outputs.resumes) {
         const std::size_t count = active->earlierRows().size();
-        fmt::print(stderr, "{} holds {} {} of this search\n", settings.outputs.csv, count,
-                   count == 1 ? "row" : "rows");
+        fmt::print(stderr, "{} holds {} of this search\n", settings.outputs.csv, counted(count, "row"));
     }
     const auto show = [&](const Result& row) {
         if (!isWorthPrinting(row, *search.campaign)) {

@@ -16,26 +16,6 @@ struct VersusArguments {
     GateOptions gate;
 };
 
-/// Returns a sentence such as "new.cl is 4.2% faster (3.8 to 4.6) than old.cl."
-std::string sentenceOn(const Change& change, const VersusSettings& settings, bool namesJob) {
-    std::string sentence;
-    if (namesJob) {
-        constexpr std::size_t jobCell = 1; // The column "Job" of changeTitles.
-        sentence = change.cells().at(jobCell) + ": ";
-    }
-    sentence += fmt::format("{} is {} than {}", settings.candidate, change.phrase(), settings.baseline);
-    if (change.isLarge()) {
-        sentence +=
-            fmt::format(", or {:.2f} times as {}", change.factor(), change.speedUp() > 1 ? "fast" : "slow");
-    }
-    if (change.kind == ChangeKind::Same) {
-        sentence += ", which is within the threshold";
-    } else if (change.kind == ChangeKind::TooNoisy) {
-        sentence += ", which is too noisy to judge against the threshold";
-    }
-    return sentence + '.';
-}
-
 /// Returns whether the changes, one for each pair of jobs, pass the gate: the pass or fail for CI. A job that
 /// is slower or now fails does not pass, and --strict adds further objections.
 bool printVerdict(const VersusCampaign& campaign, const VersusSettings& settings, const GateOptions& gate) {
@@ -52,7 +32,11 @@ bool printVerdict(const VersusCampaign& campaign, const VersusSettings& settings
     }
     for (const Change& change : changes) {
         if (change.percent && !gate.printsJson && !gate.printsMarkdown) {
-            fmt::print("{}\n", printable(sentenceOn(change, settings, /*namesJob=*/changes.size() > 1)));
+            std::string sentence = sentenceOnVersus(change, settings.candidate, settings.baseline);
+            if (changes.size() > 1) {
+                sentence = change.jobName() + ": " + sentence;
+            }
+            fmt::print("{}\n", printable(sentence));
         }
     }
     std::fflush(stdout);

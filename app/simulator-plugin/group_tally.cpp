@@ -9,13 +9,13 @@ namespace {
 
 /// Ranks the moments of a line as examples of divergence; higher is better. The most wasted waves come first.
 /// Among equals, the picture is easiest to read if about one wave's worth of lanes works. `masks` has a bit
-/// for each working lane of each wave, and `wave` is the number of lanes in a wave.
-std::pair<std::uint64_t, int> meritAsExample(std::span<const std::uint64_t> masks, std::uint64_t wave) {
+/// for each working lane of each wave.
+std::pair<std::uint64_t, int> meritAsExample(std::span<const std::uint64_t> masks, std::uint64_t waveSize) {
     int lanes = 0;
     for (const std::uint64_t mask : masks) {
         lanes += std::popcount(mask);
     }
-    return {needlessWaves(masks, wave), -std::abs(lanes - static_cast<int>(wave))};
+    return {needlessWaves(masks, waveSize), -std::abs(lanes - static_cast<int>(waveSize))};
 }
 
 } // namespace
@@ -59,9 +59,9 @@ void GroupTally::addAccess(const Access& access, std::uint64_t item, const ItemP
     }
 }
 
-LineCost& GroupTally::lineAt(std::size_t line) {
-    lines_.resize(std::max(lines_.size(), line + 1));
-    return lines_[line];
+LineCost& GroupTally::costAt(std::size_t placeIndex) {
+    lines_.resize(std::max(lines_.size(), placeIndex + 1));
+    return lines_[placeIndex];
 }
 
 void GroupTally::count(const BlockRun& run) {
@@ -74,23 +74,23 @@ void GroupTally::count(const BlockRun& run) {
         waves += weight;
         largestWeight = std::max(largestWeight, weight);
     }
-    // No lane counts: forgetWaveOf() has dropped them, or their round has the weight 0, since it runs only to
-    // give a loop's counters their final values.
+    // All weights are 0 if forgetWaveOf() has dropped the lanes, or if this round runs only to give a loop's
+    // counters their final values.
     if (largestWeight == 0) {
         return;
     }
-    // The waves that would run the block if its working lanes were packed into as few as possible. One
-    // execution has `lanes / largestWeight` lanes, and those are rounded up to whole waves. `roundingError`
-    // keeps an exact number of waves from being rounded up by one.
-    constexpr double roundingError = 1e-9;
-    const double packed =
-        std::min(waves, largestWeight * std::ceil((lanes / largestWeight / real(waveSize_)) - roundingError));
+    // This run of the block stands for `largestWeight` executions. Pack the working lanes of one execution
+    // into as few waves as possible, and scale back up.
+    constexpr double roundingError = 1e-9; // Keeps an exact number of waves from being rounded up by one.
+    const double lanesPerExecution = lanes / largestWeight;
+    const double wavesPerExecution = std::ceil((lanesPerExecution / real(waveSize_)) - roundingError);
+    const double packedWaves = std::min(waves, largestWeight * wavesPerExecution);
     const auto merit = meritAsExample(run.masks, waveSize_);
     for (const ProgramMap::LinePart& part : run.block->parts) {
-        LineCost& line = lineAt(part.line);
+        LineCost& line = costAt(part.line);
         line.instructions += part.instructions * waves;
         line.laneInstructions += part.instructions * lanes;
-        line.packedInstructions += part.instructions * packed;
+        line.packedInstructions += part.instructions * packedWaves;
         line.barriers += part.barriers * waves;
         if (line.exampleMasks.empty() || merit > meritAsExample(line.exampleMasks, waveSize_)) {
             line.exampleMasks = run.masks;
@@ -100,7 +100,7 @@ void GroupTally::count(const BlockRun& run) {
 
 void GroupTally::count(const PendingRequest& pending) {
     const auto& [instruction, site, space, operation, array, address, width] = pending.access;
-    std::vector<AccessCost>& accesses = lineAt(site->line).accesses;
+    std::vector<AccessCost>& accesses = costAt(site->line).accesses;
     // `order` becomes the cost's `site`, which tells the accesses of one line apart.
     const AccessCost blank{space, operation, *array, site->order};
     auto known = std::ranges::find_if(accesses, [&](const AccessCost& each) {

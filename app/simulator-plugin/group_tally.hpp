@@ -58,7 +58,8 @@ private:
         double laneWeights = 0; ///< The sum of its lanes' ItemPath::weight().
     };
 
-    LineCost& lineAt(std::size_t line);
+    /// The cost of the source line that has this index in the program's places().
+    LineCost& costAt(std::size_t placeIndex);
     // Each of these two adds one pending entry to the costs in `lines_`.
     void count(const BlockRun& run);
     void count(const PendingRequest& pending);

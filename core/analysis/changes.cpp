@@ -161,6 +161,16 @@ std::string timeText(const Result* row) {
 
 } // namespace
 
+std::string Change::jobName() const {
+    if (after != nullptr) {
+        return jobText(*after);
+    }
+    if (before != nullptr) {
+        return jobText(*before);
+    }
+    return subject;
+}
+
 std::vector<std::string> Change::cells() const {
     const Result& row = after != nullptr ? *after : *before;
     std::string device = deviceText(row, namesHost);
@@ -175,7 +185,7 @@ std::vector<std::string> Change::cells() const {
     if (percentInterval) {
         interval = fmt::format("{:+.1f} to {:+.1f}", percentInterval->low, percentInterval->high);
     }
-    return {nameOf(kind), jobText(row), device, timeText(before), timeText(after), change, interval};
+    return {nameOf(kind), jobName(), device, timeText(before), timeText(after), change, interval};
 }
 
 std::string Change::phrase() const {

@@ -38,6 +38,8 @@ struct Change {
     std::optional<double> percent; ///< The change in time. Positive means slower.
     std::optional<Interval> percentInterval;
     bool isPaired = false; ///< Whether the two were timed alternately, in paired runs.
+    /// What was compared, for a change that has no rows to name it: a kernel or transfer of two recordings.
+    std::string subject;
 
     [[nodiscard]] bool isRegression() const {
         return kind == ChangeKind::NowFails || kind == ChangeKind::Slower;
@@ -49,6 +51,8 @@ struct Change {
     [[nodiscard]] double factor() const { return std::max(speedUp(), 1 / speedUp()); }
     /// Small changes read better as percentages, and large ones as factors.
     [[nodiscard]] bool isLarge() const { return factor() >= 1.5; }
+    /// Names what was compared, such as "scan single-pass i32 2^20".
+    [[nodiscard]] std::string jobName() const;
     /// Returns one table cell for each of changeTitles.
     [[nodiscard]] std::vector<std::string> cells() const;
     /// The change in time and its interval, as in "4.2% faster (3.8 to 4.6)". Empty if there is no

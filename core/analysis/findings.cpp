@@ -131,8 +131,8 @@ std::optional<Note> fewGroups(const Result& row, double /*medianUs*/) {
         return std::nullopt;
     }
     return Note{"Too few groups for the compute units",
-                fmt::format("With {} group{}, {} of the {} compute units stay idle.", groups,
-                            groups == 1 ? "" : "s", units - groups, units)};
+                fmt::format("With {}, {} of the {} compute units stay idle.", counted(groups, "group"),
+                            units - groups, units)};
 }
 
 std::optional<Note> partialWave(const Result& row, double /*medianUs*/) {

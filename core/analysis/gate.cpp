@@ -67,7 +67,7 @@ bool failsGate(const Change& change, bool isStrict) {
     return change.isRegression() || (isStrict && !strictObjectionTo(change).empty());
 }
 
-std::vector<std::string> doubtsAbout(std::span<const Change> changes, double thresholdPercent) {
+std::vector<Caveat> doubtsAbout(std::span<const Change> changes, double thresholdPercent) {
     std::size_t timed = 0;
     std::size_t ofOneRound = 0;
     std::size_t disturbed = 0;
@@ -88,23 +88,27 @@ std::vector<std::string> doubtsAbout(std::span<const Change> changes, double thr
         }
     }
 
-    std::vector<std::string> doubts;
+    std::vector<Caveat> doubts;
     if (ofOneRound > 0 && thresholdPercent < finestPercentOfOneRound) {
-        doubts.push_back(fmt::format("a threshold of {:g}% is finer than these results can support: for {}, "
-                                     "an interval covers only the noise within one run. Measure both sides "
-                                     "with --rounds 10",
-                                     thresholdPercent, rowsPhrase(ofOneRound, timed)));
+        doubts.push_back(
+            {.clause = fmt::format("a threshold of {:g}% is finer than these results can support",
+                                   thresholdPercent),
+             .details = fmt::format("For {}, an interval covers only the noise within one run. Measure both "
+                                    "sides with --rounds 10",
+                                    rowsPhrase(ofOneRound, timed))});
     }
     if (!tooWide.empty()) {
         const double widest = halfWidthOf(std::ranges::max(tooWide, {}, halfWidthOf));
         const char* remedy = tooWide.front().isPaired ? "give a longer --budget" : "measure more --rounds";
-        doubts.push_back(fmt::format("a threshold of {:g}% is finer than the noise of {}, where the interval "
-                                     "is up to ±{:.1f}% wide. Raise it, or {}",
-                                     thresholdPercent, rowsPhrase(tooWide.size(), timed), widest, remedy));
+        doubts.push_back(
+            {.clause = fmt::format("a threshold of {:g}% is finer than the noise of {}", thresholdPercent,
+                                   rowsPhrase(tooWide.size(), timed)),
+             .details = fmt::format("The interval is up to ±{:.1f}% wide. Raise the threshold, or {}", widest,
+                                    remedy)});
     }
     if (disturbed > 0) {
-        doubts.push_back(fmt::format("the GPU was throttled or shared with another process for {}",
-                                     rowsPhrase(disturbed, timed)));
+        doubts.push_back({.clause = fmt::format("the GPU was throttled or shared with another process for {}",
+                                                rowsPhrase(disturbed, timed))});
     }
     return doubts;
 }

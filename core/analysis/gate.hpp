@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/changes.hpp"
+#include "report/report.hpp"
 
 namespace kernelscope {
 
@@ -14,6 +15,6 @@ bool failsGate(const Change& change, bool isStrict);
 
 /// Returns warnings about the comparison itself: that the threshold is finer than the measurements can
 /// resolve, or that the GPU was throttled or shared.
-std::vector<std::string> doubtsAbout(std::span<const Change> changes, double thresholdPercent);
+std::vector<Caveat> doubtsAbout(std::span<const Change> changes, double thresholdPercent);
 
 } // namespace kernelscope

@@ -63,9 +63,8 @@ std::vector<std::string> SampleReview::remarks() const {
                         std::abs(*driftPercent), *driftPercent > 0 ? "slower" : "faster"));
     }
     if (!outliers.empty()) {
-        sentences.push_back(fmt::format("{} {} far from the rest. The median is not moved by a few.",
-                                        outliers.size(),
-                                        outliers.size() == 1 ? "sample lies" : "samples lie"));
+        sentences.push_back(fmt::format("{} far from the rest. The median is not moved by a few.",
+                                        counted(outliers.size(), "sample lies", "samples lie")));
     }
     return sentences;
 }

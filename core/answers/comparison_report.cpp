@@ -51,10 +51,9 @@ std::vector<Note> notesOnFailures(std::span<const Change> changes) {
             continue;
         }
         ++failures;
-        // Cell 1 of a change names the job.
         if (failures <= mostNamed) {
             notes.push_back(
-                {.headline = change.cells().at(1) + " fails:",
+                {.headline = change.jobName() + " fails:",
                  .text = QString::fromStdString(change.after->message).left(longestMessage).toStdString(),
                  .tone = Tone::Bad,
                  .isVerbatim = true});
@@ -196,6 +195,21 @@ Note describeChange(const Change& change, const std::string& baselineName) {
         note.text = unpairedChangeText(change, baselineName);
     }
     return note;
+}
+
+std::string sentenceOnVersus(const Change& change, const std::string& candidateName,
+                             const std::string& baselineName) {
+    std::string sentence = fmt::format("{} is {} than {}", candidateName, change.phrase(), baselineName);
+    if (change.isLarge()) {
+        sentence +=
+            fmt::format(", or {:.2f} times as {}", change.factor(), change.speedUp() > 1 ? "fast" : "slow");
+    }
+    if (change.kind == ChangeKind::Same) {
+        sentence += ", which is within the threshold";
+    } else if (change.kind == ChangeKind::TooNoisy) {
+        sentence += ", which is too noisy to judge against the threshold";
+    }
+    return sentence + '.';
 }
 
 Note describeChangeBriefly(const Change& change) {

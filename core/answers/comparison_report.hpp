@@ -29,6 +29,10 @@ Tone toneOf(const Change& change);
 
 /// A sentence such as "1.30 times as fast as Original". The change must have a percentage.
 Note describeChange(const Change& change, const std::string& baselineName);
+/// The sentence with which `versus` ends, which names both sides and the threshold's part in the verdict:
+/// "new.cl is 4.2% faster (3.8 to 4.6) than old.cl." The change must have a percentage.
+std::string sentenceOnVersus(const Change& change, const std::string& candidateName,
+                             const std::string& baselineName);
 /// A few words for a list, such as "1.30× faster". Like addChange(), it is for rows that both have a time, so
 /// it takes NowFails to mean that the new output differs from the baseline's.
 Note describeChangeBriefly(const Change& change);

@@ -10,10 +10,10 @@
 namespace kernelscope {
 namespace {
 
-std::vector<std::string> caveatsOf(const Recording& recording) {
-    std::vector<std::string> caveats;
+std::vector<Caveat> caveatsOf(const Recording& recording) {
+    std::vector<Caveat> caveats;
     for (const std::string& gap : recording.gaps) {
-        caveats.push_back("the recording is incomplete: " + gap);
+        caveats.push_back({.clause = "the recording is incomplete: " + gap, .isVerbatim = true});
     }
     return caveats;
 }

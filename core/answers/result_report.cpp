@@ -228,19 +228,4 @@ Report detailsOf(const Result& row) {
     return report;
 }
 
-Report reportOf(const CheckReport& check) {
-    if (check.faults.size() == 1) {
-        return Report::saying(Tone::Bad, "The check found 1 fault", check.describe());
-    }
-    if (!check.faults.empty()) {
-        return Report::saying(Tone::Bad, fmt::format("The check found {} faults", check.faults.size()),
-                              check.describe());
-    }
-    if (check.isClean()) {
-        return Report::saying(Tone::Good, "The check found nothing", check.describe());
-    }
-    const Tone tone = check.wasCancelled() ? Tone::Neutral : Tone::Bad;
-    return Report::saying(tone, "The check did not finish", check.describe());
-}
-
 } // namespace kernelscope

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "inspect/checker.hpp"
+#include "model/result.hpp"
 #include "report/report.hpp"
 
 namespace kernelscope {
@@ -11,8 +11,5 @@ Report reportOf(const Result& row);
 /// What lies behind a row's time: its samples, the resources of its kernels, and the timeline of one sample.
 /// For a wrong output, it shows where the wrong elements lie.
 Report detailsOf(const Result& row);
-
-/// The outcome of a check for races and stray accesses.
-Report reportOf(const CheckReport& check);
 
 } // namespace kernelscope

@@ -11,6 +11,9 @@
 namespace kernelscope {
 namespace {
 
+/// The index of the output among the buffers of a built-in case.
+constexpr std::size_t builtInOutput = 0;
+
 /// Element `i` of an input that is generated on the device is `i` times this. It is odd, so no two elements
 /// are equal, even though the products wrap around.
 constexpr std::uint32_t patternFactor = 2654435761U;
@@ -65,8 +68,8 @@ void notePlan(const Job& job, const LaunchPlan& plan, const DeviceInfo& device, 
     }
 }
 
-/// Throws Unsupported unless the host can hold the inputs, and also the buffers if the device uses its
-/// memory.
+/// Throws Unsupported unless the host's memory can hold the inputs, plus all buffers if the device keeps them
+/// there.
 void requireHostMemory(const LaunchPlan& plan, const DeviceInfo& device) {
     std::uint64_t bytes = 0;
     for (const PlannedBuffer& buffer : plan.buffers) {
@@ -100,7 +103,7 @@ LaunchPlan planWithinHostMemory(const Job& job, const DeviceInfo& device,
 void guardInput(LaunchPlan& plan) {
     using Role = PlannedBuffer::Role;
     // The kernels of an in-place case see only the output, so its input needs no guards.
-    if (plan.buffers.front().role != Role::InPlace) {
+    if (plan.buffers[builtInOutput].role != Role::InPlace) {
         std::ranges::find(plan.buffers, Role::Input, &PlannedBuffer::role)->role = Role::Watched;
     }
 }
@@ -157,7 +160,8 @@ LaunchPlan DeviceBackend::announcePlan(const Job& job, const DeviceInfo& limits,
                                        RunObserver& observer,
                                        std::span<const KernelSignature> kernels) const {
     LaunchPlan plan = planWithinHostMemory(job, limits, kernels);
-    if (job.isBuiltIn() && job.builtIn().source && isTimed(job.purpose)) {
+    const bool isEditedVariant = job.isBuiltIn() && job.builtIn().source;
+    if (isEditedVariant && isTimed(job.purpose)) {
         guardInput(plan);
     }
     if (job.purpose == Purpose::Trace) {
@@ -165,6 +169,7 @@ LaunchPlan DeviceBackend::announcePlan(const Job& job, const DeviceInfo& limits,
         plan.source.insert(0, "#define TRACING\n");
     }
     if (job.purpose == Purpose::Count) {
+        // The hardware's counters need this to be traced to source lines.
         plan.buildOptions += ' ' + device_->compiler().lineInfoOption();
     }
     notePlan(job, plan, limits, row);
@@ -273,7 +278,7 @@ std::unique_ptr<DeviceTrial> DeviceBackend::runOnGeneratedInput(const Job& job, 
 
 std::unique_ptr<Trial> DeviceBackend::prepareCopy(const Job& job, RunObserver& observer) {
     std::unique_ptr<DeviceTrial> trial = runOnGeneratedInput(job, observer);
-    if (!device_->utilityKernels().areEqual(trial->inputBuffer(), trial->bufferAt(0))) {
+    if (!device_->utilityKernels().areEqual(trial->inputBuffer(), trial->bufferAt(builtInOutput))) {
         throw wrongAnswerTo(job);
     }
     return trial;
@@ -289,7 +294,7 @@ double DeviceBackend::measureReadRate(const Job& copy, RunObserver& observer) {
     // 2^32. The size n is a power of two, so halving it is exact.
     const auto expected = static_cast<std::uint32_t>(problem.size / 2 * (problem.size - 1) * patternFactor);
     std::array<std::uint32_t, 1> sum{};
-    device_->wait(device_->read(trial->bufferAt(0), 0, std::as_writable_bytes(std::span(sum))));
+    device_->wait(device_->read(trial->bufferAt(builtInOutput), 0, std::as_writable_bytes(std::span(sum))));
     if (sum.front() != expected) {
         throw wrongAnswerTo(job);
     }

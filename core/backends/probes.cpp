@@ -31,8 +31,11 @@ std::optional<double> transferRate(ComputeDevice& device, std::uint64_t bytes, R
                                    const std::function<DeviceEvent()>& enqueueTransfer) {
     const double microseconds = medianOf(/*runs=*/5, observer, [&] {
         const Stopwatch stopwatch;
-        device.wait(enqueueTransfer());
-        return stopwatch.microseconds();
+        const std::array transfer{enqueueTransfer()};
+        device.wait(transfer.front());
+        const double elapsed = stopwatch.microseconds();
+        device.waitForSuccess(transfer);
+        return elapsed;
     });
     return rateOf(bytes, microseconds);
 }

@@ -181,6 +181,16 @@ std::string withThousands(std::uint64_t count) {
     return fmt::format("{}", fmt::group_digits(count));
 }
 
+std::string counted(std::uint64_t count, std::string_view noun, std::string_view plural) {
+    if (count == 1) {
+        return fmt::format("1 {}", noun);
+    }
+    if (plural.empty()) {
+        return fmt::format("{} {}s", withThousands(count), noun);
+    }
+    return fmt::format("{} {}", withThousands(count), plural);
+}
+
 std::string formatBytes(std::uint64_t bytes) {
     constexpr std::array units{"bytes", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
     auto value = static_cast<double>(bytes);

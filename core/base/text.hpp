@@ -4,6 +4,7 @@
 #include "base/errors.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cstdint>
@@ -42,6 +43,10 @@ std::string formatCount(std::uint64_t count);
 
 /// "1,048,576".
 std::string withThousands(std::uint64_t count);
+
+/// A count with its noun, such as "1 row" or "2,000 rows". `plural` is needed only if it is not the noun with
+/// an "s".
+std::string counted(std::uint64_t count, std::string_view noun, std::string_view plural = {});
 
 /// "48 KiB", "19.8 GiB".
 std::string formatBytes(std::uint64_t bytes);

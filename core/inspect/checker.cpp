@@ -4,8 +4,6 @@
 
 #include <QStandardPaths>
 
-#include <cmath>
-
 namespace kernelscope {
 namespace {
 
@@ -19,45 +17,6 @@ bool usesImages(const Job& job) {
     }
     return std::ranges::any_of(job.user().buffers,
                                [](const UserBuffer& each) { return each.image.has_value(); });
-}
-
-std::string describeRun(const CheckReport::Run& run) {
-    const Result& row = run.row;
-    std::string title = row.label();
-    if (!row.settings().empty()) {
-        title += ' ' + formatParameters(row.settings());
-    }
-    if (row.group()) {
-        title += ", " + row.dispatchText();
-    }
-    if (!isMeasured(row.status)) {
-        return fmt::format("{}\n  {}: {}\n", title, nameOf(row.status), row.message);
-    }
-    std::vector<std::string> counts;
-    for (std::size_t index = 0; index < run.counts.size(); ++index) {
-        const double thousandths = std::round(1000 * real(run.counts.at(index)) / real(run.elements));
-        counts.push_back(fmt::format("{:g} {}", thousandths / 1000, countedOperations.at(index)));
-    }
-    return fmt::format("{}\n  per element: {}\n", title, fmt::join(counts, ", "));
-}
-
-std::string describeFaultWithPlace(const Fault& fault) {
-    if (fault.place.file.empty()) {
-        return fmt::format("(no line): {}\n", fault.describe());
-    }
-    return fmt::format("{}:{}: {}\n", fault.place.file, fault.place.line, fault.describe());
-}
-
-/// What to say of a report without faults.
-std::string describeAbsenceOfFaults(const CheckReport& report) {
-    if (!report.isClean()) {
-        return "The check did not run to its end.\n";
-    }
-    if (report.looksForUninitialised) {
-        return "No races, stray accesses, divergent barriers or uninitialised values were found.\n";
-    }
-    return "No races, stray accesses or divergent barriers were found. With images, Oclgrind cannot look for "
-           "uninitialised values.\n";
 }
 
 } // namespace
@@ -101,28 +60,6 @@ std::vector<Diagnostic> CheckReport::notes() const {
         }
     }
     return all;
-}
-
-std::string CheckReport::describe() const {
-    std::string text;
-    for (const Fault& fault : faults) {
-        text += describeFaultWithPlace(fault);
-    }
-    if (!loweredSizes.empty()) {
-        text += fmt::format("This was found at {}. If the kernel is right only at some sizes, give one of "
-                            "those with --size or --set.\n",
-                            loweredSizes);
-    }
-    if (isCutShort) {
-        text += "Oclgrind stopped reporting. Mend these, and check again.\n";
-    }
-    if (faults.empty()) {
-        text += describeAbsenceOfFaults(*this);
-    }
-    for (const Run& run : runs) {
-        text += '\n' + describeRun(run);
-    }
-    return text;
 }
 
 Checker::Checker() {

@@ -36,7 +36,6 @@ struct CheckReport {
     [[nodiscard]] bool wasCancelled() const {
         return !runs.empty() && runs.back().row.status == Status::Cancelled;
     }
-    [[nodiscard]] std::string describe() const;
 };
 
 /// Finds Oclgrind on the PATH. If it is missing, throws Unsupported with installation instructions.

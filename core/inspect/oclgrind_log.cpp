@@ -115,7 +115,7 @@ std::string Fault::describe() const {
     } else if (otherPlace) {
         text += fmt::format(", with {}:{}", otherPlace->file, otherPlace->line);
     }
-    text += fmt::format(" ({} {}", reports, reports == 1 ? "report" : "reports");
+    text += " (" + counted(reports, "report");
     if (!example.empty()) {
         text += "; first in " + example;
     }
@@ -149,7 +149,7 @@ void addFaults(std::string_view log, std::vector<Fault>& faults) {
 OperationCounts countOperations(std::string_view output) {
     // Under a heading for each kernel, a line has the form "COUNT - INSTRUCTION". The count may have
     // separators between its thousands.
-    static const QRegularExpression counted(R"(^(\d[\d,. ']*) - (.*)$)");
+    static const QRegularExpression countLine(R"(^(\d[\d,. ']*) - (.*)$)");
     static const QRegularExpression notDigit(R"(\D)");
     OperationCounts counts{};
     bool isCountedKernel = false;
@@ -161,7 +161,7 @@ OperationCounts countOperations(std::string_view output) {
                               !line.ends_with("'kernelscope_types':");
             continue;
         }
-        const auto match = counted.match(QString::fromStdString(line));
+        const auto match = countLine.match(QString::fromStdString(line));
         if (isCountedKernel && match.hasMatch()) {
             for (const std::size_t position : operationsOf(match.captured(2))) {
                 counts.at(position) += match.captured(1).remove(notDigit).toULongLong();

@@ -47,8 +47,10 @@ void IncludeFolder::writeFilesAndEnter() {
             continue; // It names an empty folder.
         }
         std::ofstream file(pathOfCopy(path), std::ios::binary);
-        file.exceptions(std::ios::failbit | std::ios::badbit);
         file << redirected(text) << std::flush;
+        if (!file) {
+            throw std::system_error(errno, std::generic_category());
+        }
     }
     // The first folder to search is the source's own.
     const fs::path sourceFolder = pathOfCopy(includes_.folders.front());

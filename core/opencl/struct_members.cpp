@@ -218,11 +218,14 @@ void StructFinder::addSource(std::string_view text) {
     // A type that is passed to a macro cannot be trusted: the macro may define it, while an #if leaves out
     // the definition that was found above.
     int braces = 0;
+    int parentheses = 0;
     for (std::size_t at = start + 1; at + 1 < tokens_.size(); ++at) {
         braces += nestingOf(tokens_[at], "{", "}");
-        const bool isArgument = (tokens_[at - 1] == "(" || tokens_[at - 1] == ",") &&
+        parentheses += nestingOf(tokens_[at], "(", ")");
+        const bool isArgument = parentheses > 0 && (tokens_[at - 1] == "(" || tokens_[at - 1] == ",") &&
                                 (tokens_[at + 1] == ")" || tokens_[at + 1] == ",");
-        if (braces == 0 && isArgument && (at < 2 || tokens_[at - 2] != "sizeof")) {
+        const bool isSizeofOperand = at >= 2 && tokens_[at - 2] == "sizeof"; // sizeof(T) defines nothing.
+        if (braces == 0 && isArgument && !isSizeofOperand) {
             macroArguments_.insert(tokens_[at]);
         }
     }

@@ -14,6 +14,10 @@ namespace kernelscope {
 struct StructMembers {
     /// The path to each member that is not itself a struct, with 0 for every index: "near[0].id".
     std::vector<std::string> paths;
+
+    // The paths are right only if no macro changes the words below. The probe in signatures.cpp fails to
+    // build if one of them breaks its rule.
+
     /// The members' names. If one is a macro, it must expand to just another name.
     std::set<std::string> names;
     /// The members' types, as they are spelt. If one is a macro, it must expand to just a type.

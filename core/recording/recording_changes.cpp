@@ -69,6 +69,7 @@ RecordedChange recordedChangeOf(const std::string& name, const Result* before, c
     // The totals do not outlive compareRecordings().
     change.before = nullptr;
     change.after = nullptr;
+    change.subject = name;
     return {change, cells};
 }
 
@@ -88,8 +89,9 @@ std::vector<RecordedChange> compareRecordings(const Recording& before, const Rec
         }
     }
     // Sort by the verdict, and then by the name.
-    std::ranges::sort(changes, {},
-                      [](const RecordedChange& each) { return std::tie(each.change.kind, each.cells[1]); });
+    std::ranges::sort(changes, {}, [](const RecordedChange& each) {
+        return std::tie(each.change.kind, each.change.subject);
+    });
     return changes;
 }
 

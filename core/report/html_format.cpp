@@ -42,12 +42,10 @@ std::string htmlOfTable(const Table& table) {
     }
     html += "<div><table>\n";
     std::vector<std::string> titles;
-    bool hasHeader = false;
     for (const Table::Column& column : table.columns) {
         titles.push_back(column.title);
-        hasHeader = hasHeader || !column.title.empty();
     }
-    if (hasHeader) {
+    if (table.hasHeader()) {
         html += htmlOfRow(table, titles, "th");
     }
     for (const Table::Row& row : rows) {
@@ -72,8 +70,8 @@ std::string formatHtml(const Report& report, int headingLevel) {
         html += fmt::format("<p><b>{}</b> ({})</p>\n", escaped(figure.value), escaped(figure.caption));
     }
     html += htmlOfNote(report.change);
-    for (const std::string& caveat : report.caveats) {
-        html += htmlOfNote({"Warning:", caveat + '.'});
+    for (const Caveat& caveat : report.caveats) {
+        html += htmlOfNote({"Warning:", caveat.text() + '.'});
     }
     for (const Note& note : report.notes) {
         html += htmlOfNote(note);

@@ -77,8 +77,9 @@ std::string formatMarkdown(const Report& report) {
         paragraphs.push_back(fmt::format("{} ({})", figure.value, figure.caption));
     }
     paragraphs.push_back(markdownOfNote(report.change));
-    for (const std::string& caveat : report.caveats) {
-        paragraphs.push_back("Warning: " + caveat + '.');
+    for (const Caveat& caveat : report.caveats) {
+        paragraphs.push_back("Warning: " +
+                             markdownOfNote({.text = caveat.text() + '.', .isVerbatim = caveat.isVerbatim}));
     }
     for (const Note& note : report.notes) {
         paragraphs.push_back(markdownOfNote(note));

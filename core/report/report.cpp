@@ -2,6 +2,8 @@
 
 #include <QString>
 
+#include <algorithm>
+
 namespace kernelscope {
 
 std::string Note::lead() const {
@@ -9,6 +11,17 @@ std::string Note::lead() const {
         return headline;
     }
     return headline + '.';
+}
+
+std::string Caveat::text() const {
+    if (details.empty()) {
+        return clause;
+    }
+    return clause + ". " + details;
+}
+
+bool Table::hasHeader() const {
+    return std::ranges::any_of(columns, [](const Column& column) { return !column.title.empty(); });
 }
 
 Report Report::saying(std::optional<Tone> tone, std::string headline, std::string text) {

@@ -30,6 +30,18 @@ struct Note {
     [[nodiscard]] std::string lead() const;
 };
 
+/// A reason to doubt an answer.
+struct Caveat {
+    std::string clause; ///< Such as "the GPU was throttled", without a capital letter or a full stop.
+    /// What leads to the doubt and how to remove it, as sentences, without the last full stop. A label
+    /// with little room leaves them out.
+    std::string details;
+    bool isVerbatim = false; ///< As in Note.
+
+    /// The clause, and then any details. It has no final full stop.
+    [[nodiscard]] std::string text() const;
+};
+
 /// Rows of text under titled columns.
 struct Table {
     enum class Content : std::uint8_t {
@@ -49,6 +61,8 @@ struct Table {
 
     std::vector<Column> columns; ///< If no column has a title, the table has no header.
     std::vector<Row> rows;       ///< A table without rows is not shown.
+
+    [[nodiscard]] bool hasHeader() const;
 };
 
 /// An answer to the user, as plain text in named parts. The terminal, the window, Markdown and HTML all show
@@ -60,8 +74,7 @@ struct Report {
     std::string subject;  ///< What the report is about, such as the job and the device.
     std::vector<Figure> figures;
     Note change; ///< How the figures compare with a baseline.
-    /// Reasons to doubt the answer. Each is a clause, such as "the GPU was throttled".
-    std::vector<std::string> caveats;
+    std::vector<Caveat> caveats;
     std::vector<Note> notes;
     std::vector<Table> tables;
 

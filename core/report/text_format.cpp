@@ -26,17 +26,15 @@ std::string textOfNote(const Note& note) {
 
 std::string textOfTable(const Table& table) {
     std::vector<TextTable::Heading> headings;
-    bool hasHeader = false;
     for (const Table::Column& column : table.columns) {
         headings.push_back({column.title, column.content == Table::Content::Numbers});
-        hasHeader = hasHeader || !column.title.empty();
     }
     TextTable layout(headings);
     for (const Table::Row& row : table.rows) {
         layout.makeRoomFor(row.cells);
     }
     std::string text;
-    if (hasHeader) {
+    if (table.hasHeader()) {
         text = layout.header();
     }
     for (const Table::Row& row : table.rows) {
@@ -52,8 +50,8 @@ std::string textOfBody(const Report& report) {
         text += fmt::format("{} ({})\n", figure.value, figure.caption);
     }
     text += textOfNote(report.change);
-    for (const std::string& caveat : report.caveats) {
-        text += "warning: " + caveat + '\n';
+    for (const Caveat& caveat : report.caveats) {
+        text += "warning: " + caveat.text() + '\n';
     }
     for (const Note& note : report.notes) {
         text += textOfNote(note);

@@ -51,8 +51,9 @@ std::vector<std::uint64_t> defaultSizes(const DeviceInfo& device) {
     } else if (device.isGpu) {
         largest = 1U << 28U;
     }
-    // The widest type has 8 bytes. One buffer of that type must stay below the device's limit for a buffer,
-    // hence 9. An input and an output, 16 bytes for each element, may fill half of the memory, hence 32.
+    // An element has at most 8 bytes. Dividing by 9 keeps a buffer below the device's limit, with room to
+    // spare. An input and an output take 16 bytes for each element, and may fill half of the memory,
+    // hence 32.
     largest = std::min({largest, device.maxBufferBytes / 9, device.memoryBytes / 32});
     constexpr std::uint64_t smallest = 1U << 10U;
     std::vector<std::uint64_t> sizes{smallest};

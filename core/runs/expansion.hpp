@@ -43,7 +43,8 @@ Job jobOf(const Sweep& sweep, Workload workload);
 /// `areRanked`, since all its candidates must have one answer (see JobResolver).
 JobResolver resolverOf(const Sweep& sweep, bool areRanked = false);
 
-/// The combinations of grid, group, wave and items, which are the elements for each work-item and step.
+/// Every combination of the sweep's grids, groups, waves and items. "Items" is the number of elements that a
+/// work-item handles in one step.
 std::vector<DispatchSettings> expandDispatches(const Sweep& sweep);
 
 /// These count jobs and dispatches without creating them. Both throw InputError above maxJobs.

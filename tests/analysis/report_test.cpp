@@ -32,7 +32,7 @@ private slots:
                             .subject = "the subject",
                             .figures = {{"the value", "the caption"}},
                             .change = {.text = "the change"},
-                            .caveats = {"the caveat"},
+                            .caveats = {{"the caveat"}},
                             .notes = {{"the lead", "the note"}},
                             .tables = {{.columns = {{"the title"}}, .rows = {{.cells = {"the cell"}}}}}};
         for (const std::string& text : inEveryFormat(report)) {
@@ -69,6 +69,8 @@ private slots:
         QCOMPARE(formatText(report), "<b>@a|` [2J\n\nJob\n<b>@a|` [2J\n");
         QCOMPARE(formatMarkdown(report), "`` <b>@a\\|` [2J ``\n\n| Job |\n|---|\n| `` <b>@a\\|` [2J `` |\n");
         QVERIFY(formatHtml(report).find("<b>") == std::string::npos);
+        QCOMPARE(formatMarkdown(Report{.caveats = {{.clause = "<b>", .isVerbatim = true}}}),
+                 "Warning: `<b>.`\n");
     }
 
     void aComparisonHasItsCaveatsInEveryFormat() {

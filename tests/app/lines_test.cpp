@@ -75,6 +75,14 @@ private slots:
         QVERIFY(findings().empty() && report_["source"] == "simulator");
     }
 
+    void eachValueThatIsSetIsCosted() {
+        const Outcome outcome =
+            run("lines " RESOURCES "/examples/transpose-tiled.toml --set TILE=8,16 --set PAD=1");
+        QCOMPARE(outcome.status, 0);
+        VERIFY_CONTAINS(outcome.output, "TILE=8");
+        VERIFY_CONTAINS(outcome.output, "TILE=16");
+    }
+
     void eachVariantShowsItsFlaw_data() {
         QTest::addColumn<QString>("flaws");
         QTest::newRow("reduce --variant interleaved") << "divergence idle_items";

@@ -34,6 +34,8 @@ class CompilerFactsTest : public JobFixture {
 
 private slots:
     void aStructsFieldsAreFound() {
+        QCOMPARE(fieldsOf("typedef struct { float x; } Before, S, After;"),
+                 fieldsOf("typedef struct { float x; } S;"));
         QCOMPARE(fieldsOf("typedef struct { char c; /* int no; */ float3 at; unsigned short a, b[2]; } S;"),
                  "c:i8@0 at[0]:f32@16 at[1]:f32@20 at[2]:f32@24 a:u16@32 b[0]:u16@34 b[1]:u16@36");
         QCOMPARE(fieldsOf("#define N 2\n#define REAL float\nstruct In { uchar id; REAL w; };\n"

@@ -109,7 +109,7 @@ private slots:
         clickTab("lowerTabs", "Compare");
         find<QDoubleSpinBox>("compareThreshold").setValue(0.5);
         VERIFY_CONTAINS(label("changeCaveats"),
-                        "A threshold of 0.5% is finer than these results can support…");
+                        "A threshold of 0.5% is finer than these results can support.");
         VERIFY_CONTAINS(find<QLabel>("changeCaveats").toolTip().toStdString(),
                         "only the noise within one run");
         find<QDoubleSpinBox>("compareThreshold").setValue(1000);

@@ -77,7 +77,7 @@ QWidget* BenchmarkPage::makeSetupColumn() {
         QString errorText;
         QString countText;
         if (!error) {
-            countText = counted(setup_->jobCount(), "job") + " to run";
+            countText = qt(counted(setup_->jobCount(), "job")) + " to run";
         } else if (setup_->needsStartErrorShown()) {
             // Only an error that neither the dispatch editor nor the device panel shows already.
             errorText = "✕ " + qt(error->describe());

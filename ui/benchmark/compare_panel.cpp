@@ -6,7 +6,6 @@
 #include "style/theme.hpp"
 
 #include <QBoxLayout>
-#include <QRegularExpression>
 
 namespace kernelscope {
 
@@ -126,9 +125,9 @@ bool ComparePanel::compareNow() {
     }
     comparedInputs_ = inputs;
     model_->setChanges(compareRuns(before, after, threshold_->value()));
-    const Report verdict = reportOf(JudgedChanges{changes(), threshold_->value()});
-    summary_->setText(qt(verdict.headline));
-    showCaveats(verdict.caveats);
+    verdict_ = reportOf(JudgedChanges{changes(), threshold_->value()});
+    summary_->setText(qt(verdict_.headline));
+    showCaveats(verdict_.caveats);
     for (int section = 0; section < model_->columnCount(); ++section) {
         table_->resizeColumnToContents(section);
         table_->setColumnWidth(section, table_->columnWidth(section) + 12);
@@ -136,27 +135,26 @@ bool ComparePanel::compareNow() {
     return true;
 }
 
-// The table needs the panel's height, so the label has only the start of the first caveat, and its tooltip
-// has all of them in full.
-void ComparePanel::showCaveats(const std::vector<std::string>& caveats) {
+// The table needs the panel's height, so the label has only the first caveat's clause, and its tooltip has
+// all the caveats in full.
+void ComparePanel::showCaveats(const std::vector<Caveat>& caveats) {
     QStringList sentences;
-    for (const std::string& caveat : caveats) {
-        sentences += qt(sentenceOf(caveat));
+    for (const Caveat& caveat : caveats) {
+        sentences += qt(sentenceOf(caveat.text()));
     }
     caveats_->setToolTip(plainToolTip(sentences.join("\n\n")));
-    if (sentences.empty()) {
+    if (caveats.empty()) {
         caveats_->showText({});
         return;
     }
-    const QString firstClause = sentences.front().section(QRegularExpression("[:,] |\\.$"), 0, 0);
-    caveats_->showText(toneSymbol(Tone::Caution) + ' ' + firstClause + "…");
+    caveats_->showText(toneSymbol(Tone::Caution) + ' ' + qt(sentenceOf(caveats.front().clause)));
 }
 
 Report ComparePanel::report() {
     if (!compareNow()) {
         return {};
     }
-    Report comparison = reportOf(JudgedChanges{changes(), threshold_->value()});
+    Report comparison = verdict_;
     comparison.subject = fmt::format("{} against {}, {}", candidate_->currentText().toStdString(),
                                      baseline_->currentText().toStdString(), comparison.subject);
     comparison.tables.push_back(tableOf(changes()));

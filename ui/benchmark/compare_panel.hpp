@@ -32,7 +32,7 @@ private:
     /// The rows of the run that is chosen in `box`.
     [[nodiscard]] std::vector<const Result*> rowsOf(const QComboBox& box) const;
     [[nodiscard]] const std::vector<Change>& changes() const { return model_->changes(); }
-    void showCaveats(const std::vector<std::string>& caveats);
+    void showCaveats(const std::vector<Caveat>& caveats);
     void refresh();
     void listRuns();
     void showEvent(QShowEvent* event) override;
@@ -48,6 +48,7 @@ private:
     /// What the table was made from: the two runs, their numbers of rows and the threshold. While these stay
     /// the same, the table is not computed again.
     QVariantList comparedInputs_;
+    Report verdict_; ///< Of the last comparison, without its table.
     QLabel* summary_;
     TextLabel* caveats_ = new TextLabel("changeCaveats", TextStyle::Body, Tone::Caution);
     QTableView* table_ = new CompactTable;

@@ -44,6 +44,7 @@ std::vector<LocatedText> lengthsIn(const QString& text) {
 }
 
 /// The role as the form names it. "in place" is an output that is filled with data before the launch.
+/// A draft has only inputs and outputs, so this never returns "scratch".
 QString roleNameOf(const JobBuffer& buffer) {
     if (buffer.role != BufferRole::Output) {
         return "input";

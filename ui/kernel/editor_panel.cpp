@@ -160,7 +160,7 @@ void EditorPanel::kernelsListed(const std::vector<KernelSignature>& kernels, con
         takeJobFromForm(document_.job().isModified());
         emit kernelsFound();
     }
-    emit workspace_.statusChanged("Found " + counted(kernels.size(), "kernel"));
+    emit workspace_.statusChanged("Found " + qt(counted(kernels.size(), "kernel")));
     emit listingEnded();
 }
 

@@ -86,7 +86,7 @@ void KernelBar::labelDeviceButton() {
     } else if (ticked.size() == 1) {
         button->setIconText(shortNameOf(ticked.front()));
     } else {
-        button->setIconText(counted(ticked.size(), "device"));
+        button->setIconText(qt(counted(ticked.size(), "device")));
     }
 }
 

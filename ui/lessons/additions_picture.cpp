@@ -16,7 +16,7 @@ QString labelOf(const AdditionRound& round, std::size_t index) {
     if (round.additions() == 0) {
         return "no adds";
     }
-    return counted(round.additions(), "add");
+    return qt(counted(round.additions(), "add"));
 }
 
 } // namespace

@@ -48,7 +48,7 @@ void RequestPicture::showLanes(const LineCost& line, std::uint64_t wave) {
     }
     // The number of waves that would be saved if the working lanes were packed together.
     const std::uint64_t needless = needlessWaves(masks_, wave);
-    summary_ = counted(lanes, "work-item") + " in " + counted(waves, "wave");
+    summary_ = qt(counted(lanes, "work-item")) + " in " + qt(counted(waves, "wave"));
     if (needless > 0) {
         summary_ += QString(" where %1 would do").arg(waves - needless);
     } else {

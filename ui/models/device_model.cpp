@@ -43,8 +43,8 @@ QString gistOf(const DeviceInfo& device) {
     if (const auto reason = device.unusableReason()) {
         return qt(*reason);
     }
-    return qt(fmt::format("{} · {} {} · {}", device.typeName(), device.computeUnits,
-                          device.computeUnits == 1 ? "unit" : "units", formatBytes(device.memoryBytes)));
+    return qt(fmt::format("{} · {} · {}", device.typeName(), counted(device.computeUnits, "unit"),
+                          formatBytes(device.memoryBytes)));
 }
 
 QString propertiesOf(const DeviceInfo& device) {

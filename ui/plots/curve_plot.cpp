@@ -123,7 +123,7 @@ void CurvePlot::draw(const PlotChoice& choice) {
     if (paleCount > 0) {
         QCPGraph* legendIcon = plot().addGraph();
         legendIcon->setPen(QPen(paleColour()));
-        addToLegend(legendIcon, counted(paleCount, "other") + ": hover for names");
+        addToLegend(legendIcon, qt(counted(paleCount, "other")) + ": hover for names");
     }
     addDevicesToLegend(devices, drawing);
     addToLegendIfUsed(drawing.failures, "failed: no speed");

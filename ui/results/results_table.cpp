@@ -63,7 +63,7 @@ ResultsTable::ResultsTable(ShownRuns& runs) : runs_(runs), model_(new RowsModel(
 }
 
 void ResultsTable::refresh() {
-    const QString rows = counted(runs_.unfilteredCount(), "row");
+    const QString rows = qt(counted(runs_.unfilteredCount(), "row"));
     if (std::cmp_equal(model_->rowCount(), runs_.unfilteredCount())) {
         count_->setText(rows);
     } else {

@@ -345,7 +345,9 @@ Report Workbench::reportOfRow(std::size_t row) const {
     const std::vector<Note> search = notesOnSearch(row);
     report.notes.insert(report.notes.begin(), search.begin(), search.end());
     if (run == lastRun_) {
-        report.caveats.insert(report.caveats.end(), warnings_.begin(), warnings_.end());
+        for (const std::string& warning : warnings_) {
+            report.caveats.push_back({.clause = warning, .isVerbatim = true});
+        }
     }
     return report;
 }
@@ -388,4 +390,5 @@ void Workbench::savePlot() {
 
 } // namespace kernelscope
 
+#include "answers/check_report.hpp"
 #include "moc_workbench.cpp"

@@ -3,6 +3,7 @@
 #include <QLabel>
 #include <QString>
 
+#include "base/text.hpp"
 #include <string>
 
 namespace kernelscope {
@@ -12,11 +13,6 @@ namespace kernelscope {
 
 inline QString qt(const std::string& text) {
     return QString::fromStdString(text);
-}
-
-/// A count with its noun, such as "1 row" or "2 rows".
-inline QString counted(std::uint64_t count, const char* noun) {
-    return QString("%1 %2%3").arg(count).arg(noun, count == 1 ? "" : "s");
 }
 
 /// Shortens a device's label, "NAME · DETAILS", to `width` pixels. It cuts mainly the name, since the details

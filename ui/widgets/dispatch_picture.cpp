@@ -253,9 +253,9 @@ void DispatchPicture::drawWaves(QPainter& painter, const QRectF& area) {
     const std::uint64_t idle = (waves * dispatch.wave) - dispatch.group.volume();
     // The caption depends on this, so its height is not known yet, and is estimated in lines of text.
     const bool omitsWaves = real(waves) * smallestCell > area.height() - (2.6 * fontMetrics().height());
-    QString caption =
-        QString("Group %1 runs as %2 of %3")
-            .arg(idText(chosen_, dispatch.is3d()), counted(waves, "wave"), counted(dispatch.wave, "lane"));
+    QString caption = QString("Group %1 runs as %2 of %3")
+                          .arg(idText(chosen_, dispatch.is3d()), qt(counted(waves, "wave")),
+                               qt(counted(dispatch.wave, "lane")));
     if (idle > 0) {
         caption += QString(", with %1 idle").arg(idle);
     }

@@ -126,8 +126,8 @@ void ReportView::showFigures() {
 
 void ReportView::showNotes() {
     QString html;
-    for (const std::string& caveat : report_.caveats) {
-        html += paragraphOf({.text = sentenceOf(caveat), .tone = Tone::Caution}, palette());
+    for (const Caveat& caveat : report_.caveats) {
+        html += paragraphOf({.text = sentenceOf(caveat.text()), .tone = Tone::Caution}, palette());
     }
     for (const Note& note : report_.notes) {
         html += paragraphOf(note, palette());

@@ -50,7 +50,7 @@ void ResultsDocument::openNext() {
             results_.append(std::move(file), run);
             results_.settle();
             emit opened(run, path);
-            moveOn(QString("Opened %1 from %2").arg(counted(count, "row")).arg(name));
+            moveOn(QString("Opened %1 from %2").arg(qt(counted(count, "row"))).arg(name));
         },
         [this, moveOn](const Diagnostic& error) {
             emit failed(error);
@@ -92,7 +92,7 @@ void ResultsDocument::askAndExport(const QString& suggestedName, const std::func
         [this, path, isJson, whenWritten, written = results_.unexported()](std::size_t count) {
             --exportsUnderWay_;
             results_.markExported(written);
-            QString status = QString("Exported %1 to %2").arg(counted(count, "row"), path);
+            QString status = QString("Exported %1 to %2").arg(qt(counted(count, "row")), path);
             if (!isJson && holdsOwnSources(results_)) {
                 status += ". To keep your kernels' text too, export JSON.";
             }
@@ -201,7 +201,7 @@ void ResultsDocument::restore(Journal& leftBehind) {
         results_.append(std::move(restored), run, /*needsExport=*/true);
         results_.settle();
         emit opened(run, {});
-        emit finished(QString("Restored %1").arg(counted(count, "row")));
+        emit finished(QString("Restored %1").arg(qt(counted(count, "row"))));
     } catch (const InputError& error) {
         emit failed(error.diagnostic());
     }

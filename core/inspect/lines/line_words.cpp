@@ -100,9 +100,8 @@ std::string describeOrigin(const LineCosts& costs) {
         seen += launch.seenGroups;
         groups += launch.groups * launch.repeats;
     }
-    return fmt::format("This is a model of a GPU with waves of {}. The simulator saw {} of {} {}.",
-                       costs.wave, withThousands(seen), withThousands(groups),
-                       groups == 1 ? "group" : "groups");
+    return fmt::format("This is a model of a GPU with waves of {}. The simulator saw {} of {}.", costs.wave,
+                       withThousands(seen), counted(groups, "group"));
 }
 
 } // namespace kernelscope

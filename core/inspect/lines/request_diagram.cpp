@@ -14,11 +14,10 @@ std::size_t positionIn(const std::vector<std::uint64_t>& sorted, std::uint64_t v
 /// "32 sectors where 4 would do". `one` and `many` are the singular and the plural of a transaction.
 std::string describeAgainstIdeal(const MemoryRequest& request, const char* one, const char* many) {
     const std::uint64_t count = request.transactions();
-    const char* unit = count == 1 ? one : many;
     if (count > request.idealTransactions()) {
-        return fmt::format("{} {} where {} would do", count, unit, request.idealTransactions());
+        return fmt::format("{} where {} would do", counted(count, one, many), request.idealTransactions());
     }
-    return fmt::format("{} {}, the fewest possible", count, unit);
+    return counted(count, one, many) + ", the fewest possible";
 }
 
 // Each of the next three functions fills in the diagram for one kind of request.

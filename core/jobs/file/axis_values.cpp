@@ -158,6 +158,7 @@ void assignValues(JobFile& job, const std::string& assignment) {
         throw InputError("{} has no parameter {}, and no size of that name", job.name, name);
     }
     parameter->values = given.values;
+    parameter->isAssigned = true;
 }
 
 void assignSize(JobFile& job, std::span<const std::uint64_t> counts) {

@@ -20,7 +20,7 @@ struct JobAxis {
     std::string name;
     std::vector<std::string> values;
     std::vector<std::string> declared; ///< The values in the file, even if --set overrides `values`.
-    bool isAssigned = false;           ///< Whether --set has overridden `values`. Only for a size.
+    bool isAssigned = false;           ///< Whether --set has overridden `values`.
 };
 
 /// How to read a buffer's `file` or `expect`: as the path of a data file, as the path of a file of bare

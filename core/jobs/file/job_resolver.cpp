@@ -250,11 +250,11 @@ void JobResolver::addWhileLoop(const JobLoop& loop, const Scope& scope, Places& 
 
 void JobResolver::addLaunches(const Scope& scope, Places& places, UserWorkload& workload) const {
     std::uint64_t launchCount = 0;
-    std::size_t counted = 0;
+    std::size_t countedLaunches = 0;
     // Counts the launches that were added since the last call, with their repeats, against the limit.
     const auto requireFewEnough = [&](std::uint64_t line) {
-        for (; counted < workload.launches.size(); ++counted) {
-            launchCount += workload.launches[counted].repeat;
+        for (; countedLaunches < workload.launches.size(); ++countedLaunches) {
+            launchCount += workload.launches[countedLaunches].repeat;
         }
         if (launchCount > maxLaunches) {
             refuseSoManyLaunches(line, scope);
