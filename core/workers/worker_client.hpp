@@ -33,13 +33,13 @@ public:
     /// loop.
     template <typename Asked>
     void ask(Asked query, std::function<void(const typename Asked::Answer&)> onReply = {}) {
-        using Answer = typename Asked::Answer;
+        using ExpectedReply = typename Asked::Answer;
         const auto passOn = [callback = std::move(onReply)](const Reply& reply) {
             if (callback) {
-                callback(std::get<Answer>(reply));
+                callback(std::get<ExpectedReply>(reply));
             }
         };
-        enqueue({std::move(query), Reply(Answer()).index(), passOn});
+        enqueue({std::move(query), Reply(ExpectedReply()).index(), passOn});
     }
 
     /// Reports the worker as lost if it is still in use `limit` after it first answered. The limit covers all

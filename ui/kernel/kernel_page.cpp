@@ -1,6 +1,7 @@
 #include "kernel/kernel_page.hpp"
 
 #include "analysis/representative_rows.hpp"
+#include "answers/check_report.hpp"
 #include "answers/result_report.hpp"
 #include "kernel/kernel_menus.hpp"
 #include "results/html_report.hpp"

@@ -1,6 +1,7 @@
 #include "results/workbench.hpp"
 
 #include "analysis/representative_rows.hpp"
+#include "answers/check_report.hpp"
 #include "answers/comparison_report.hpp"
 #include "answers/device_report.hpp"
 #include "answers/result_report.hpp"
@@ -390,5 +391,4 @@ void Workbench::savePlot() {
 
 } // namespace kernelscope
 
-#include "answers/check_report.hpp"
 #include "moc_workbench.cpp"
