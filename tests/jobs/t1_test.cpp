@@ -138,6 +138,32 @@ private slots:
                  "-Dkernel_tuner=1 -Dblock_size_x=P -Dblock_size_y=1 -Dblock_size_z=1 -w");
     }
 
+    void kernelTunersGroupIsItsBlockSizes() {
+        const Edits stale{{R"({"X": "P"})", R"({"X": "32", "Y": "2"})"},
+                          {"P > 0", "1 > 0"},
+                          {"64 / P", "64"},
+                          {R"("P")", R"("block_size_x")"}};
+        const auto groupOf = [](const Edits& edits) {
+            const JobFile job = jobOf(edits);
+            return job.launches.at(0).group.at(0).text + ' ' + job.launches.at(0).group.at(1).text;
+        };
+        QCOMPARE(groupOf(stale), "32 2");
+        Edits forKernelTuner = stale;
+        forKernelTuner.push_back(withKernelKeys(R"("ProblemSize": [100])"));
+        QCOMPARE(groupOf(forKernelTuner), "block_size_x 1");
+        forKernelTuner.emplace_back("block_size_x", "block_size_y");
+        QCOMPARE(groupOf(forKernelTuner), "256 block_size_y");
+    }
+
+    void theSourceMayLieInTheParentFolder() {
+        std::filesystem::create_directory(folder_.path("jobs"));
+        const std::string path = folder_.write("jobs/j.json", plain);
+        std::ignore = folder_.write("k.cl", "kernel void k() {}");
+        QCOMPARE(readJobFile({path}, {}).sources.at(0).text, "../k.cl");
+        std::ignore = folder_.write("jobs/k.cl", "kernel void k() {}");
+        QCOMPARE(readJobFile({path}, {}).sources.at(0).text, "k.cl");
+    }
+
     void aConstantIsExact() {
         const UserWorkload workload =
             workloadOf({{R"("Random", "FillValue": 9)", R"("Constant", "FillValue": 0.1)"},

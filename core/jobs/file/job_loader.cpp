@@ -14,6 +14,7 @@
 #include "jobs/file/job_toml.hpp"
 #include "jobs/file/plain_values.hpp"
 #include "jobs/file/scope.hpp"
+#include "jobs/file/t1_job.hpp"
 
 #include <QFileInfo>
 #include <QProcess>
@@ -109,6 +110,16 @@ std::shared_ptr<const CustomSource> ownSourceOfReference(const JobFile& job, con
         return nullptr;
     }
     return read;
+}
+
+/// Kernel Tuner also looks for a T1 file's source one folder up, and many of its files rely on that.
+void seekSourceInParentFolder(std::string& source, const std::string& jobPath) {
+    const auto exists = [&](const std::string& name) {
+        return QFile::exists(QString::fromStdString(pathBeside(jobPath, name)));
+    };
+    if (!exists(source) && exists("../" + source)) {
+        source = "../" + source;
+    }
 }
 
 /// Reads the data file that a buffer names. "x.npz:member" and "x.csv:column" name a part of a file.
@@ -225,6 +236,9 @@ JobFile readJobFile(const FileOrText& file, const std::vector<std::string>& assi
         text = readTextFile(file.path, maxJobFileBytes);
     }
     JobFile job = parseJobFile(text, QFileInfo(QString::fromStdString(file.path)).fileName().toStdString());
+    if (isT1Text(text)) {
+        seekSourceInParentFolder(job.sources.back().text, file.path);
+    }
     for (const std::string& assignment : assignments) {
         inContext(Option{"--set"}, [&] { assignValues(job, assignment); });
     }

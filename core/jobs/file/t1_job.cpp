@@ -10,6 +10,7 @@ namespace t1 {
 namespace {
 
 constexpr std::array axisKeys{"X", "Y", "Z"};
+constexpr std::array blockSizeNames{"block_size_x", "block_size_y", "block_size_z"};
 constexpr std::size_t longestList = 1024;
 
 JsonNode treeOf(std::string_view text) {
@@ -80,9 +81,33 @@ LocatedText groupCountIn(const Entry& kernel, std::size_t axis, const LocatedTex
     return {fmt::format("ceil(({}) / (({})))", size.text, fmt::join(divisors, ") * (")), size.line};
 }
 
-JobLaunch launchIn(const Entry& kernel, const Translator& translator) {
+bool isParameter(const std::string& name, const std::vector<JobAxis>& parameters) {
+    return std::ranges::count(parameters, name, &JobAxis::name) > 0;
+}
+
+/// Kernel Tuner never reads LocalSize. It takes the group from the parameters block_size_x to block_size_z,
+/// and has a default for each that is missing. A file that has none of the three gets its LocalSize.
+std::vector<LocatedText> groupIn(const Entry& kernel, const std::vector<JobAxis>& parameters,
+                                 const Translator& translator) {
+    const bool isForKernelTuner = !translator.problemSize().empty();
+    const bool hasBlockSize =
+        std::ranges::any_of(blockSizeNames, [&](const char* name) { return isParameter(name, parameters); });
+    if (!isForKernelTuner || !hasBlockSize) {
+        return lengthsIn(kernel["LocalSize"], translator);
+    }
+    std::vector<LocatedText> group{{"256", kernel.line()}, {"1", kernel.line()}, {"1", kernel.line()}};
+    for (std::size_t axis = 0; axis < group.size(); ++axis) {
+        if (isParameter(blockSizeNames.at(axis), parameters)) {
+            group[axis].text = blockSizeNames.at(axis);
+        }
+    }
+    return group;
+}
+
+JobLaunch launchIn(const Entry& kernel, const std::vector<JobAxis>& parameters,
+                   const Translator& translator) {
     JobLaunch launch{kernel["KernelName"].text()};
-    launch.group = lengthsIn(kernel["LocalSize"], translator);
+    launch.group = groupIn(kernel, parameters, translator);
     // With a ProblemSize, GlobalSize is ignored. Kernel Tuner never reads it, so in its files it is often
     // left over from another kernel.
     const bool hasProblemSize = !translator.problemSize().empty();
@@ -115,10 +140,9 @@ JobLaunch launchIn(const Entry& kernel, const Translator& translator) {
 std::vector<std::string> definesOfKernelTuner(const JobFile& job) {
     std::vector<std::string> defines{"-Dkernel_tuner=1"};
     for (std::size_t axis = 0; axis < axisKeys.size(); ++axis) {
-        const std::string name = "block_size_" + lowerCase(axisKeys.at(axis));
+        const std::string name = blockSizeNames.at(axis);
         const std::string& length = job.launches.front().group[axis].text;
-        if (std::ranges::count(job.parameters, name, &JobAxis::name) == 0 &&
-            (isIdentifier(length) || parseNumber(length))) {
+        if (!isParameter(name, job.parameters) && (isIdentifier(length) || parseNumber(length))) {
             defines.push_back(fmt::format("-D{}={}", name, length));
         }
     }
@@ -182,7 +206,7 @@ JobFile jobIn(const Entry& root) {
         condition.allowOnly({"Expression", "Parameters"});
         job.constraints.push_back(translator.expression(condition["Expression"]));
     }
-    job.launches = {launchIn(kernel, translator)};
+    job.launches = {launchIn(kernel, job.parameters, translator)};
     // Only Kernel Tuner's files have a ProblemSize.
     std::vector<std::string> defines;
     if (!translator.problemSize().empty()) {
