@@ -54,6 +54,18 @@ private slots:
                 findingsOf(costs).front().place == adding.place);
     }
 
+    void anRtx50HasOtherNamesForItsTraffic() {
+        VERIFY_CONTAINS(ncuMetricsFor(10), "dram__bytes_read.sum,dram__bytes_write.sum");
+        VERIFY_CONTAINS(ncuMetricsFor(12), "dram__bytes_op_read.sum,dram__bytes_op_write.sum");
+        const std::string page = sample("ncu/heat-raw.csv");
+        const QString renamed = QString::fromStdString(page).replace("dram__bytes_", "dram__bytes_op_");
+        const LaunchCounters expected = readNcuRawPage(page).at(0);
+        const LaunchCounters read = readNcuRawPage(renamed.toStdString()).at(0);
+        QVERIFY(read.readBytes > 0);
+        QCOMPARE(read.readBytes, expected.readBytes);
+        QCOMPARE(read.writtenBytes, expected.writtenBytes);
+    }
+
     void aMissingColumnIsNamed() {
         const QString text =
             QString::fromStdString(sample("ncu/heat-raw.csv")).replace("dram__bytes_read", "other");
@@ -89,14 +101,25 @@ private slots:
 
     void nsightComputeLeavesTheClocksAndSaysWhatItLacks() {
         const Folder folder;
-        const std::string script = folder.write(
-            "ncu", "#!/bin/sh\necho \"$@\" >\"$0.words\"\necho ==ERROR== ERR_NVGPUCTRPERM\nexit 1\n");
+        const std::string script = folder.write("ncu", R"(#!/bin/sh
+[ "$1" = --help ] && read -r help <"$0.help" && echo "$help" && exit
+echo "$@" >"$0.words"
+echo ==ERROR== ERR_NVGPUCTRPERM
+exit 1
+)");
         QFile::setPermissions(QString::fromStdString(script), QFile::ReadOwner | QFile::ExeOwner);
         const auto restore = qScopeGuard([path = qgetenv("PATH")] { qputenv("PATH", path); });
         qputenv("PATH", QByteArray::fromStdString(folder.path("")));
-        VERIFY_CONTAINS(thrownBy<Unsupported>([] { profileWithNsightCompute({}, "report", {"program"}); }),
-                        "no permission");
-        VERIFY_CONTAINS(folder.read("ncu.words"), "--clock-control none");
+        // The second is a version before 2023.1.
+        for (const auto& [help, start] :
+             {std::pair("--config-file arg\n", "--config-file off --clock-control none"),
+              {"--mode arg\n", "--clock-control none"}}) {
+            std::ignore = folder.write("ncu.help", help);
+            VERIFY_CONTAINS(
+                thrownBy<Unsupported>([] { profileWithNsightCompute({}, "report", {"program"}); }),
+                "no permission");
+            QVERIFY2(folder.read("ncu.words").starts_with(start), folder.read("ncu.words").c_str());
+        }
     }
 };
 

@@ -49,10 +49,13 @@ void openCudaDevice(Cuda& cuda, const QByteArray& wantedUuid) {
     cuda("cuDeviceGetCount", &count);
     for (int ordinal = 0; ordinal < count; ++ordinal) {
         int device = 0;
-        QByteArray uuid(16, 0);
         cuda("cuDeviceGet", &device, ordinal);
-        cuda("cuDeviceGetUuid_v2", uuid.data(), device);
-        if (uuid == wantedUuid) {
+        // The two differ under MIG, where OpenCL's may be either. CUDA then lists only one instance.
+        QByteArray ofCard(16, 0);
+        QByteArray ofInstance(16, 0);
+        cuda("cuDeviceGetUuid", ofCard.data(), device);
+        cuda("cuDeviceGetUuid_v2", ofInstance.data(), device);
+        if (wantedUuid == ofCard || wantedUuid == ofInstance) {
             void* context = nullptr;
             cuda("cuDevicePrimaryCtxRetain", &context, device);
             cuda("cuCtxSetCurrent", context);

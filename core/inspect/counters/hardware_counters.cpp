@@ -50,7 +50,7 @@ SourceCopies copySources(const std::string& ptx, const SourceFiles& files, const
     return copies;
 }
 
-QStringList collectionOptionsOf(const LineOptions& options, CacheState cache) {
+QStringList collectionOptionsOf(const LineOptions& options, CacheState cache, const DeviceInfo& device) {
     QStringList words{"--cache-control", cache == CacheState::Cold ? "all" : "none"};
     // The report file itself is wanted, so it gets every section and the source.
     if (options.returnsReport) {
@@ -59,9 +59,7 @@ QStringList collectionOptionsOf(const LineOptions& options, CacheState cache) {
     for (const char* section : {"SourceCounters", "LaunchStats", "Occupancy"}) {
         words << "--section" << section;
     }
-    return words << "--metrics"
-                 << "gpu__time_duration.sum,dram__bytes_read.sum,dram__bytes_write.sum,l1tex__t_sector_hit_"
-                    "rate.pct,lts__t_sector_hit_rate.pct";
+    return words << "--metrics" << QString::fromStdString(ncuMetricsFor(device.nvidiaMajor));
 }
 
 /// Throws Unsupported if a launch took much longer or shorter through CUDA than through OpenCL. It then had
@@ -179,7 +177,7 @@ LineCosts HardwareCounters::run(Trial& trial, const LineOptions& options, const 
     const ObservedWait wait(observer, "Nsight Compute", graceSeconds);
     const QString report = folder.filePath("report.ncu-rep");
     profileWithNsightCompute(
-        collectionOptionsOf(options, row.cache), report,
+        collectionOptionsOf(options, row.cache, stepwise.deviceInfo()), report,
         {QString::fromStdString(ownProgramPath()), cudaRunOption, folder.filePath("run"), block.path()});
     if (row.status == Status::Unchecked) {
         // There is no answer to validate the run against, so compare it with a run through OpenCL.

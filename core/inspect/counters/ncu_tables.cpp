@@ -12,6 +12,16 @@ namespace {
 
 constexpr double lanesOfWarp = 32;
 
+/// The counters of the bytes that are read from the card's memory and written to it.
+struct TrafficMetrics {
+    const char* read;
+    const char* written;
+};
+
+constexpr TrafficMetrics usualTraffic{"dram__bytes_read.sum", "dram__bytes_write.sum"};
+/// RTX 50 cards, whose compute capability is 12, have only these.
+constexpr TrafficMetrics rtx50Traffic{"dram__bytes_op_read.sum", "dram__bytes_op_write.sum"};
+
 /// ncu quotes every cell, but does not double the quotes within one, so this is not quite CSV.
 std::vector<std::string> cellsOfNcuRow(std::string_view row) {
     constexpr std::string_view border = R"(",")";
@@ -50,9 +60,11 @@ struct NcuRow {
         return 0;
     }
 
+    [[nodiscard]] bool has(std::string_view column) const { return std::ranges::count(header, column) > 0; }
+
     /// Throws Unsupported if there is no such column.
     [[nodiscard]] double operator[](std::string_view column) const {
-        if (std::ranges::count(header, column) == 0) {
+        if (!has(column)) {
             throw Unsupported("this version of Nsight Compute gives no column \"{}\"", column);
         }
         return valueOrZero(column);
@@ -275,6 +287,12 @@ std::vector<LaunchLines> readNcuSourcePage(std::string_view text) {
     return reader.launches;
 }
 
+std::string ncuMetricsFor(std::uint64_t nvidiaMajor) {
+    const TrafficMetrics& traffic = nvidiaMajor >= 12 ? rtx50Traffic : usualTraffic;
+    return fmt::format("gpu__time_duration.sum,{},{},l1tex__t_sector_hit_rate.pct,lts__t_sector_hit_rate.pct",
+                       traffic.read, traffic.written);
+}
+
 std::vector<LaunchCounters> readNcuRawPage(std::string_view text) {
     std::vector<std::string> header;
     std::vector<LaunchCounters> launches;
@@ -284,14 +302,15 @@ std::vector<LaunchCounters> readNcuRawPage(std::string_view text) {
             header = cells;
         } else if (!cells.empty() && !cells[0].empty()) { // The row of units has no ID.
             const NcuRow row{header, cells};
+            const TrafficMetrics& traffic = row.has(rtx50Traffic.read) ? rtx50Traffic : usualTraffic;
             // The base unit of a time is the nanosecond.
             launches.push_back({.timeUs = row["gpu__time_duration.sum"] / 1000,
                                 .occupancyPercent = row["sm__warps_active.avg.pct_of_peak_sustained_active"],
                                 .possibleOccupancyPercent = row["sm__maximum_warps_per_active_cycle_pct"],
                                 .occupancyLimit = occupancyLimitOf(row),
                                 .registers = row["launch__registers_per_thread"],
-                                .readBytes = row["dram__bytes_read.sum"],
-                                .writtenBytes = row["dram__bytes_write.sum"],
+                                .readBytes = row[traffic.read],
+                                .writtenBytes = row[traffic.written],
                                 .l1HitPercent = row["l1tex__t_sector_hit_rate.pct"],
                                 .l2HitPercent = row["lts__t_sector_hit_rate.pct"]});
         }

@@ -19,4 +19,7 @@ std::vector<LaunchLines> readNcuSourcePage(std::string_view text);
 /// For `--page raw --print-units base`.
 std::vector<LaunchCounters> readNcuRawPage(std::string_view text);
 
+/// The value of ncu's --metrics that readNcuRawPage() needs, for a GPU of this major compute capability.
+std::string ncuMetricsFor(std::uint64_t nvidiaMajor);
+
 } // namespace kernelscope

@@ -30,8 +30,7 @@ std::string runNsightCompute(const QStringList& arguments) {
     environment.insert("LC_ALL", "C"); // for the numbers in its tables
     process.setProcessEnvironment(environment);
     process.setChildProcessModifier([] { tieToParent(/*mayTidyUp=*/true); });
-    // A configuration file of the user's could make ncu do anything, such as lock the clocks.
-    process.start(nsightComputePath(), QStringList{"--config-file", "off"} + arguments);
+    process.start(nsightComputePath(), arguments);
     const bool hasEnded = process.waitForFinished(-1);
     std::string output = process.readAllStandardOutput().toStdString();
     if (hasEnded && process.exitStatus() == QProcess::NormalExit && process.exitCode() == 0) {
@@ -52,16 +51,27 @@ std::string runNsightCompute(const QStringList& arguments) {
     throw Unsupported("Nsight Compute failed: {}", fmt::to_string(fmt::join(lines, "\n")));
 }
 
+/// A configuration file of the user's could make ncu do anything, such as lock the clocks. Versions before
+/// 2023.1 read no such file, and refuse the option.
+QStringList optionsAgainstConfigFile() {
+    if (runNsightCompute({"--help"}).find("--config-file") == std::string::npos) {
+        return {};
+    }
+    return {"--config-file", "off"};
+}
+
 } // namespace
 
 void profileWithNsightCompute(const QStringList& options, const QString& report, const QStringList& program) {
     runNsightCompute(
+        optionsAgainstConfigFile() +
         QStringList{"--clock-control", "none", "--profile-from-start", "off", "--export", report} + options +
         program);
 }
 
 std::string nsightComputePage(const QString& report, const QStringList& page) {
-    return runNsightCompute(QStringList{"--import", report, "--csv", "--print-units", "base", "--page"} +
+    return runNsightCompute(optionsAgainstConfigFile() +
+                            QStringList{"--import", report, "--csv", "--print-units", "base", "--page"} +
                             page);
 }
 
