@@ -9,6 +9,8 @@ foreach(fake IN ITEMS faulty_layer broken_driver)
   add_library(${fake} MODULE fakes/${fake}.cpp)
   target_compile_definitions(${fake} PRIVATE CL_TARGET_OPENCL_VERSION=120 CL_USE_DEPRECATED_OPENCL_1_1_APIS)
 endforeach()
+target_link_libraries(broken_driver PRIVATE TBB::tbb ${CMAKE_DL_LIBS})
+set_target_properties(broken_driver PROPERTIES BUILD_RPATH $ORIGIN)
 
 add_library(stand_in_nvml MODULE fakes/stand_in_nvml.cpp)
 set_target_properties(stand_in_nvml PROPERTIES OUTPUT_NAME nvidia-ml SUFFIX .so.1 LIBRARY_OUTPUT_DIRECTORY nvml)
@@ -24,7 +26,8 @@ target_compile_options(kernelscope_support PUBLIC ${quick_to_compile})
 target_compile_definitions(kernelscope_support PUBLIC RESOURCES="${PROJECT_SOURCE_DIR}/resources"
                            SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/samples" OCLGRIND_ICD="${OCLGRIND_ICD}"
                            FAULTY_LAYER="$<TARGET_FILE:faulty_layer>" BROKEN_DRIVER="$<TARGET_FILE:broken_driver>"
-                           NVML_FOLDER="$<TARGET_FILE_DIR:stand_in_nvml>")
+                           NVML_FOLDER="$<TARGET_FILE_DIR:stand_in_nvml>" TBB_LIBRARY="$<TARGET_FILE:TBB::tbb>"
+                           HAS_OCLGRIND=$<BOOL:${Oclgrind_FOUND}>)
 
 # Runs a suite, or only its FUNCTIONS, with the given NAME=VALUE settings in its environment.
 function(kernelscope_run title program suite)
@@ -65,7 +68,7 @@ kernelscope_tests(library FOLDERS library USES KernelScope::kernelscope)
 kernelscope_tests(app FOLDERS workers workflows classroom app recording drivers remote
                   USES kernelscope_classroom kernelscope_workflows
                   RUNS kernelscope-sample-program kernelscope-cli kernelscope faulty_layer broken_driver stand_in_nvml)
-kernelscope_tests(ui FOLDERS ui USES kernelscope_window ${QSCINTILLA_LIBRARY} 
+kernelscope_tests(ui FOLDERS ui USES kernelscope_window QScintilla
                   RUNS kernelscope kernelscope-sample-program faulty_layer)
 
 # The entry point is compiled everywhere, so that it is checked.
@@ -104,7 +107,9 @@ kernelscope_run(kernels_one_thread measure kernels POCL_DEVICES=basic KERNELSCOP
                 singlePassesRepeatOnFreshData tilesThatNeverReportAreAddedUpByOthers)
 kernelscope_run(kernels_llvmpipe measure kernels OCL_ICD_VENDORS=rusticl.icd RUSTICL_ENABLE=llvmpipe ${tour}
                 theAutomaticGridKeepsLoopsShortEnough anyNumberOfBins)
-kernelscope_run(kernels_oclgrind measure kernels OCL_ICD_VENDORS=${OCLGRIND_ICD} FUNCTIONS autoPassesAtAnySize)
+if(Oclgrind_FOUND)
+  kernelscope_run(kernels_oclgrind measure kernels OCL_ICD_VENDORS=${OCLGRIND_ICD} FUNCTIONS autoPassesAtAnySize)
+endif()
 
 # Here only to be compiled and linted. tests/packages/run builds it as a user would.
 add_executable(library_example ../resources/examples/library/main.cpp)

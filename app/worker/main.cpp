@@ -13,6 +13,7 @@
 #include "print_relay.hpp"
 #include "relay.hpp"
 #include "watchdog.hpp"
+#include "workers/driver_libraries.hpp"
 #include "workers/driver_setup.hpp"
 
 #include <QString>
@@ -298,6 +299,7 @@ int main(int argc, char** argv) {
         std::fputs("The worker takes no terminal: leave out ssh -t, srun --pty.\n", stderr);
         return EXIT_FAILURE;
     }
+    preferDriversLibraries();
     forbidCoreDumps();
     Channel channel;
     channel.send(reply::Hello{.host = QSysInfo::machineHostName().toStdString()});

@@ -2,8 +2,10 @@
 
 #include <dlfcn.h>
 #include <fcntl.h>
+#include <link.h>
 #include <poll.h>
 #include <spawn.h>
+#include <sys/auxv.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -305,6 +307,37 @@ std::string pathForOtherProcesses(Descriptor descriptor) {
 
 std::string ownProgramPath() {
     return std::filesystem::read_symlink("/proc/self/exe");
+}
+
+std::vector<std::string> loadedLibraries() {
+    std::vector<std::string> paths;
+    const auto addPath = [](dl_phdr_info* library, std::size_t /*size*/, void* list) {
+        static_cast<std::vector<std::string>*>(list)->emplace_back(library->dlpi_name);
+        return 0;
+    };
+    dl_iterate_phdr(addPath, &paths);
+    return paths;
+}
+
+std::string dynamicLinkerPath() {
+    Dl_info linker{};
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the system gives the address as a number
+    if (dladdr(reinterpret_cast<void*>(getauxval(AT_BASE)), &linker) == 0) {
+        return {};
+    }
+    return linker.dli_fname;
+}
+
+void restartOwnProgram() {
+    std::string program = ownProgramPath();
+    const std::array<char*, 2> words{program.data(), nullptr};
+    execv(program.c_str(), words.data());
+}
+
+bool isInPidNamespace() {
+    // Linux gives the machine's own namespace this fixed number.
+    std::error_code ignored;
+    return std::filesystem::read_symlink("/proc/self/ns/pid", ignored) != "pid:[4026531836]";
 }
 
 Descriptor takeStandardOutput() {

@@ -52,6 +52,16 @@ void forbidCoreDumps();
 /// Finds a function in a shared library, which then stays loaded. Null if either is missing.
 void* loadFunction(const char* library, const char* name);
 
+/// The paths of the shared libraries that this process has loaded.
+std::vector<std::string> loadedLibraries();
+/// The path of the dynamic linker that has started this process.
+std::string dynamicLinkerPath();
+/// Replaces this process with a new start of its program, without arguments. Returns only if that fails.
+void restartOwnProgram();
+
+/// Whether this process sees only some of the machine's processes, as in a container.
+bool isInPidNamespace();
+
 /// Another program, to be run as a shell would.
 struct ProgramStart {
     std::vector<std::string> words;               ///< The program, and then its arguments.

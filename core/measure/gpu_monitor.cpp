@@ -50,20 +50,25 @@ std::optional<GpuMonitor> GpuMonitor::of(const DeviceInfo& device) {
         return fmt::format("{:02x}", fmt::join(std::span(device.uuid).subspan(first, count), ""));
     };
     const std::string uuid =
-        fmt::format("GPU-{}-{}-{}-{}-{}", part(0, 4), part(4, 2), part(6, 2), part(8, 2), part(10, 6));
-    const auto gpu = askNvml<void*>("nvmlDeviceGetHandleByUUID", uuid.c_str());
-    if (!gpu) {
+        fmt::format("{}-{}-{}-{}-{}", part(0, 4), part(4, 2), part(6, 2), part(8, 2), part(10, 6));
+    if (const auto card = askNvml<void*>("nvmlDeviceGetHandleByUUID", ("GPU-" + uuid).c_str())) {
+        return GpuMonitor(*card, *card);
+    }
+    // MIG splits a card into instances, each with a UUID of its own.
+    const auto instance = askNvml<void*>("nvmlDeviceGetHandleByUUID", ("MIG-" + uuid).c_str());
+    if (!instance) {
         return std::nullopt;
     }
-    return GpuMonitor(*gpu);
+    const auto card = askNvml<void*>("nvmlDeviceGetDeviceHandleFromMigDeviceHandle", *instance);
+    return GpuMonitor(card.value_or(*instance), *instance);
 }
 
 std::optional<std::uint64_t> GpuMonitor::clockMhz() const {
-    return askNvml<unsigned>("nvmlDeviceGetClockInfo", gpu_, nvmlMultiprocessorClock);
+    return askNvml<unsigned>("nvmlDeviceGetClockInfo", card_, nvmlMultiprocessorClock);
 }
 
 std::optional<double> GpuMonitor::powerW() const {
-    const auto milliwatts = askNvml<unsigned>("nvmlDeviceGetPowerUsage", gpu_);
+    const auto milliwatts = askNvml<unsigned>("nvmlDeviceGetPowerUsage", card_);
     if (!milliwatts) {
         return std::nullopt;
     }
@@ -71,24 +76,29 @@ std::optional<double> GpuMonitor::powerW() const {
 }
 
 std::optional<std::uint64_t> GpuMonitor::energyMj() const {
-    return askNvml<unsigned long long>("nvmlDeviceGetTotalEnergyConsumption", gpu_);
+    return askNvml<unsigned long long>("nvmlDeviceGetTotalEnergyConsumption", card_);
 }
 
 // This only counts the processes, because in a container NVML's process ids differ from the ones that we see.
 std::optional<std::uint64_t> GpuMonitor::otherProcesses() const {
     unsigned count = 0;
     const int status =
-        callNvml("nvmlDeviceGetComputeRunningProcesses_v3", gpu_, &count, static_cast<void*>(nullptr));
+        callNvml("nvmlDeviceGetComputeRunningProcesses_v3", instance_, &count, static_cast<void*>(nullptr));
     // Given no array for the list, NVML reports that and sets the count. This process computes on the GPU
     // too, so a count of 0 means that the list is hidden from us.
     if (status != nvmlListTooShort || count == 0) {
+        return std::nullopt;
+    }
+    // In a container the list may lack the processes of other containers, so it cannot show that there are
+    // none.
+    if (count == 1 && isInPidNamespace()) {
         return std::nullopt;
     }
     return count - 1;
 }
 
 std::string GpuMonitor::throttling() const {
-    const auto bits = askNvml<unsigned long long>("nvmlDeviceGetCurrentClocksThrottleReasons", gpu_);
+    const auto bits = askNvml<unsigned long long>("nvmlDeviceGetCurrentClocksThrottleReasons", card_);
     std::vector<const char*> causes;
     for (const auto& [mask, cause] : nvmlThrottleReasons) {
         if ((bits.value_or(0) & mask) != 0) {

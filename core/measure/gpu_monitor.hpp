@@ -21,9 +21,10 @@ public:
     [[nodiscard]] std::string throttling() const;
 
 private:
-    explicit GpuMonitor(void* gpu) : gpu_(gpu) {}
+    GpuMonitor(void* card, void* instance) : card_(card), instance_(instance) {}
 
-    void* gpu_;
+    void* card_;     ///< It has the clocks and the power.
+    void* instance_; ///< It has the processes. Without MIG, it is the card.
 };
 
 } // namespace kernelscope

@@ -63,6 +63,10 @@ std::optional<QString> findLibrary(const QString& name, const QByteArrayList& ca
     return std::nullopt;
 }
 
+QString vendorsFolder() {
+    return qEnvironmentVariable("OPENCL_VENDOR_PATH", usualVendorsFolder);
+}
+
 std::vector<std::string> driversIn(const QDir& folder) {
     std::vector<std::string> drivers;
     for (const QFileInfo& file : folder.entryInfoList({"*.icd"}, QDir::Files, QDir::Name)) {
@@ -71,18 +75,12 @@ std::vector<std::string> driversIn(const QDir& folder) {
     return drivers;
 }
 
-/// Returns the registered drivers' library names, concatenated into one string for searching. An .icd file
-/// holds the name of its library, and any other entry is such a name itself. OCL_ICD_FILENAMES is ignored:
-/// containers set that variable, but only some loaders read it.
+/// Returns the registered drivers' library names, concatenated into one string for searching.
+/// OCL_ICD_FILENAMES is ignored: containers set that variable, but only some loaders read it.
 QString librariesIn(const std::vector<std::string>& registered) {
     QString names;
     for (const std::string& driver : registered) {
-        QFile file(QString::fromStdString(driver));
-        if (driver.ends_with(".icd") && file.open(QIODevice::ReadOnly)) {
-            names += QString::fromUtf8(file.read(4 * KiB));
-        } else {
-            names += file.fileName();
-        }
+        names += libraryOfDriver(driver) + '\n';
     }
     return names;
 }
@@ -199,12 +197,28 @@ QStringList installedCopiesOf(const QString& library) {
 std::vector<std::string> registeredDrivers() {
     const QString chosen = qEnvironmentVariable(vendorsVariable);
     if (chosen.isEmpty()) {
-        return driversIn(qEnvironmentVariable("OPENCL_VENDOR_PATH", usualVendorsFolder));
+        return driversIn(vendorsFolder());
     }
     if (QDir(chosen).exists()) {
         return driversIn(chosen);
     }
     return {chosen.toStdString()}; // It names one driver, by its .icd file or its library.
+}
+
+QString libraryOfDriver(const std::string& driver) {
+    QFile file(QString::fromStdString(driver));
+    if (!driver.ends_with(".icd")) {
+        return file.fileName();
+    }
+    // The loader looks for a bare file name in its own folder first.
+    if (const QString inFolder = vendorsFolder() + '/' + file.fileName();
+        driver.find('/') == std::string::npos && QFile::exists(inFolder)) {
+        file.setFileName(inFolder);
+    }
+    if (!file.open(QIODevice::ReadOnly)) {
+        return file.fileName();
+    }
+    return QString::fromUtf8(file.read(4 * KiB)).trimmed();
 }
 
 void skipDrivers(const std::vector<std::string>& skipped) {

@@ -13,6 +13,9 @@ namespace kernelscope {
 /// Returns the .icd files that register drivers with the OpenCL loader.
 std::vector<std::string> registeredDrivers();
 
+/// Returns the name or path of the library for an entry of registeredDrivers().
+QString libraryOfDriver(const std::string& driver);
+
 /// Returns the paths of a library, in the order in which the dynamic linker tries them.
 QStringList installedCopiesOf(const QString& library);
 

@@ -46,6 +46,28 @@ private slots:
         QCOMPARE(outcome.errors.find("warning") == std::string::npos, warning.isEmpty());
     }
 
+    void aDriverGetsItsOwnLibrariesIfTheyAreNewer_data() {
+        QTest::addColumn<bool>("isUsed");
+        QTest::newRow("libtbb.so.12.999") << true;
+        QTest::newRow("libtbb.so.12") << true;
+        QTest::newRow("libtbb.so.12.1") << false;
+    }
+
+    void aDriverGetsItsOwnLibrariesIfTheyAreNewer() {
+        QFETCH(const bool, isUsed);
+        const Folder own;
+        std::filesystem::copy_file(BROKEN_DRIVER, own.path("driver.so"));
+        std::filesystem::copy_file(TBB_LIBRARY, own.path(QTest::currentDataTag()));
+        if (!std::filesystem::exists(own.path("libtbb.so.12"))) {
+            std::filesystem::create_symlink(QTest::currentDataTag(), own.path("libtbb.so.12"));
+        }
+        registerBrokenDriver("needy", false);
+        std::ignore = folder.write("beside/broken.icd", own.path("driver.so") + '\n');
+        const Outcome outcome = run("run --device all --case copy --size 100");
+        QCOMPARE(outcome.status, 0);
+        QCOMPARE(outcome.errors.find("is left out") == std::string::npos, isUsed);
+    }
+
     void withoutAGoodOneTheHostStillRuns() {
         registerBrokenDriver("crashing", true);
         const Outcome outcome = run("devices");

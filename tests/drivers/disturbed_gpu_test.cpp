@@ -1,5 +1,6 @@
 // Runs on a CPU that claims to be NVIDIA's, beside a stand-in for NVML.
 
+#include "base/system.hpp"
 #include "formats/results_csv.hpp"
 #include "support/cli_fixture.hpp"
 
@@ -23,7 +24,8 @@ private slots:
     void init() {
         useFaultyDriver("nvidia=1");
         qputenv("LD_LIBRARY_PATH", NVML_FOLDER);
-        for (const char* name : {"NVML_THROTTLE", "NVML_RECOVERS", "NVML_PROCESSES", "NVML_REFUSES"}) {
+        for (const char* name :
+             {"NVML_THROTTLE", "NVML_RECOVERS", "NVML_PROCESSES", "NVML_MIG", "NVML_REFUSES"}) {
             qunsetenv(name);
         }
     }
@@ -31,8 +33,27 @@ private slots:
     void aQuietGpuIsNotedAndNotFlagged() {
         qputenv("NVML_THROTTLE", "3"); // It is idle, and its clock was set on purpose.
         const Result row = measure();
-        QVERIFY(row.clockMhz == 1755U && row.powerW == 123.4 && row.otherProcesses == 0U && !row.energyMj);
+        QVERIFY(row.clockMhz == 1755U && row.powerW == 123.4 && !row.energyMj);
+        QCOMPARE(row.otherProcesses == 0U, !isInPidNamespace());
         QCOMPARE(row.throttling + row.message, "");
+    }
+
+    void aContainerDoesNotClaimToHaveTheGpuToItself() {
+        if (QProcess::execute("unshare", {"--map-root-user", "--pid", "--fork", "true"}) != 0) {
+            QSKIP("this user may not make namespaces");
+        }
+        const QString inContainer = R"(--samples 3 --launcher "unshare --map-root-user --pid --fork")";
+        const Result row = measure(inContainer);
+        QVERIFY(row.clockMhz == 1755U && !row.otherProcesses);
+        qputenv("NVML_PROCESSES", "2");
+        QVERIFY(measure(inContainer).otherProcesses == 1U);
+    }
+
+    void anInstanceOfMigHasItsOwnProcessesAndItsCardsClock() {
+        qputenv("NVML_MIG", "1");
+        qputenv("NVML_PROCESSES", "2");
+        const Result row = measure();
+        QVERIFY(row.clockMhz == 1755U && row.otherProcesses == 1U);
     }
 
     void throttlingThatPassesIsMeasuredAgain() {

@@ -1,11 +1,14 @@
 // An OpenCL driver whose one platform is what KERNELSCOPE_BROKEN_DRIVER says: empty, failing, crashing or
-// hanging.
+// hanging. With "needy" it is failing unless it gets the oneTBB that lies in its own folder, and then empty.
 
 #include "answers.hpp"
 
 #include <CL/cl_icd.h>
+#include <dlfcn.h>
+#include <oneapi/tbb/version.h>
 
 #include <csignal>
+#include <filesystem>
 #include <thread>
 
 namespace {
@@ -21,6 +24,12 @@ cl_int platformInfo(cl_platform_id /*platform*/, cl_platform_info name, std::siz
     return Answer{room, value, size}.with(std::string(text));
 }
 
+std::filesystem::path folderOfLibraryWith(const void* address) {
+    Dl_info library{};
+    dladdr(address, &library);
+    return std::filesystem::canonical(library.dli_fname).parent_path();
+}
+
 cl_int deviceIds(cl_platform_id /*platform*/, cl_device_type /*type*/, cl_uint /*room*/,
                  cl_device_id* /*devices*/, cl_uint* count) {
     const std::string kind = environment("KERNELSCOPE_BROKEN_DRIVER");
@@ -32,6 +41,10 @@ cl_int deviceIds(cl_platform_id /*platform*/, cl_device_type /*type*/, cl_uint /
     }
     if (count != nullptr) {
         *count = 0;
+    }
+    if (kind == "needy" &&
+        folderOfLibraryWith(TBB_runtime_version()) != folderOfLibraryWith("a text of ours")) {
+        return CL_OUT_OF_HOST_MEMORY;
     }
     return kind == "failing" ? CL_OUT_OF_HOST_MEMORY : CL_DEVICE_NOT_FOUND;
 }

@@ -4,6 +4,8 @@
 //   NVML_THROTTLE   The bits of the reasons for throttling.
 //   NVML_RECOVERS   After this many questions, the throttling is over.
 //   NVML_PROCESSES  How many processes compute on the GPU.
+//   NVML_MIG        1 if the GPU is an instance of MIG. Only it then lists processes, and only its card has
+//                   a clock.
 //   NVML_REFUSES    1 if it cannot start, and 2 if it supports none of the readings.
 //
 // Its board draws 250 W, and its energy counter steps every 20 ms.
@@ -19,6 +21,14 @@ enum Answer : unsigned char { Success = 0, NotSupported = 3, NotFound = 6, ListT
 unsigned setting(const char* name, unsigned usual = 0) {
     const char* text = std::getenv(name);
     return text != nullptr ? static_cast<unsigned>(std::stoul(text)) : usual;
+}
+
+// The addresses of these are the handles.
+int card = 0;
+int instance = 0;
+
+void* deviceOfOpencl() {
+    return setting("NVML_MIG") == 1 ? &instance : &card;
 }
 
 template <typename Target>
@@ -37,12 +47,20 @@ int nvmlInit_v2() {
 }
 
 int nvmlDeviceGetHandleByUUID(const char* uuid, void** gpu) {
-    static int theGpu = 0;
-    *gpu = &theGpu;
-    return std::string(uuid) == "GPU-00010203-0405-0607-0809-0a0b0c0d0e0f" ? Success : NotFound;
+    *gpu = deviceOfOpencl();
+    const std::string prefix = *gpu == &instance ? "MIG" : "GPU";
+    return uuid == prefix + "-00010203-0405-0607-0809-0a0b0c0d0e0f" ? Success : NotFound;
 }
 
-int nvmlDeviceGetClockInfo(void* /*gpu*/, int clock, unsigned* megahertz) {
+int nvmlDeviceGetDeviceHandleFromMigDeviceHandle(void* /*instance*/, void** gpu) {
+    *gpu = &card;
+    return Success;
+}
+
+int nvmlDeviceGetClockInfo(void* gpu, int clock, unsigned* megahertz) {
+    if (gpu != &card) {
+        return NotSupported;
+    }
     return give(megahertz, clock == 1 ? 1755 : 2619);
 }
 
@@ -60,7 +78,10 @@ int nvmlDeviceGetCurrentClocksThrottleReasons(void* /*gpu*/, unsigned long long*
     return give(reasons, questions++ < setting("NVML_RECOVERS", ~0U) ? setting("NVML_THROTTLE") : 0);
 }
 
-int nvmlDeviceGetComputeRunningProcesses_v3(void* /*gpu*/, unsigned* count, void* /*processes*/) {
+int nvmlDeviceGetComputeRunningProcesses_v3(void* gpu, unsigned* count, void* /*processes*/) {
+    if (gpu != deviceOfOpencl()) {
+        return NotSupported;
+    }
     return give(count, setting("NVML_PROCESSES", 1)) == Success ? ListTooShort : NotSupported;
 }
 
