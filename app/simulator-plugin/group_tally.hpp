@@ -58,6 +58,12 @@ private:
         double laneWeights = 0; ///< The sum of its lanes' ItemPath::weight().
     };
 
+    /// A MapVector keeps the order of insertion, so every run picks the same examples. Its containers are
+    /// named, since the default of newer LLVMs cannot hold a nested struct.
+    template <typename Entry>
+    using ByMoment = llvm::MapVector<std::uint64_t, Entry, llvm::DenseMap<std::uint64_t, unsigned>,
+                                     std::vector<std::pair<std::uint64_t, Entry>>>;
+
     /// The cost of the source line that has this index in the program's places().
     LineCost& costAt(std::size_t placeIndex);
     // Each of these two adds one pending entry to the costs in `lines_`.
@@ -66,9 +72,8 @@ private:
 
     std::uint64_t waveSize_; ///< The number of lanes in a wave.
     std::uint64_t waveCount_;
-    // By moment. A MapVector keeps the order of insertion, so every run picks the same examples.
-    llvm::MapVector<std::uint64_t, BlockRun> blockRuns_;
-    llvm::MapVector<std::uint64_t, PendingRequest> requests_;
+    ByMoment<BlockRun> blockRuns_;
+    ByMoment<PendingRequest> requests_;
     std::vector<LineCost> lines_; ///< By position in ProgramMap::places().
 };
 

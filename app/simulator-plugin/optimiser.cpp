@@ -6,6 +6,8 @@
 #include <llvm/IR/Instructions.h>
 #include <llvm/Support/CommandLine.h>
 
+#include <bit>
+
 namespace kernelscope {
 namespace {
 
@@ -38,7 +40,7 @@ APInt absolute(const Operands& x) {
 }
 
 APInt countOnes(const Operands& x) {
-    return {x[0].getBitWidth(), x[0].countPopulation()};
+    return {x[0].getBitWidth(), static_cast<std::uint64_t>(std::popcount(x[0].getZExtValue()))};
 }
 
 APInt reverseBits(const Operands& x) {

@@ -24,8 +24,8 @@ llvm::StringRef calleeName(const llvm::Instruction& instruction) {
 
 /// The names are the mangled ones of barrier() and work_group_barrier().
 bool isBarrier(const llvm::Instruction& instruction) {
-    return calleeName(instruction).startswith("_Z7barrier") ||
-           calleeName(instruction).startswith("_Z18work_group_barrier");
+    const std::string_view callee = calleeName(instruction);
+    return callee.starts_with("_Z7barrier") || callee.starts_with("_Z18work_group_barrier");
 }
 
 /// Whether the instruction would leave nothing in a GPU's code.

@@ -1,7 +1,10 @@
 #include "reshaped_accesses.hpp"
 
-#include <llvm/Analysis/ValueTracking.h>
+#include "llvm_versions.hpp"
+
 #include <llvm/IR/Module.h>
+
+#include <bit>
 
 namespace kernelscope {
 namespace {
@@ -91,7 +94,7 @@ MovedBytes bytesOfElements(const llvm::APInt& elements, const PlainAccess& acces
         return {};
     }
     const std::uint64_t elementBytes = access.bytes / elements.getBitWidth();
-    const std::uint64_t first = elements.countTrailingZeros();
+    const std::uint64_t first = static_cast<std::uint64_t>(std::countr_zero(elements.getZExtValue()));
     return {first * elementBytes, (elements.getActiveBits() - first) * elementBytes};
 }
 
@@ -133,7 +136,7 @@ void joinNeighbours(const PlainAccess& first, const std::vector<PlainAccess>& ac
             continue;
         }
         // If the distance between the two pointers is not a constant, -1 puts `part` out of reach.
-        const std::int64_t offset = llvm::isPointerOffset(first.pointer, part.pointer, layout).getValueOr(-1);
+        const std::int64_t offset = distanceBetween(first.pointer, part.pointer, layout, /*otherwise=*/-1);
         const std::uint64_t end = static_cast<std::uint64_t>(offset) + part.bytes;
         const bool isWithinReach = offset >= 0 && end <= first.joinableBytes;
         // This excludes `first` itself, and any access that repeats it.
