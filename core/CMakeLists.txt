@@ -40,7 +40,7 @@ if(NOT KERNELSCOPE_PROGRAMS)
   return()
 endif()
 
-kernelscope_library(formats USES kernelscope_model Qt6::Core ${CSV_LIBRARY} PRIVATE ${MINIZIP_LIBRARY})
+kernelscope_library(formats USES kernelscope_model Qt6::Core libcsv RapidJSON PRIVATE MiniZip)
 kernelscope_library(jobs/file USES kernelscope_jobs kernelscope_formats
                     PRIVATE tomlplusplus::tomlplusplus)
 kernelscope_library(jobs/python USES kernelscope_jobs_file)

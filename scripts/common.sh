@@ -3,15 +3,16 @@
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
-# Installs those of the given Debian packages that are missing.
+is_installed() {
+  [[ $(dpkg-query -W -f='${db:Status-Status}' "$1" 2>/dev/null) == installed ]]
+}
+
+# Installs those of the given packages that are missing, on Debian and on the systems that are based on it.
 install_missing() {
-  if ! command -v dpkg-query >/dev/null; then
-    echo "This is not Debian, so nothing is installed. You need the equivalents of: $*" >&2
-    return
-  fi
+  command -v apt-get >/dev/null || return 0
   local package missing=() as_root=()
   for package in "$@"; do
-    [[ $(dpkg-query -W -f='${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
+    is_installed "$package" || missing+=("$package")
   done
   ((${#missing[@]})) || return 0
   ((EUID == 0)) || as_root=(sudo)
@@ -22,6 +23,27 @@ install_missing() {
     apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
 
+# Likewise, but leaves out the packages that this system does not offer, and goes on if one cannot be installed.
+install_optional() {
+  command -v apt-get >/dev/null || return 0
+  local package offered=()
+  for package in "$@"; do
+    if is_installed "$package" || [[ $(LC_ALL=C apt-cache policy "$package") == *'Candidate: '[0-9]* ]]; then
+      offered+=("$package")
+    fi
+  done
+  install_missing "${offered[@]}" || echo "Going on without some of these: ${offered[*]}" >&2
+}
+
+# The plugin for Oclgrind needs the headers of the very LLVM that Oclgrind was built with.
+install_simulator() {
+  install_optional oclgrind liboclgrind-dev
+  is_installed liboclgrind-dev || return 0
+  if [[ $(dpkg-query -W -f='${Depends}' 'liboclgrind-[0-9]*') =~ libllvm([0-9]+) ]]; then
+    install_optional "llvm-${BASH_REMATCH[1]}-dev"
+  fi
+}
+
 folder=build
 has_window=ON
 
@@ -30,16 +52,20 @@ configure() {
   local for_window=(qt6-qpa-plugins qt6-svg-dev libqcustomplot-dev libqscintilla2-qt6-dev fonts-dejavu-core
     fonts-material-design-icons-iconfont)
   [[ $has_window == ON ]] || for_window=()
-  install_missing g++ cmake ninja-build ccache qt6-base-dev opencl-clhpp-headers ocl-icd-opencl-dev \
-    pocl-opencl-icd libcli11-dev libfmt-dev libtbb-dev libcsv-dev rapidjson-dev libminizip-dev zlib1g-dev \
-    libtomlplusplus-dev oclgrind liboclgrind-dev llvm-14-dev "${for_window[@]}"
+  if ! command -v apt-get >/dev/null; then
+    echo "This system has no apt-get, so nothing is installed. docs/installing.md lists the packages." >&2
+  fi
+  install_missing g++ cmake ninja-build qt6-base-dev opencl-clhpp-headers ocl-icd-opencl-dev libcli11-dev \
+    libfmt-dev libtbb-dev libcsv-dev rapidjson-dev libminizip-dev zlib1g-dev libtomlplusplus-dev "${for_window[@]}"
+  install_optional ccache pocl-opencl-icd
+  install_simulator
   # A build folder keeps the generator that it was made with.
   mkdir -p "$folder"
   CMAKE_GENERATOR=Ninja flock "$folder" cmake -B "$folder" -DKERNELSCOPE_WINDOW="$has_window" "$@" --log-level=WARNING >&2
 }
 
 configure_tests() {
-  install_missing libboost-dev librapidcheck-dev mesa-opencl-icd locales python3-numpy tcsh
+  install_missing libboost-dev librapidcheck-dev pocl-opencl-icd mesa-opencl-icd locales python3-numpy tcsh
   configure -DBUILD_TESTING=ON "$@"
 }
 

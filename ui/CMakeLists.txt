@@ -1,14 +1,10 @@
 add_compile_options(${light_optimisation})
 
-find_file(ICON_FONT MaterialIcons-Regular.ttf PATHS /usr/share/fonts /usr/local/share/fonts
-          PATH_SUFFIXES truetype/material-design-icons-iconfont REQUIRED)
-find_library(QSCINTILLA_LIBRARY qscintilla2_qt6 REQUIRED)
-
 # What the pages share.
 kernelscope_library(style USES kernelscope_analysis Qt6::Widgets PRIVATE Qt6::Svg)
 kernelscope_library(plots MOC USES kernelscope_style kernelscope_classroom kernelscope_search
-                    PRIVATE QCustomPlotQt6::QCustomPlotQt6 Qt6::PrintSupport)
-kernelscope_library(editor MOC USES kernelscope_style PRIVATE ${QSCINTILLA_LIBRARY} Qt6::PrintSupport)
+                    PRIVATE QCustomPlot Qt6::PrintSupport)
+kernelscope_library(editor MOC USES kernelscope_style PRIVATE QScintilla Qt6::PrintSupport)
 kernelscope_library(widgets MOC USES kernelscope_style)
 kernelscope_library(models MOC USES kernelscope_style kernelscope_answers kernelscope_classroom kernelscope_workflows Qt6::Concurrent)
 kernelscope_library(workspace MOC USES kernelscope_models)

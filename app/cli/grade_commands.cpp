@@ -5,6 +5,7 @@
 #include "formats/csv.hpp"
 #include "formats/files.hpp"
 #include "formats/source_file.hpp"
+#include "inspect/oclgrind_command.hpp"
 #include "report/text_table.hpp"
 #include "runs/sweep_builder.hpp"
 #include "terminal.hpp"
@@ -91,7 +92,7 @@ ExitStatus gradeAll(const GradeArguments& arguments) {
         requireReplaceable(arguments.csv, "a file of grades",
                            [](QFile& old) { return old.readLine(KiB).contains("share_percent"); });
     }
-    oclgrindPath(); // Throws here if Oclgrind is missing, so that no answer is blamed for it.
+    oclgrindCommand(); // Throws here if Oclgrind is missing, so that no answer is blamed for it.
     const DeviceInfo device = chooseDevices(arguments.options).front();
 
     QEventLoop loop;

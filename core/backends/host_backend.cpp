@@ -24,9 +24,10 @@ std::uint64_t bytesOnHost(const Problem& problem) {
 class HostTrial : public Trial {
 public:
     HostTrial(const Problem& problem, std::span<std::uint32_t> evictionBuffer)
-        : solver_(findCase(problem.caseName).hostSolver(problem)),
-          plan_{.buffers = findCase(problem.caseName).outputs(problem), .depth = solver_.depth},
-          evictionBuffer_(evictionBuffer) {}
+        : solver_(findCase(problem.caseName).hostSolver(problem)), evictionBuffer_(evictionBuffer) {
+        plan_.buffers = findCase(problem.caseName).outputs(problem);
+        plan_.depth = solver_.depth;
+    }
 
     [[nodiscard]] const LaunchPlan& plan() const override { return plan_; }
 

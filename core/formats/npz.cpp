@@ -13,13 +13,26 @@ namespace {
 constexpr auto damagedArchive = "the .npz file is damaged or cut short";
 constexpr std::string_view memberSuffix = ".npy";
 
+std::string nameOfCurrentFile(unzFile archive) {
+    std::array<char, KiB> name{};
+    unzGetCurrentFileInfo64(archive, nullptr, name.data(), name.size() - 1, nullptr, 0, nullptr, 0);
+    return name.data();
+}
+
+/// Does what unzLocateFile() does, whose arguments differ between minizip and minizip-ng.
+bool goToFile(unzFile archive, const std::string& name) {
+    int status = unzGoToFirstFile(archive);
+    while (status == UNZ_OK && nameOfCurrentFile(archive) != name) {
+        status = unzGoToNextFile(archive);
+    }
+    return status == UNZ_OK;
+}
+
 /// The names of the archive's arrays, without ".npy".
 std::vector<std::string> membersOf(unzFile archive) {
     std::vector<std::string> names;
     for (int status = unzGoToFirstFile(archive); status == UNZ_OK; status = unzGoToNextFile(archive)) {
-        std::array<char, KiB> name{};
-        unzGetCurrentFileInfo64(archive, nullptr, name.data(), name.size() - 1, nullptr, 0, nullptr, 0);
-        if (const std::string_view whole = name.data(); whole.ends_with(memberSuffix)) {
+        if (const std::string whole = nameOfCurrentFile(archive); whole.ends_with(memberSuffix)) {
             names.emplace_back(whole.substr(0, whole.size() - memberSuffix.size()));
         }
     }
@@ -29,8 +42,7 @@ std::vector<std::string> membersOf(unzFile archive) {
 /// Decompresses one file of the archive into memory.
 QByteArray unpacked(unzFile archive, const std::string& name) {
     unz_file_info64 info{};
-    constexpr int caseSensitive = 1;
-    if (unzLocateFile(archive, name.c_str(), caseSensitive) != UNZ_OK ||
+    if (!goToFile(archive, name) ||
         unzGetCurrentFileInfo64(archive, &info, nullptr, 0, nullptr, 0, nullptr, 0) != UNZ_OK ||
         unzOpenCurrentFile(archive) != UNZ_OK) {
         throw InputError("{}", damagedArchive);

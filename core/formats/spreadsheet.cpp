@@ -4,6 +4,7 @@
 
 #include <QDateTime>
 #include <QRegularExpression>
+#include <QTimeZone>
 
 #include <cmath>
 
@@ -112,7 +113,7 @@ QDateTime momentIn(const QString& text) {
     // Without a date format, a spreadsheet writes a date as the days since 30 December 1899.
     const auto days = parseNumber(QString(text).replace(',', '.').toStdString());
     if (days && *days > 0 && *days < 1e6) {
-        return QDate(1899, 12, 30).startOfDay(Qt::UTC).addSecs(std::llround(*days * 24 * 3600));
+        return QDate(1899, 12, 30).startOfDay(QTimeZone::utc()).addSecs(std::llround(*days * 24 * 3600));
     }
     static const QRegularExpression dateAndTime(
         R"(^(.+?)(?:,?[ T](\d\d?):(\d\d)(?::(\d\d)(?:[.,]\d+)?)?\s*(?:([AP])M)?\s*(?:Z|UTC|([-+])(\d\d):?(\d\d))?)?$)",
@@ -135,7 +136,7 @@ QDateTime momentIn(const QString& text) {
     if (match.captured(ZoneSign) == "-") {
         secondsAheadOfUtc = -secondsAheadOfUtc;
     }
-    return QDateTime(dateIn(match.captured(Date)), time, Qt::UTC).addSecs(-secondsAheadOfUtc);
+    return QDateTime(dateIn(match.captured(Date)), time, QTimeZone::utc()).addSecs(-secondsAheadOfUtc);
 }
 
 /// Rewrites a timestamp as KernelScope writes it. Throws InputError if the cell is not a date.

@@ -1,8 +1,7 @@
 #include "inspect/checker.hpp"
 
 #include "inspect/check_jobs.hpp"
-
-#include <QStandardPaths>
+#include "inspect/oclgrind_command.hpp"
 
 namespace kernelscope {
 namespace {
@@ -69,37 +68,21 @@ Checker::Checker() {
     connect(&queue_, &JobQueue::finished, this, &Checker::startNext);
 }
 
-QString oclgrindPath() {
-    QString path = QStandardPaths::findExecutable("oclgrind");
-    if (path.isEmpty()) {
-        throw Unsupported(
-            "this needs the simulator Oclgrind, which is not on the PATH. On Debian and Ubuntu: sudo apt "
-            "install oclgrind");
-    }
-    return path;
-}
-
 void Checker::start(const std::vector<Job>& jobs) {
     // Disable the optimiser: it hoists loads out of their conditions, which causes false reports.
-    QStringList wrapper{oclgrindPath(),
-                        "--data-races",
-                        "--inst-counts",
-                        "--build-options",
-                        "-cl-opt-disable",
-                        "--local-mem-size",
-                        "65536",
-                        "--global-mem-size",
-                        QString::number(GiB),
-                        "--max-errors",
-                        QString::number(mostReports),
-                        "--log",
-                        folder_.filePath("log")};
+    std::map<QString, QString> settings{{"DATA_RACES", "1"},
+                                        {"INST_COUNTS", "1"},
+                                        {"BUILD_OPTIONS", "-cl-opt-disable"},
+                                        {"LOCAL_MEM_SIZE", "65536"},
+                                        {"GLOBAL_MEM_SIZE", QString::number(GiB)},
+                                        {"MAX_ERRORS", QString::number(mostReports)},
+                                        {"LOG", folder_.filePath("log")}};
     // Oclgrind wrongly reports many values that come from an image as uninitialised.
     report_ = {.looksForUninitialised = std::ranges::none_of(jobs, usesImages)};
     if (report_.looksForUninitialised) {
-        wrapper.append("--uninitialized");
+        settings["UNINITIALIZED"] = "1";
     }
-    queue_.setWrapper(wrapper);
+    queue_.setWrapper(oclgrindCommand(settings));
     waiting_.assign(jobs.begin(), jobs.end());
     startNext();
 }

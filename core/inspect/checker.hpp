@@ -38,9 +38,6 @@ struct CheckReport {
     }
 };
 
-/// Finds Oclgrind on the PATH. If it is missing, throws Unsupported with installation instructions.
-QString oclgrindPath();
-
 /// Runs jobs under Oclgrind, a simulator that sees every access to memory.
 class Checker : public QObject {
     Q_OBJECT
@@ -48,7 +45,7 @@ class Checker : public QObject {
 public:
     Checker();
 
-    /// Throws as oclgrindPath() does.
+    /// Throws as oclgrindCommand() does.
     void start(const std::vector<Job>& jobs);
     void cancel();
     [[nodiscard]] bool isRunning() const { return !waiting_.empty(); }

@@ -1,4 +1,4 @@
-find_package(Boost 1.74 QUIET)
+find_package(Boost 1.74 CONFIG QUIET)
 if(Boost_FOUND)
   add_executable(kernelscope-bench main.cpp contest.cpp scenarios.cpp boost_backend.cpp)
   target_link_libraries(kernelscope-bench PRIVATE kernelscope_opencl kernelscope_formats CLI11::CLI11 Boost::headers)

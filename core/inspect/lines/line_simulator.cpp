@@ -2,7 +2,7 @@
 
 #include "base/system.hpp"
 #include "inspect/check_jobs.hpp"
-#include "inspect/checker.hpp"
+#include "inspect/oclgrind_command.hpp"
 #include "runs/expansion.hpp"
 #include "runs/sweep_builder.hpp"
 
@@ -24,19 +24,24 @@ QString pluginPath() {
             return file.canonicalFilePath();
         }
     }
-    throw Unsupported("this KernelScope was built without its plugin for Oclgrind, which needs Oclgrind's "
-                      "and LLVM's headers");
+    throw Unsupported("this KernelScope was built without its plugin for Oclgrind. Install the headers of "
+                      "Oclgrind and of its LLVM, and build again. Alternatively, {}",
+                      adviceOnArchive);
 }
 
 /// The command under which a worker runs in Oclgrind. Throws Unsupported if Oclgrind or the plugin is
 /// missing.
 QStringList simulatorCommand() {
-    // The limits are those of a large GPU. --quick keeps Oclgrind from listing every work-group, since the
+    oclgrindCommand(); // If both are missing, the message is about Oclgrind.
+    // The limits are those of a large GPU. QUICK keeps Oclgrind from listing every work-group, since the
     // plugin chooses the groups anyway.
-    return {oclgrindPath(),     "--plugins", pluginPath(),        "--quick",
-            "--build-options",  "-O2",       "--compute-units",   "32",
-            "--local-mem-size", "65536",     "--global-mem-size", QString::number(physicalMemoryBytes()),
-            "--max-errors",     "1"};
+    return oclgrindCommand({{"PLUGINS", pluginPath()},
+                            {"QUICK", "1"},
+                            {"BUILD_OPTIONS", "-O2"},
+                            {"COMPUTE_UNITS", "32"},
+                            {"LOCAL_MEM_SIZE", "65536"},
+                            {"GLOBAL_MEM_SIZE", QString::number(physicalMemoryBytes())},
+                            {"MAX_ERRORS", "1"}});
 }
 
 /// Appends the job's value for each of the axes that the user set by name, as with --set.
