@@ -150,7 +150,7 @@ std::string plainTimestamp(const std::string& cell) {
     if (!moment.isValid()) {
         throw InputError("{} is not a date such as {}", excerpt(cell), example);
     }
-    return moment.toString(Qt::ISODate).toStdString();
+    return moment.toUTC().toString(Qt::ISODate).toStdString();
 }
 
 } // namespace
