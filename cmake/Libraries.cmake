@@ -14,6 +14,10 @@ function(kernelscope_find target)
                                              INTERFACE_INCLUDE_DIRECTORIES ${${target}_INCLUDE_DIR})
 endfunction()
 
+# OpenCL's C++ header is a package of its own on most distributions.
+find_path(OpenCL_CLHPP_INCLUDE_DIR CL/opencl.hpp HINTS ${OpenCL_INCLUDE_DIRS} REQUIRED)
+set_property(TARGET OpenCL::OpenCL APPEND PROPERTY INTERFACE_INCLUDE_DIRECTORIES ${OpenCL_CLHPP_INCLUDE_DIR})
+
 if(KERNELSCOPE_PROGRAMS)
   kernelscope_find(libcsv HEADER csv.h NAMES csv)
   kernelscope_find(MiniZip HEADER minizip/unzip.h NAMES minizip)

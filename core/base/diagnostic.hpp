@@ -64,13 +64,14 @@ struct Diagnostic {
 
 template <typename... Args>
 Diagnostic Diagnostic::of(fmt::format_string<Args...> format, Args&&... args) {
-    Diagnostic diagnostic{fmt::vformat(format, fmt::make_format_args(args...))};
+    Diagnostic diagnostic;
     [[maybe_unused]] const auto recordIfOption = [&]<typename Arg>(const Arg& argument) {
         if constexpr (std::is_same_v<Arg, Option>) {
             diagnostic.mentionedOptions.push_back(argument.flag);
         }
     };
     (recordIfOption(args), ...);
+    diagnostic.text = fmt::format(format, std::forward<Args>(args)...);
     return diagnostic;
 }
 

@@ -334,6 +334,10 @@ void restartOwnProgram() {
     execv(program.c_str(), words.data());
 }
 
+void setDefaultVariable(const char* name, const char* value) {
+    setenv(name, value, /*replace=*/0);
+}
+
 bool isInPidNamespace() {
     // Linux gives the machine's own namespace this fixed number.
     std::error_code ignored;

@@ -59,6 +59,9 @@ std::string dynamicLinkerPath();
 /// Replaces this process with a new start of its program, without arguments. Returns only if that fails.
 void restartOwnProgram();
 
+/// Sets an environment variable, unless it is set already.
+void setDefaultVariable(const char* name, const char* value);
+
 /// Whether this process sees only some of the machine's processes, as in a container.
 bool isInPidNamespace();
 

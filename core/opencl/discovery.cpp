@@ -1,6 +1,7 @@
 #include "opencl/discovery.hpp"
 
 #include "base/arithmetic.hpp"
+#include "base/system.hpp"
 #include "base/text.hpp"
 #include "opencl/error.hpp"
 #include "opencl/extensions.hpp"
@@ -53,6 +54,13 @@ void addIntelsFacts(const cl::Device& device, DeviceInfo& info) {
     }
 }
 
+/// Corrects the answers of Intel's driver for CPUs. It gives 128 as the preferred multiple whatever the width
+/// of the CPU's vectors, and one core's L2 as the cache, which is too little for emptying the caches.
+void addIntelsCpuFacts(const cl::Device& device, DeviceInfo& info) {
+    info.waveSize = optionalInfo<cl_uint>(device, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT);
+    info.cacheBytes = std::max(info.cacheBytes, lastCacheBytes());
+}
+
 DeviceInfo infoOf(const cl::Platform& platform, const cl::Device& device) {
     DeviceInfo info;
     info.name = trimmed(device.getInfo<CL_DEVICE_NAME>());
@@ -100,12 +108,17 @@ DeviceInfo infoOf(const cl::Platform& platform, const cl::Device& device) {
         addAmdsFacts(device, info);
     } else if (info.isGpu && hasExtension(info, "cl_intel_required_subgroup_size")) {
         addIntelsFacts(device, info);
+    } else if (info.isCpu && hasExtension(info, "cl_intel_device_attribute_query")) {
+        addIntelsCpuFacts(device, info);
     }
     return info;
 }
 
 /// Empty if no driver is installed, which OpenCL reports as an error.
 std::vector<cl::Platform> platforms() {
+    // To save memory, PoCL 7 repeats a load after a barrier, although the value may have changed by then.
+    // That gives wrong results for correct kernels.
+    setDefaultVariable("POCL_PREGION_VALUE_REMAT", "0");
     std::vector<cl::Platform> found;
     try {
         cl::Platform::get(&found);

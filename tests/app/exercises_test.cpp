@@ -43,6 +43,8 @@ class ExercisesTest : public CliFixture {
     }
 
 private slots:
+    void initTestCase() { SKIP_WITHOUT_SIMULATOR(); }
+
     void onlyTheSolutionPasses_data() {
         QTest::addColumn<QStringList>("mistakes"); // each as: text, replacement, verdict
         QTest::newRow("square") << QStringList{"i += item_count()", "i = n", "mismatch", "i < n", "i <= n",

@@ -61,6 +61,8 @@ class LinesTest : public CliFixture {
     }
 
 private slots:
+    void initTestCase() { SKIP_WITHOUT_SIMULATOR(); }
+
     void theFindingsLeadFromTheNaiveTransposeToThePaddedOne() {
         lines(RESOURCES "/examples/transpose-naive.toml --set WIDTH=32");
         QCOMPARE(findings(), QStringList{"uncoalesced"});

@@ -45,7 +45,9 @@ private slots:
             VERIFY_STATUS(row, Status::Passed);
             QCOMPARE(row.message, "");
         }
-        VERIFY_CONTAINS(run("check" + arguments).output, "No races");
+        if (hasSimulator) {
+            VERIFY_CONTAINS(run("check" + arguments).output, "No races");
+        }
     }
 
     void anEditedCopyIsValidatedAndMarked() {
@@ -79,7 +81,11 @@ private slots:
     void aJobThatDoesNotFitItsKernelIsBadInput() {
         writeJob("", "1, 2");
         std::ignore = folder.write("k.cl", "kernel void k(global float* x, global int* y) {}");
-        for (const char* command : {"run k.toml", "tune k.toml", "check k.toml"}) {
+        QStringList commands{"run k.toml", "tune k.toml"};
+        if (hasSimulator) {
+            commands.append("check k.toml");
+        }
+        for (const QString& command : commands) {
             const Outcome outcome = run(command);
             QCOMPARE(outcome.status, 2);
             VERIFY_CONTAINS(outcome.errors, "k.toml: line 8: argument 1");
@@ -176,6 +182,7 @@ private slots:
     }
 
     void checkNamesEachFaultByItsLine() {
+        SKIP_WITHOUT_SIMULATOR();
         QFETCH(QString, body);
         writeJob(body.toStdString(), "1, 2");
         const Outcome outcome = run("check k.toml");
@@ -184,6 +191,7 @@ private slots:
     }
 
     void checkConfirmsAFindingAtTheJobsOwnSize() {
+        SKIP_WITHOUT_SIMULATOR();
         writeJob("__builtin_assume(l < 16); y[i] = x[MOOD - 1];", "8192");
         std::string job = folder.read("k.toml");
         std::ignore = folder.write("k.toml", job.replace(job.find("64"), 2, "8192"));
@@ -204,7 +212,8 @@ private slots:
         QCOMPARE(run("run k.toml --samples 1 --csv both.csv --resume").status, 0);
     }
 
-    void checkCountsOperationsAndSaysWhatItNeeds() {
+    void checkCountsOperations() {
+        SKIP_WITHOUT_SIMULATOR();
         writeJob("shared[l] = x[i] + x[0]; barrier(CLK_LOCAL_MEM_FENCE); y[i] = 0; if (l < 8) "
                  "atomic_inc(shared);");
         const Outcome outcome = run("check k.toml");
@@ -212,12 +221,18 @@ private slots:
         VERIFY_CONTAINS(outcome.output, "2 global loads, 1 global stores, 0 global atomics, 0 local loads, 1 "
                                         "local stores, 0.5 local atomics, 1 barriers");
         QCOMPARE(run("check --case reduce --variant sequential --size 600").status, 0);
+    }
 
-        const QByteArray path = qgetenv("PATH");
+    void whatNeedsTheSimulatorSaysHowToGetIt() {
+        writeJob("y[i] = x[i];");
+        const auto restore = qScopeGuard([path = qgetenv("PATH")] { qputenv("PATH", path); });
         qputenv("PATH", folder.path("").c_str());
-        const Outcome without = run("check k.toml");
-        qputenv("PATH", path);
-        VERIFY_CONTAINS(without.errors, "apt install oclgrind");
+        for (const char* command : {"check k.toml", "lines k.toml", "grade k.cl"}) {
+            const Outcome outcome = run(command);
+            QVERIFY(outcome.status != 0);
+            VERIFY_CONTAINS(outcome.errors, "apt install oclgrind");
+            VERIFY_CONTAINS(outcome.errors, "archive");
+        }
     }
 
     void aDraftedJobRunsAndTunes() {

@@ -27,6 +27,7 @@ class GraderTest : public QObject {
 
 private slots:
     void bothSharesComeFromPairedRuns() {
+        SKIP_WITHOUT_SIMULATOR();
         const Grade grade = gradeOfSquare(solution());
         QVERIFY2(grade.hasPassed(), grade.message.c_str());
         const auto makesEachWorkItemLoop = [](const Result& row) {
@@ -59,6 +60,7 @@ private slots:
     }
 
     void aWorkItemWithoutAnElementMustNotRead() {
+        SKIP_WITHOUT_SIMULATOR();
         const Grade grade = gradeOfSquare(
             solution().replace("    for (", "    volatile T early = in[item_id()];\n    for ("));
         QCOMPARE(grade.verdict, "faulty");
@@ -66,6 +68,7 @@ private slots:
     }
 
     void anAnswerThatFailsOnlyWhenTimedGetsItsOwnFault() {
+        SKIP_WITHOUT_SIMULATOR();
         const Grade grade = gradeOfSquare(solution().replace("i < n", "i < min(n, 1000000UL)"));
         QCOMPARE(grade.verdict, "mismatch");
         QCOMPARE(grade.stage, GradeStage::Speed);

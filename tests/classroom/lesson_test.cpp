@@ -76,6 +76,7 @@ private slots:
     }
 
     void theIdeasComeFromRealAccesses() {
+        SKIP_WITHOUT_SIMULATOR();
         QFETCH(QString, lesson);
         QFETCH(int, step);
         QFETCH(QString, expected);

@@ -55,6 +55,12 @@ private slots:
         VERIFY_NO_COMPLAINT(unlessStatus(runJobs(iris, {job}).at(0), Status::Passed));
     }
 
+    void intelsCpuDriverGetsTheRealVectorsAndCache() {
+        const DeviceInfo cpu = devicesWith("gpu0=intel-cpu").at(0);
+        QCOMPARE(cpu.waveSize, 16U);
+        QCOMPARE(cpu.cacheBytes, std::max(lastCacheBytes(), KiB));
+    }
+
     void anIntegratedGpusBuffersCountAgainstTheHost() {
         const std::uint64_t memory = physicalMemoryBytes();
         const DeviceInfo iris = devicesWith(fmt::format("gpu0=iris|memory={0}|buffer={0}", memory)).at(0);

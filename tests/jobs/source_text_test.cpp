@@ -61,7 +61,8 @@ private slots:
 
     void aSourceHasALanguage() {
         QVERIFY(hasSourceEnding("folder/k.CL") && !hasSourceEnding("k.cl.toml"));
-        const Language& language = CustomSource{"kernels.h"}.language();
+        const CustomSource header{"kernels.h"};
+        const Language& language = header.language();
         QCOMPARE(language.fileFilter(), "OpenCL C (*.cl)");
         QCOMPARE(language.typeName(ElementType::U16, 4), "ushort4");
         QCOMPARE(language.numberTypes.size(), 66U);

@@ -24,6 +24,7 @@ class OclgrindTest : public QObject {
 
 private slots:
     void initTestCase() {
+        SKIP_WITHOUT_SIMULATOR();
         // Oclgrind never sets up its record of what is initialised in a sub-buffer, and reads whatever the
         // heap held. This makes new memory zero, which means initialised, as fillWithGarbage() has truly left
         // it.

@@ -152,6 +152,7 @@ private slots:
         QCOMPARE(record("add 3").status, 0);
         QCOMPARE(launchesOf("add"), 3);
 
+        SKIP_WITHOUT_SIMULATOR(); // It is the second driver.
         // Such a loader takes drivers from this variable, and keeps their order.
         std::ignore = folder.write("cuda/libOpenCL.so.1", "OCL_ICD_FILENAMES");
         const auto forget = qScopeGuard([] { qunsetenv("OCL_ICD_FILENAMES"); });

@@ -41,6 +41,9 @@ private:
     QTemporaryDir folder_;
 };
 
+/// Whether the build has found Oclgrind, which not every distribution has.
+inline constexpr bool hasSimulator = HAS_OCLGRIND != 0;
+
 /// Workers that start from now on see PoCL alone, and its devices claim to have only this much memory. A
 /// worker measures its device's copy rate on an eighth of the memory, so this saves seconds in every run.
 void useSmallDevices(std::uint64_t memoryBytes = 64 * MiB);
@@ -89,6 +92,13 @@ std::map<std::string, std::function<std::unique_ptr<QObject>()>>& suites();
     do {                                                                                                     \
         const std::string complaint = (expression);                                                          \
         QVERIFY2(complaint.empty(), complaint.c_str());                                                      \
+    } while (false)
+
+#define SKIP_WITHOUT_SIMULATOR()                                                                             \
+    do {                                                                                                     \
+        if (!kernelscope::test::hasSimulator) {                                                              \
+            QSKIP("this build has no Oclgrind");                                                             \
+        }                                                                                                    \
     } while (false)
 
 #define VERIFY_CONTAINS(text, part) VERIFY_NO_COMPLAINT(unlessContains(text, part))

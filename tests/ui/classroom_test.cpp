@@ -34,7 +34,9 @@ private slots:
                 key(Qt::Key_PageDown);
             }
             const QString conclusion = find<QLabel>("lessonConclusion").text();
-            QVERIFY2(conclusion.contains(QRegularExpression(R"(^(?!.*no conclusion).*\d)")),
+            const bool asksForSimulator = !hasSimulator && conclusion.contains("needs the simulator");
+            QVERIFY2(asksForSimulator ||
+                         conclusion.contains(QRegularExpression(R"(^(?!.*no conclusion).*\d)")),
                      qPrintable(conclusion));
             if (find<QLabel>("liveHeading").isVisible()) {
                 VERIFY_CONTAINS(label("recordedHeading"), "Recording: NVIDIA H100, 20");
@@ -70,6 +72,7 @@ private slots:
     }
 
     void theTreeOfAdditionsGrowsRoundByRound() {
+        SKIP_WITHOUT_SIMULATOR();
         open({.lesson = openLesson("reduction")});
         const auto picture = [this]() -> const AdditionsPicture& {
             QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
@@ -170,6 +173,7 @@ private slots:
     }
 
     void anExerciseGivesHintsAndAChecklist() {
+        SKIP_WITHOUT_SIMULATOR();
         open({.page = "lessons"});
         find<QAbstractButton>("squareExerciseTile").click();
         const auto checklist = [this] {

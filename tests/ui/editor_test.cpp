@@ -122,6 +122,7 @@ private slots:
     }
 
     void theFindingsFollowTheEdits() {
+        SKIP_WITHOUT_SIMULATOR();
         open({.options = {.sizes = "256", .samples = "1", .assignments = {"TILE=32", "ROWS=8", "PAD=0"}},
               .files = {RESOURCES "/examples/transpose-tiled.toml"},
               .runsAtOnce = true});
@@ -453,6 +454,7 @@ private slots:
     }
 
     void checkMarksTheLine() {
+        SKIP_WITHOUT_SIMULATOR();
         openCopy();
         const std::uint64_t line = replace("out[i]", "out[i / 2]");
         press("benchmarkPage");

@@ -109,7 +109,8 @@ std::string_view Entry::choice(std::initializer_list<std::string_view> names,
     }
     const std::string_view* name = findName(names, text().text);
     if (name == nullptr) {
-        refuse("{} is not supported; KernelScope takes {}", excerpt(text().text), fmt::join(names, ", "));
+        refuse("{} is not supported; KernelScope takes {}", excerpt(text().text),
+               fmt::join(names.begin(), names.end(), ", "));
     }
     return *name;
 }
@@ -119,7 +120,7 @@ void Entry::allowOnly(std::initializer_list<std::string_view> keys) const {
         if (findName(keys, member.key) == nullptr && !isRemark(member.key)) {
             Entry(&member, path_, line_)
                 .refuse("KernelScope does not know the key {}; it takes {}", excerpt(member.key),
-                        fmt::join(keys, ", "));
+                        fmt::join(keys.begin(), keys.end(), ", "));
         }
     }
 }
