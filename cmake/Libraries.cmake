@@ -16,7 +16,9 @@ endfunction()
 
 # OpenCL's C++ header is a package of its own on most distributions.
 find_path(OpenCL_CLHPP_INCLUDE_DIR CL/opencl.hpp HINTS ${OpenCL_INCLUDE_DIRS} REQUIRED)
-set_property(TARGET OpenCL::OpenCL APPEND PROPERTY INTERFACE_INCLUDE_DIRECTORIES ${OpenCL_CLHPP_INCLUDE_DIR})
+add_library(KernelScope::clhpp INTERFACE IMPORTED GLOBAL)
+target_include_directories(KernelScope::clhpp INTERFACE ${OpenCL_CLHPP_INCLUDE_DIR})
+target_link_libraries(KernelScope::clhpp INTERFACE OpenCL::OpenCL)
 
 if(KERNELSCOPE_PROGRAMS)
   kernelscope_find(libcsv HEADER csv.h NAMES csv)

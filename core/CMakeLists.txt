@@ -16,7 +16,7 @@ kernelscope_library(measure USES kernelscope_cases)
 kernelscope_library(backends USES kernelscope_jobs kernelscope_measure)
 
 # Each API is one folder, which implements the ComputeDevice of `backends`.
-kernelscope_library(opencl USES kernelscope_backends OpenCL::OpenCL Threads::Threads)
+kernelscope_library(opencl USES kernelscope_backends KernelScope::clhpp Threads::Threads)
 target_compile_definitions(kernelscope_opencl PUBLIC CL_HPP_ENABLE_EXCEPTIONS CL_HPP_TARGET_OPENCL_VERSION=120
                                                      CL_HPP_MINIMUM_OPENCL_VERSION=120)
 

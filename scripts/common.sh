@@ -30,6 +30,8 @@ install_optional() {
   for package in "$@"; do
     if is_installed "$package" || [[ $(LC_ALL=C apt-cache policy "$package") == *'Candidate: '[0-9]* ]]; then
       offered+=("$package")
+    else
+      echo "apt-get offers no $package, so it is left out. If its lists are old, run apt-get update." >&2
     fi
   done
   install_missing "${offered[@]}" || echo "Going on without some of these: ${offered[*]}" >&2

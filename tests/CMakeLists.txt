@@ -11,23 +11,28 @@ foreach(fake IN ITEMS faulty_layer broken_driver)
 endforeach()
 target_link_libraries(broken_driver PRIVATE TBB::tbb ${CMAKE_DL_LIBS})
 set_target_properties(broken_driver PROPERTIES BUILD_RPATH $ORIGIN)
+add_library(old_tbb SHARED fakes/old_tbb.cpp)
+set_target_properties(old_tbb PROPERTIES OUTPUT_NAME tbb SOVERSION 12 LIBRARY_OUTPUT_DIRECTORY old)
 
 add_library(stand_in_nvml MODULE fakes/stand_in_nvml.cpp)
 set_target_properties(stand_in_nvml PROPERTIES OUTPUT_NAME nvidia-ml SUFFIX .so.1 LIBRARY_OUTPUT_DIRECTORY nvml)
 
 add_executable(kernelscope-sample-program programs/sample_program.cpp)
-target_link_libraries(kernelscope-sample-program PRIVATE OpenCL::OpenCL Threads::Threads)
+target_link_libraries(kernelscope-sample-program PRIVATE KernelScope::clhpp Threads::Threads)
 target_compile_definitions(kernelscope-sample-program PRIVATE CL_HPP_ENABLE_EXCEPTIONS CL_HPP_TARGET_OPENCL_VERSION=300
                                                               CL_HPP_MINIMUM_OPENCL_VERSION=200)
 target_compile_options(kernelscope-sample-program PRIVATE -O1)
 
 kernelscope_library(support USES kernelscope_cases kernelscope_jobs Qt6::Test rapidcheck)
 target_compile_options(kernelscope_support PUBLIC ${quick_to_compile})
+if(Qt6_VERSION VERSION_GREATER_EQUAL 6.8)
+  target_compile_options(kernelscope_support PUBLIC -Wno-conversion) # Qt's own QTRY_ macros narrow a count
+endif()
 target_compile_definitions(kernelscope_support PUBLIC RESOURCES="${PROJECT_SOURCE_DIR}/resources"
                            SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/samples" OCLGRIND_ICD="${OCLGRIND_ICD}"
                            FAULTY_LAYER="$<TARGET_FILE:faulty_layer>" BROKEN_DRIVER="$<TARGET_FILE:broken_driver>"
                            NVML_FOLDER="$<TARGET_FILE_DIR:stand_in_nvml>" TBB_LIBRARY="$<TARGET_FILE:TBB::tbb>"
-                           HAS_OCLGRIND=$<BOOL:${Oclgrind_FOUND}>)
+                           OLD_TBB="$<TARGET_FILE:old_tbb>" HAS_OCLGRIND=$<BOOL:${Oclgrind_FOUND}>)
 
 # Runs a suite, or only its FUNCTIONS, with the given NAME=VALUE settings in its environment.
 function(kernelscope_run title program suite)
@@ -67,7 +72,7 @@ kernelscope_tests(library FOLDERS library USES KernelScope::kernelscope)
 # With workers and the other programs as processes.
 kernelscope_tests(app FOLDERS workers workflows classroom app recording drivers remote
                   USES kernelscope_classroom kernelscope_workflows
-                  RUNS kernelscope-sample-program kernelscope-cli kernelscope faulty_layer broken_driver stand_in_nvml)
+                  RUNS kernelscope-sample-program kernelscope-cli kernelscope faulty_layer broken_driver old_tbb stand_in_nvml)
 kernelscope_tests(ui FOLDERS ui USES kernelscope_window QScintilla
                   RUNS kernelscope kernelscope-sample-program faulty_layer)
 
@@ -117,6 +122,6 @@ target_link_libraries(library_example PRIVATE KernelScope::kernelscope)
 
 # Likewise, the program that a lesson's recordings are of.
 add_executable(smooth_example ../resources/recordings/smooth.cpp)
-target_link_libraries(smooth_example PRIVATE OpenCL::OpenCL)
+target_link_libraries(smooth_example PRIVATE KernelScope::clhpp)
 
 add_subdirectory(bench)

@@ -11,6 +11,10 @@
 namespace kernelscope {
 namespace {
 
+/// Holds the user's own LD_PRELOAD while the program starts again.
+constexpr auto usersPreloadVariable = "KERNELSCOPE_USERS_PRELOAD";
+constexpr int helperTimeLimitMs = 10'000;
+
 /// The real path of each library's file, by the name that programs ask for, such as "libtbb.so.12".
 using LibraryFiles = std::map<QString, QString>;
 
@@ -26,11 +30,10 @@ LibraryFiles ownLibraryFiles() {
 /// The libraries that a driver would load in a process of its own. The dynamic linker lists them without
 /// running any of the driver's code.
 LibraryFiles libraryFilesOfDriver(const QString& driver) {
-    constexpr int timeLimitMs = 1000;
     QProcess linker;
     linker.setStandardInputFile(QProcess::nullDevice());
     linker.start(QString::fromStdString(dynamicLinkerPath()), {"--list", driver});
-    linker.waitForFinished(timeLimitMs);
+    linker.waitForFinished(helperTimeLimitMs);
 
     // A line is "\tlibfoo.so.1 => /opt/lib/libfoo.so.1 (0x00007f88d6d24000)".
     static const QRegularExpression line(R"((\S+) => (/.*) \(0x)");
@@ -41,50 +44,90 @@ LibraryFiles libraryFilesOfDriver(const QString& driver) {
     return files;
 }
 
-/// From "/usr/lib/libtbb.so.12.8", returns 12.8.
+/// From "/usr/lib/libtbb.so.12.8", returns 12.8. Null for a name such as "libgcc_s.so.1", which does not say
+/// how new the file is.
 QVersionNumber versionInFileName(const QString& path) {
-    return QVersionNumber::fromString(path.section(".so.", -1));
+    QVersionNumber version = QVersionNumber::fromString(path.section(".so.", -1));
+    if (version.segmentCount() < 2) {
+        return {};
+    }
+    return version;
 }
 
-bool shouldReplace(const QString& current, const QString& ofDriver) {
-    // LD_PRELOAD cannot hold a path with a space or a colon.
-    if (ofDriver == current || ofDriver.contains(' ') || ofDriver.contains(':')) {
-        return false;
+bool canBePreloaded(const QString& name, const QString& file) {
+    // The parts of glibc must match the dynamic linker, and another OpenCL loader would look for other
+    // drivers.
+    static const QRegularExpression fixed(R"(^lib(c|m|dl|rt|pthread|resolv|OpenCL)\.so)");
+    // Spaces and colons separate the entries of LD_PRELOAD.
+    return !name.contains(fixed) && !file.contains(' ') && !file.contains(':');
+}
+
+/// Returns `replacements` with those of the driver's libraries that may be newer than the ones in use.
+LibraryFiles withLibrariesOf(const QString& driver, const LibraryFiles& own, LibraryFiles replacements) {
+    for (const auto& [name, file] : libraryFilesOfDriver(driver)) {
+        if (!own.contains(name) || file == own.at(name) || !canBePreloaded(name, file)) {
+            continue;
+        }
+        const QVersionNumber version = versionInFileName(file);
+        if (replacements.contains(name)) {
+            // An earlier driver keeps its copy, unless this one is known to be newer.
+            const QVersionNumber earlier = versionInFileName(replacements[name]);
+            if (!earlier.isNull() && version > earlier) {
+                replacements[name] = file;
+            }
+        } else if (version.isNull() || version > versionInFileName(own.at(name))) {
+            replacements[name] = file;
+        }
     }
-    // A name such as "libgcc_s.so.1" does not say which copy is newer. The driver then gets the one it came
-    // with.
-    const QVersionNumber version = versionInFileName(ofDriver);
-    return version.segmentCount() < 2 || version > versionInFileName(current);
+    return replacements;
+}
+
+QString preloadFor(const LibraryFiles& replacements) {
+    QString preload = qEnvironmentVariable("LD_PRELOAD");
+    for (const auto& [name, file] : replacements) {
+        preload += ' ' + file;
+    }
+    return preload;
+}
+
+/// Whether the replacements have every function that this program needs.
+bool programStartsWith(const LibraryFiles& replacements) {
+    QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+    environment.insert("LD_PRELOAD", preloadFor(replacements));
+    environment.insert("LD_BIND_NOW", "1");
+    QProcess trial;
+    trial.setProcessEnvironment(environment);
+    trial.setStandardInputFile(QProcess::nullDevice());
+    trial.start(QString::fromStdString(ownProgramPath()), {"--version"});
+    return trial.waitForFinished(helperTimeLimitMs) && trial.exitStatus() == QProcess::NormalExit &&
+           trial.exitCode() == 0;
 }
 
 } // namespace
 
 void preferDriversLibraries() {
+    if (qEnvironmentVariableIsSet(usersPreloadVariable)) {
+        // This is the second start. The programs that this one runs must not get the drivers' libraries.
+        qputenv("LD_PRELOAD", qgetenv(usersPreloadVariable));
+        qunsetenv(usersPreloadVariable);
+        return;
+    }
     if (qEnvironmentVariableIsSet(librariesChosenVariable)) {
         return;
     }
     const LibraryFiles own = ownLibraryFiles();
-    LibraryFiles chosen = own;
+    LibraryFiles replacements;
     for (const std::string& driver : registeredDrivers()) {
-        for (const auto& [name, file] : libraryFilesOfDriver(libraryOfDriver(driver))) {
-            // Another OpenCL loader would look for other drivers.
-            if (own.contains(name) && !name.startsWith("libOpenCL.") && shouldReplace(chosen[name], file)) {
-                chosen[name] = file;
-            }
+        const LibraryFiles wanted = withLibrariesOf(libraryOfDriver(driver), own, replacements);
+        if (wanted != replacements && programStartsWith(wanted)) {
+            replacements = wanted;
         }
     }
-    if (chosen == own) {
-        return;
+    if (!replacements.empty()) {
+        qputenv(usersPreloadVariable, qgetenv("LD_PRELOAD"));
+        qputenv("LD_PRELOAD", QFile::encodeName(preloadFor(replacements)));
+        restartOwnProgram();
     }
-    QString preloaded = qEnvironmentVariable("LD_PRELOAD");
-    for (const auto& [name, file] : chosen) {
-        if (file != own.at(name)) {
-            preloaded += ' ' + file;
-        }
-    }
-    qputenv("LD_PRELOAD", QFile::encodeName(preloaded));
-    qputenv(librariesChosenVariable, "1");
-    restartOwnProgram();
 }
 
 } // namespace kernelscope

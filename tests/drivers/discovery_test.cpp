@@ -47,25 +47,32 @@ private slots:
     }
 
     void aDriverGetsItsOwnLibrariesIfTheyAreNewer_data() {
+        QTest::addColumn<QString>("library");
+        QTest::addColumn<QString>("name");
         QTest::addColumn<bool>("isUsed");
-        QTest::newRow("libtbb.so.12.999") << true;
-        QTest::newRow("libtbb.so.12") << true;
-        QTest::newRow("libtbb.so.12.1") << false;
+        QTest::newRow("newer") << TBB_LIBRARY << "libtbb.so.12.999" << true;
+        QTest::newRow("older") << TBB_LIBRARY << "libtbb.so.12.1" << false;
+        QTest::newRow("of unknown age") << TBB_LIBRARY << "libtbb.so.12" << true;
+        QTest::newRow("too old") << OLD_TBB << "libtbb.so.12" << false;
     }
 
     void aDriverGetsItsOwnLibrariesIfTheyAreNewer() {
+        QFETCH(const QString, library);
+        QFETCH(const QString, name);
         QFETCH(const bool, isUsed);
         const Folder own;
         std::filesystem::copy_file(BROKEN_DRIVER, own.path("driver.so"));
-        std::filesystem::copy_file(TBB_LIBRARY, own.path(QTest::currentDataTag()));
-        if (!std::filesystem::exists(own.path("libtbb.so.12"))) {
-            std::filesystem::create_symlink(QTest::currentDataTag(), own.path("libtbb.so.12"));
+        std::filesystem::copy_file(library.toStdString(), own.path(name.toStdString()));
+        if (name != "libtbb.so.12") {
+            std::filesystem::create_symlink(name.toStdString(), own.path("libtbb.so.12"));
         }
+        // The driver that is registered after it has the system's oneTBB, and is always left out.
         registerBrokenDriver("needy", false);
-        std::ignore = folder.write("beside/broken.icd", own.path("driver.so") + '\n');
+        const std::string registration = folder.write("beside/a.icd", own.path("driver.so") + '\n');
         const Outcome outcome = run("run --device all --case copy --size 100");
-        QCOMPARE(outcome.status, 0);
-        QCOMPARE(outcome.errors.find("is left out") == std::string::npos, isUsed);
+        std::filesystem::remove(registration);
+        QVERIFY2(outcome.status == 0, outcome.errors.c_str());
+        QCOMPARE(QString::fromStdString(outcome.errors).count("is left out"), isUsed ? 1 : 2);
     }
 
     void withoutAGoodOneTheHostStillRuns() {

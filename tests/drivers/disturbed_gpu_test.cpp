@@ -1,6 +1,5 @@
 // Runs on a CPU that claims to be NVIDIA's, beside a stand-in for NVML.
 
-#include "base/system.hpp"
 #include "formats/results_csv.hpp"
 #include "support/cli_fixture.hpp"
 
@@ -34,7 +33,10 @@ private slots:
         qputenv("NVML_THROTTLE", "3"); // It is idle, and its clock was set on purpose.
         const Result row = measure();
         QVERIFY(row.clockMhz == 1755U && row.powerW == 123.4 && !row.energyMj);
-        QCOMPARE(row.otherProcesses == 0U, !isInPidNamespace());
+        // Only outside a container is process 2 the kernel's kthreadd.
+        QFile second("/proc/2/comm");
+        const bool seesAllProcesses = second.open(QIODevice::ReadOnly) && second.readAll() == "kthreadd\n";
+        QCOMPARE(row.otherProcesses == 0U, seesAllProcesses);
         QCOMPARE(row.throttling + row.message, "");
     }
 

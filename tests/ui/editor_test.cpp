@@ -385,8 +385,9 @@ private slots:
     }
 
     void aT1FileIsTunedAndSavedAsT1() {
+        std::filesystem::create_directory(folder.path("below"));
         const std::string path =
-            folder.write("t1.json", readTextFile(RESOURCES "/examples/t1/scale.json", MiB));
+            folder.write("below/t1.json", readTextFile(RESOURCES "/examples/t1/scale.json", MiB));
         std::ignore = folder.write("scale.cl", readTextFile(RESOURCES "/examples/t1/scale.cl", MiB));
         open({.options = {.samples = "1"}});
         drop(path);

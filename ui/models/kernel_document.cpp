@@ -221,7 +221,7 @@ void KernelDocument::setProblem(std::optional<Diagnostic> problem) {
 
 std::optional<JobFile> KernelDocument::parsedJob() const {
     try {
-        return parseJobFile(job_.text.toStdString(), "");
+        return parseJobFileAt(job_.text.toStdString(), job_.path.toStdString());
     } catch (const InputError&) {
         return std::nullopt;
     }

@@ -112,16 +112,6 @@ std::shared_ptr<const CustomSource> ownSourceOfReference(const JobFile& job, con
     return read;
 }
 
-/// Kernel Tuner also looks for a T1 file's source one folder up, and many of its files rely on that.
-void seekSourceInParentFolder(std::string& source, const std::string& jobPath) {
-    const auto exists = [&](const std::string& name) {
-        return QFile::exists(QString::fromStdString(pathBeside(jobPath, name)));
-    };
-    if (!exists(source) && exists("../" + source)) {
-        source = "../" + source;
-    }
-}
-
 /// Reads the data file that a buffer names. "x.npz:member" and "x.csv:column" name a part of a file.
 DataFile readBufferFile(const std::string& jobPath, const std::string& name, const JobBuffer& buffer) {
     std::string path = pathBeside(jobPath, name);
@@ -219,6 +209,18 @@ std::shared_ptr<const HostArray> DataFile::as(ElementType type) const {
     return std::make_shared<const HostArray>(ArrayView{type, values->view().bytes});
 }
 
+JobFile parseJobFileAt(std::string_view text, const std::string& path) {
+    JobFile job = parseJobFile(text, QFileInfo(QString::fromStdString(path)).fileName().toStdString());
+    const auto exists = [&](const std::string& name) {
+        return QFile::exists(QString::fromStdString(pathBeside(path, name)));
+    };
+    std::string& source = job.sources.back().text;
+    if (isT1Text(text) && !exists(source) && exists("../" + source)) {
+        source = "../" + source;
+    }
+    return job;
+}
+
 JobFile readJobFile(const FileOrText& file, const std::vector<std::string>& assignments) {
     if (hasSourceEnding(file.path) || hasCudaEnding(file.path)) {
         throw InputError("{} is a source, and not a job file; `kernelscope-cli job` drafts one for it",
@@ -235,10 +237,7 @@ JobFile readJobFile(const FileOrText& file, const std::vector<std::string>& assi
     } else {
         text = readTextFile(file.path, maxJobFileBytes);
     }
-    JobFile job = parseJobFile(text, QFileInfo(QString::fromStdString(file.path)).fileName().toStdString());
-    if (isT1Text(text)) {
-        seekSourceInParentFolder(job.sources.back().text, file.path);
-    }
+    JobFile job = parseJobFileAt(text, file.path);
     for (const std::string& assignment : assignments) {
         inContext(Option{"--set"}, [&] { assignValues(job, assignment); });
     }

@@ -12,6 +12,10 @@ struct FileOrText {
     std::optional<std::string> text;
 };
 
+/// Like parseJobFile(), for the text of the file at `path`. As in Kernel Tuner, a T1 file's source may lie
+/// one folder up.
+JobFile parseJobFileAt(std::string_view text, const std::string& path);
+
 /// `assignments` are "NAME=VALUES" from --set, which replace the values of the file's sizes and parameters.
 JobFile readJobFile(const FileOrText& file, const std::vector<std::string>& assignments);
 
