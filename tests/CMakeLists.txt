@@ -20,7 +20,7 @@ set_target_properties(stand_in_nvml PROPERTIES OUTPUT_NAME nvidia-ml SUFFIX .so.
 add_executable(kernelscope-sample-program programs/sample_program.cpp)
 target_link_libraries(kernelscope-sample-program PRIVATE KernelScope::clhpp Threads::Threads)
 target_compile_definitions(kernelscope-sample-program PRIVATE CL_HPP_ENABLE_EXCEPTIONS CL_HPP_TARGET_OPENCL_VERSION=300
-                                                              CL_HPP_MINIMUM_OPENCL_VERSION=200)
+                                                              CL_HPP_MINIMUM_OPENCL_VERSION=200 CL_HPP_CL_1_2_DEFAULT_BUILD)
 target_compile_options(kernelscope-sample-program PRIVATE -O1)
 
 kernelscope_library(support USES kernelscope_cases kernelscope_jobs Qt6::Test rapidcheck)

@@ -87,6 +87,9 @@ private slots:
         QCOMPARE(row.timing->samplesUs.size(), 7U);
         QCOMPARE(row.timing->launches.size(), 2U);
         QVERIFY(std::abs(row.timing->launches.back().endUs() - row.medianUs.value_or(0)) < 0.01);
+        if (row.driver.starts_with("6.0")) {
+            QEXPECT_FAIL("", "PoCL 6.0 does not count a kernel's own local arrays", Continue);
+        }
         QVERIFY(row.build->kernels.at(0).localBytes >= 1024);
 
         const std::string explained = run("explain r.json").output;

@@ -239,7 +239,7 @@ void CodeEditor::setNotes(const std::multimap<std::uint64_t, QString>& notes) {
     text_->markerDeleteAll(noteMarker);
     for (const auto& [number, note] : notes) {
         const int line = std::clamp(static_cast<int>(number), 1, text_->lines()) - 1;
-        const QString existing = text_->annotation(line);
+        const QString existing = annotationBelow(*text_, line);
         QString annotation = wrappedNote(*text_, line, note);
         // Several notes for one line are stacked in one annotation, without repeats.
         if (!existing.contains(annotation)) {
@@ -272,7 +272,7 @@ void CodeEditor::setNotesOutdated(bool areOutdated) {
     constexpr unsigned markerMask = 1U << noteMarker;
     for (int line = text_->markerFindNext(0, markerMask); line >= 0;
          line = text_->markerFindNext(line + 1, markerMask)) {
-        const QString note = text_->annotation(line).remove(outdatedNoteHeading);
+        const QString note = annotationBelow(*text_, line).remove(outdatedNoteHeading);
         if (note.isEmpty()) {
             continue;
         }
@@ -285,7 +285,7 @@ void CodeEditor::setNotesOutdated(bool areOutdated) {
 }
 
 QString CodeEditor::noteAt(std::uint64_t line) const {
-    return text_->annotation(static_cast<int>(line) - 1);
+    return annotationBelow(*text_, static_cast<int>(line) - 1);
 }
 
 void CodeEditor::find(Match match) {

@@ -69,7 +69,7 @@ void HeatMargin::setOutdated(bool isOutdated) {
 void HeatMargin::annotate() {
     for (const auto& [handle, findings] : findings_) {
         const int line = text_.markerLine(handle);
-        if (line >= 0 && (text_.annotation(line).isEmpty() || hasFindingBelow(text_, line))) {
+        if (line >= 0 && (annotationBelow(text_, line).isEmpty() || hasFindingBelow(text_, line))) {
             text_.annotate(line, wrappedNote(text_, line, findings), findingStyle);
         }
     }

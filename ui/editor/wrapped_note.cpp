@@ -30,4 +30,11 @@ QString wrappedNote(const QsciScintilla& text, int line, const QString& note) {
     return lines.join('\n');
 }
 
+QString annotationBelow(const QsciScintilla& text, int line) {
+    const auto number = static_cast<unsigned long>(line);
+    QByteArray bytes(text.SendScintilla(QsciScintilla::SCI_ANNOTATIONGETTEXT, number), '\0');
+    text.SendScintilla(QsciScintilla::SCI_ANNOTATIONGETTEXT, number, static_cast<void*>(bytes.data()));
+    return QString::fromUtf8(bytes);
+}
+
 } // namespace kernelscope

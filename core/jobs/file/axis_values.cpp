@@ -3,6 +3,7 @@
 #include "base/limits.hpp"
 #include "base/tokens.hpp"
 #include "jobs/file/expression.hpp"
+#include "jobs/file/float_literal.hpp"
 
 #include <cmath>
 
@@ -55,8 +56,7 @@ std::string plainValue(std::string text) {
     if (*value == std::floor(*value) && text.find('.') == std::string::npos) {
         return fmt::format("{:.0f}", *value);
     }
-    // The # keeps a decimal point, so that C does not take the value for an integer.
-    return fmt::format("{:#}", static_cast<double>(*value));
+    return floatLiteral(static_cast<double>(*value));
 }
 
 /// Parses "NAME=VALUES", with the rules that sizes and parameters share.

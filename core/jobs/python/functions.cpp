@@ -8,6 +8,7 @@
 #include "formats/json_reader.hpp"
 #include "formats/json_writer.hpp"
 #include "jobs/file/axis_values.hpp"
+#include "jobs/file/float_literal.hpp"
 #include "plan/garbage.hpp"
 #include "plan/other_inputs.hpp"
 
@@ -103,7 +104,7 @@ std::optional<std::string> pythonLiteralOf(const std::string& text) {
     if (isInteger) {
         return fmt::format("{:.0f}", *number);
     }
-    return fmt::format("{:#}", static_cast<double>(*number));
+    return floatLiteral(static_cast<double>(*number));
 }
 
 /// Writes the job's sizes and parameters: as Python literals under "numbers", and the others under "words".
