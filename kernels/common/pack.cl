@@ -30,6 +30,7 @@ void store_pack(global T* first, Pack pack) {
 void load_packs(global const T* tile, Pack* packs) {
 #pragma unroll
     for (uint k = 0; k < PACKS; ++k) {
-        packs[k] = load_pack(tile + (k * GROUP_SIZE + local_id()) * PACK_WIDTH);
+        // Mesa 25 loses the values if the whole union is assigned.
+        packs[k].whole = load_pack(tile + (k * GROUP_SIZE + local_id()) * PACK_WIDTH).whole;
     }
 }
