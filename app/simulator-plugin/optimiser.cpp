@@ -3,7 +3,9 @@
 #include "optimiser.hpp"
 
 #include <llvm/ADT/APInt.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
+#include <llvm/IR/Module.h>
 #include <llvm/Support/CommandLine.h>
 
 #include <bit>
@@ -103,6 +105,21 @@ void cutToItsWidth(const llvm::Instruction& instruction, oclgrind::TypedValue re
     if (const auto* type = llvm::dyn_cast<llvm::IntegerType>(instruction.getType());
         type != nullptr && type->getBitWidth() % 8 != 0 && result.size <= 2) {
         result.setUInt(result.getUInt() & type->getBitMask());
+    }
+}
+
+void mendSplitStores(const llvm::Function& kernel) {
+    for (llvm::Function& function : *const_cast<llvm::Module*>(kernel.getParent())) {
+        for (llvm::Instruction& instruction : llvm::instructions(function)) {
+            auto* address = llvm::dyn_cast<llvm::GetElementPtrInst>(&instruction);
+            if (address == nullptr || address->getNumIndices() != 2) {
+                continue;
+            }
+            llvm::Type* type = address->getSourceElementType();
+            if (type->isIntegerTy() || type->isFloatingPointTy()) {
+                address->setSourceElementType(llvm::FixedVectorType::get(type, 1));
+            }
+        }
     }
 }
 

@@ -17,4 +17,9 @@ void cutToItsWidth(const llvm::Instruction& instruction, oclgrind::TypedValue re
 /// also turns off the one that replaces a loop with a formula, in integers of widths that Oclgrind lacks.
 void restrainOptimiser();
 
+/// Oclgrind 26.03 stores a vector element by element, and adds each element's index to the address. If that
+/// is the address of a scalar, as in `*(global float4*)(out + i) = v`, it then cannot run its own code. This
+/// gives each such address in the kernel's program the type of a vector with one element.
+void mendSplitStores(const llvm::Function& kernel);
+
 } // namespace kernelscope

@@ -26,6 +26,7 @@ public:
     [[nodiscard]] bool isThreadSafe() const override { return false; }
 
     void kernelBegin(const oclgrind::KernelInvocation* invocation) override {
+        mendSplitStores(*invocation->getKernel()->getFunction());
         if (order_) {
             const SimulationOrder order = *order_;
             order_.reset();

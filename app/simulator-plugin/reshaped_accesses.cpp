@@ -1,7 +1,9 @@
 #include "reshaped_accesses.hpp"
 
-#include "llvm_versions.hpp"
+#include "address_parts.hpp"
 
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
 
 #include <bit>
@@ -19,6 +21,7 @@ struct PlainAccess {
     /// The widest access that the alignment of `pointer` allows, and so the most that joining can make of
     /// this one.
     std::uint64_t joinableBytes = 0;
+    AddressParts address;
 };
 
 PlainAccess plainAccess(const auto& access, llvm::Type* type, const llvm::DataLayout& layout) {
@@ -29,7 +32,12 @@ PlainAccess plainAccess(const auto& access, llvm::Type* type, const llvm::DataLa
         element != nullptr && element->getSourceElementType()->isVectorTy() && element->hasAllZeroIndices()) {
         alignment = layout.getTypeAllocSize(element->getSourceElementType());
     }
-    return {&access, access.getPointerOperand(), bytes, std::max(bytes, std::min(alignment, widestAccess))};
+    const AddressParts address(access.getPointerOperand(), layout);
+    if (address.startsSplitVector()) {
+        alignment = widestAccess;
+    }
+    return {&access, access.getPointerOperand(), bytes, std::max(bytes, std::min(alignment, widestAccess)),
+            address};
 }
 
 /// Returns the accesses with the largest `joinableBytes` first, and otherwise in the block's order.
@@ -129,14 +137,14 @@ void narrowUpdate(const PlainAccess& store, ReshapedAccesses& reshaped) {
 /// Widens `first` to cover the accesses of its kind that lie within its `joinableBytes`. Those accesses then
 /// move no bytes themselves.
 void joinNeighbours(const PlainAccess& first, const std::vector<PlainAccess>& accesses,
-                    const llvm::DataLayout& layout, ReshapedAccesses& reshaped) {
+                    ReshapedAccesses& reshaped) {
     for (const PlainAccess& part : accesses) {
         const bool isSameKind = part.instruction->getOpcode() == first.instruction->getOpcode();
         if (part.bytes >= first.joinableBytes || !isSameKind || reshaped.contains(part.instruction)) {
             continue;
         }
         // If the distance between the two pointers is not a constant, -1 puts `part` out of reach.
-        const std::int64_t offset = distanceBetween(first.pointer, part.pointer, layout, /*otherwise=*/-1);
+        const std::int64_t offset = first.address.distanceTo(part.address).value_or(-1);
         const std::uint64_t end = static_cast<std::uint64_t>(offset) + part.bytes;
         const bool isWithinReach = offset >= 0 && end <= first.joinableBytes;
         // This excludes `first` itself, and any access that repeats it.
@@ -157,7 +165,7 @@ std::unordered_map<const llvm::Instruction*, MovedBytes> reshapedAccessesIn(cons
     ReshapedAccesses reshaped;
     for (const PlainAccess& access : accesses) {
         if (!reshaped.contains(access.instruction)) {
-            joinNeighbours(access, accesses, layout, reshaped);
+            joinNeighbours(access, accesses, reshaped);
         }
     }
     for (const PlainAccess& access : accesses) {

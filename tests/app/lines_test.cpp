@@ -183,7 +183,7 @@ private slots:
             simulate("if (i % 64 == 0) { atomic_inc(b);\nwhile (atomic_add(b, 0) < get_num_groups(0)) {} }");
         QCOMPARE(waiting.status, 1);
         VERIFY_CONTAINS(waiting.errors, "k.cl: line 3: this line waits for another work-item or group");
-        VERIFY_CONTAINS(simulate("b[i] = sub_group_reduce_add(i);").errors,
+        VERIFY_CONTAINS(simulate("b[i] = unknown(i);", "", "int unknown(int);\n").errors,
                         "a function or an instruction that it lacks");
         VERIFY_CONTAINS(simulate("for (uint x = 1; x != b[0]; x *= 3) {\na[i] = x; }").errors, "never ends");
         simulate("b[i] = a[i + 400000];");

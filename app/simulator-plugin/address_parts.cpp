@@ -1,0 +1,76 @@
+#include "address_parts.hpp"
+
+#include <llvm/IR/DataLayout.h>
+#include <llvm/IR/Operator.h>
+#include <llvm/IR/PatternMatch.h>
+
+namespace kernelscope {
+namespace {
+
+/// Oclgrind leaves a product of two constants as an instruction.
+std::optional<std::int64_t> constantIn(const llvm::Value* index) {
+    using namespace llvm::PatternMatch;
+    const llvm::APInt* left = nullptr;
+    const llvm::APInt* right = nullptr;
+    if (match(index, m_APInt(left))) {
+        return left->getSExtValue();
+    }
+    if (match(index, m_Mul(m_APInt(left), m_APInt(right)))) {
+        return left->getSExtValue() * right->getSExtValue();
+    }
+    return std::nullopt;
+}
+
+} // namespace
+
+AddressParts::AddressParts(const llvm::Value* pointer, const llvm::DataLayout& layout) : base_(pointer) {
+    while (llvm::isa<llvm::GEPOperator, llvm::BitCastOperator>(base_)) {
+        if (const auto* step = llvm::dyn_cast<llvm::GEPOperator>(base_)) {
+            addIndicesOf(*step, layout);
+        }
+        base_ = llvm::cast<llvm::User>(base_)->getOperand(0);
+    }
+}
+
+void AddressParts::addIndicesOf(const llvm::GEPOperator& step, const llvm::DataLayout& layout) {
+    // The first index counts objects of the source type, and each later one goes into such an object.
+    llvm::Type* type = step.getSourceElementType();
+    for (unsigned operand = 1; operand < step.getNumOperands(); ++operand) {
+        const llvm::Value* index = step.getOperand(operand);
+        const std::optional<std::int64_t> constant = constantIn(index);
+        if (auto* fields = llvm::dyn_cast<llvm::StructType>(type); operand > 1 && fields != nullptr) {
+            const auto field =
+                std::min(static_cast<unsigned>(constant.value_or(0)), fields->getNumElements() - 1);
+            const std::uint64_t offset = layout.getStructLayout(fields)->getElementOffset(field);
+            constantBytes_ += static_cast<std::int64_t>(offset);
+            type = fields->getElementType(field);
+            continue;
+        }
+        if (operand > 1) {
+            // See mendSplitStores() for a vector of one element.
+            const auto* vector = llvm::dyn_cast<llvm::FixedVectorType>(type);
+            const bool isSplit = vector != nullptr ? vector->getNumElements() == 1 : !type->isArrayTy();
+            if (isSplit && constant == 0) {
+                startsSplitVector_ = true;
+            }
+            if (type->isArrayTy() || vector != nullptr) {
+                type = type->getContainedType(0);
+            }
+        }
+        const std::uint64_t stride = layout.getTypeAllocSize(type);
+        if (constant) {
+            constantBytes_ += *constant * static_cast<std::int64_t>(stride);
+        } else {
+            bytesPerIndex_[index] += static_cast<std::int64_t>(stride);
+        }
+    }
+}
+
+std::optional<std::int64_t> AddressParts::distanceTo(const AddressParts& other) const {
+    if (base_ != other.base_ || bytesPerIndex_ != other.bytesPerIndex_) {
+        return std::nullopt;
+    }
+    return other.constantBytes_ - constantBytes_;
+}
+
+} // namespace kernelscope
