@@ -27,6 +27,8 @@ kernelscope_library(support USES kernelscope_cases kernelscope_jobs Qt6::Test ra
 target_compile_options(kernelscope_support PUBLIC ${quick_to_compile})
 if(Qt6_VERSION VERSION_GREATER_EQUAL 6.8)
   target_compile_options(kernelscope_support PUBLIC -Wno-conversion) # Qt's own QTRY_ macros narrow a count
+  # What replaces the functions that later versions deprecate is missing from Qt 6.4.
+  target_compile_definitions(kernelscope_support PUBLIC QT_WARN_DEPRECATED_UP_TO=0x060400)
 endif()
 target_compile_definitions(kernelscope_support PUBLIC RESOURCES="${PROJECT_SOURCE_DIR}/resources"
                            SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/samples" OCLGRIND_ICD="${OCLGRIND_ICD}"

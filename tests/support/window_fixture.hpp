@@ -160,7 +160,7 @@ protected:
     void drop(const std::string& path) {
         QMimeData files;
         files.setUrls({QUrl::fromLocalFile(QString::fromStdString(path))});
-        QDragEnterEvent enter({9, 9}, Qt::CopyAction, &files, Qt::LeftButton, {});
+        QDragEnterEvent enter(QPoint{9, 9}, Qt::CopyAction, &files, Qt::LeftButton, {});
         QDropEvent release({9, 9}, Qt::CopyAction, &files, Qt::LeftButton, {});
         QApplication::sendEvent(window.get(), &enter);
         QApplication::sendEvent(window.get(), &release);
