@@ -22,6 +22,9 @@ std::string faultKindOf(const std::string& headline) {
     if (has("Invalid read") || has("Invalid write")) {
         return fmt::format("out-of-bounds {}{}", has("read") ? "read" : "write", memory);
     }
+    if (has("exceeds static array size")) {
+        return "an index lies outside its array";
+    }
     if (has("divergence")) {
         return "divergent barrier: not every work-item of the group reaches it";
     }

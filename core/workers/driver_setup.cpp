@@ -258,6 +258,11 @@ std::vector<std::string> hintsAtMissingDevices(std::span<const DeviceInfo> found
                         "Set POCL_CACHE_DIR to a folder that can be written.",
                         poclCacheFolder().toStdString()));
     }
+    if (found.empty() && libraries.contains("Rusticl") && qEnvironmentVariableIsEmpty("RUSTICL_ENABLE")) {
+        hints.emplace_back(
+            "Mesa's OpenCL driver is installed, and lists a device only if RUSTICL_ENABLE names its "
+            "kind: radeonsi for AMD, iris for Intel, or llvmpipe for the CPU.");
+    }
     // The remaining hints are about device nodes, and are given only if no real GPU was found.
     const auto isRealGpu = [](const DeviceInfo& device) { return device.isGpu && !device.isSimulator(); };
     if (std::ranges::any_of(found, isRealGpu)) {

@@ -7,6 +7,18 @@ class OclgrindLogTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void anIndexOutsideItsArrayIsOneFaultWhateverItsSign() {
+        std::vector<Fault> faults;
+        for (const int index : {-1, 64}) {
+            addFaults(
+                fmt::format("\nIndex ({}) exceeds static array size (64)\n\tAt line 5 (column 8) of k.cl:\n",
+                            index),
+                faults);
+        }
+        QCOMPARE(faults.size(), 1U);
+        QCOMPARE(faults.at(0).kind, "an index lies outside its array");
+    }
+
     void aStructCopyCountsAlikeWithTypedAndOpaquePointers() {
         for (const char* type : {"i8", ""}) {
             const std::string output = fmt::format("Instructions executed for kernel 'k':\n"

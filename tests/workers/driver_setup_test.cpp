@@ -32,6 +32,13 @@ private slots:
 
     void aMachineWithoutAGpuGetsNoHint() { QCOMPARE(hints(), ""); }
 
+    void mesaWithoutADeviceSaysHowToEnableOne() {
+        make("vendors/rusticl.icd", "libRusticlOpenCL.so.1\n");
+        qunsetenv("RUSTICL_ENABLE");
+        VERIFY_CONTAINS(hints({}), "RUSTICL_ENABLE");
+        QCOMPARE(hints(), "");
+    }
+
     void aLibraryThatIsNotRegisteredGetsItsRemedy() {
         make("usr/lib64/libnvidia-opencl.so.1");
         qputenv("OCL_ICD_FILENAMES", "libnvidia-opencl.so.1"); // it counts only if the loader heeded it
