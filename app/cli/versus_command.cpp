@@ -34,7 +34,7 @@ bool printVerdict(const VersusCampaign& campaign, const VersusSettings& settings
         if (change.percent && !gate.printsJson && !gate.printsMarkdown) {
             std::string sentence = sentenceOnVersus(change, settings.candidate, settings.baseline);
             if (changes.size() > 1) {
-                sentence = change.jobName() + ": " + sentence;
+                sentence = fmt::format("{}: {}", change.jobName(), sentence);
             }
             fmt::print("{}\n", printable(sentence));
         }

@@ -48,7 +48,7 @@ private slots:
 
     void aDriverGetsItsOwnLibrariesIfTheyAreNewer_data() {
         QTest::addColumn<QString>("library");
-        QTest::addColumn<QString>("name");
+        QTest::addColumn<QString>("fileName");
         QTest::addColumn<bool>("isUsed");
         QTest::newRow("newer") << TBB_LIBRARY << "libtbb.so.12.999" << true;
         QTest::newRow("older") << TBB_LIBRARY << "libtbb.so.12.1" << false;
@@ -58,17 +58,17 @@ private slots:
 
     void aDriverGetsItsOwnLibrariesIfTheyAreNewer() {
         QFETCH(const QString, library);
-        QFETCH(const QString, name);
+        QFETCH(const QString, fileName);
         QFETCH(const bool, isUsed);
-        const Folder own;
-        std::filesystem::copy_file(BROKEN_DRIVER, own.path("driver.so"));
-        std::filesystem::copy_file(library.toStdString(), own.path(name.toStdString()));
-        if (name != "libtbb.so.12") {
-            std::filesystem::create_symlink(name.toStdString(), own.path("libtbb.so.12"));
+        const Folder installed;
+        std::filesystem::copy_file(BROKEN_DRIVER, installed.path("driver.so"));
+        std::filesystem::copy_file(library.toStdString(), installed.path(fileName.toStdString()));
+        if (fileName != "libtbb.so.12") {
+            std::filesystem::create_symlink(fileName.toStdString(), installed.path("libtbb.so.12"));
         }
         // The driver that is registered after it has the system's oneTBB, and is always left out.
         registerBrokenDriver("needy", false);
-        const std::string registration = folder.write("beside/a.icd", own.path("driver.so") + '\n');
+        const std::string registration = folder.write("beside/a.icd", installed.path("driver.so") + '\n');
         const Outcome outcome = run("run --device all --case copy --size 100");
         std::filesystem::remove(registration);
         QVERIFY2(outcome.status == 0, outcome.errors.c_str());
