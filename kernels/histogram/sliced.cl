@@ -17,7 +17,9 @@ void count_in_slice(T value, global const T* edges, uint first_bin, local uint* 
     }
 }
 
-void count_tile(global const T* tile, ulong left, global const T* edges, uint first_bin, local uint* bins) {
+// Mesa 25's llvmpipe crashes on the private array unless this is inlined.
+__attribute__((always_inline)) void count_tile(global const T* tile, ulong left, global const T* edges,
+                                               uint first_bin, local uint* bins) {
     if (left >= TILE_SIZE) {
         Pack packs[PACKS];
         load_packs(tile, packs);
