@@ -21,6 +21,15 @@ std::optional<std::int64_t> constantIn(const llvm::Value* index) {
     return std::nullopt;
 }
 
+/// Whether an index into this type is one that Oclgrind has added. The type is then a scalar, or the vector
+/// of one element that mendSplitStores() has put in its place.
+bool isSplitVector(const llvm::Type& type) {
+    if (const auto* vector = llvm::dyn_cast<llvm::FixedVectorType>(&type)) {
+        return vector->getNumElements() == 1;
+    }
+    return !type.isArrayTy();
+}
+
 } // namespace
 
 AddressParts::AddressParts(const llvm::Value* pointer, const llvm::DataLayout& layout) : base_(pointer) {
@@ -47,13 +56,10 @@ void AddressParts::addIndicesOf(const llvm::GEPOperator& step, const llvm::DataL
             continue;
         }
         if (operand > 1) {
-            // See mendSplitStores() for a vector of one element.
-            const auto* vector = llvm::dyn_cast<llvm::FixedVectorType>(type);
-            const bool isSplit = vector != nullptr ? vector->getNumElements() == 1 : !type->isArrayTy();
-            if (isSplit && constant == 0) {
+            if (constant == 0 && isSplitVector(*type)) {
                 startsSplitVector_ = true;
             }
-            if (type->isArrayTy() || vector != nullptr) {
+            if (type->isArrayTy() || type->isVectorTy()) {
                 type = type->getContainedType(0);
             }
         }
