@@ -8,6 +8,7 @@
 namespace kernelscope {
 namespace {
 
+/// Configurations past this many are not drawn.
 constexpr std::size_t mostLines = 300;
 
 } // namespace
@@ -16,12 +17,14 @@ BarPlot::BarPlot(const ShownRows& results) : PlotView(results) {
     arrangeForBars();
 }
 
+// Collects the rows at the chosen size, draws them line by line, and then fits the axes to the bars.
 void BarPlot::draw(const PlotChoice& choice) {
     setUpMetricAxis(*plot().xAxis, *choice.metric, /*isLogarithmic=*/false);
-    // The row of each bar, by configuration and then by device.
+    // The row of each bar, by configuration and then by device. A series holds the rows of one configuration
+    // on one device, so it gives at most one bar.
     std::map<std::size_t, std::map<std::size_t, std::size_t>> rowsByConfiguration;
     std::set<std::size_t> devices;
-    std::size_t barsInALine = 1;
+    std::size_t barsInALine = 1; // in the line that has the most
     // A built-in case's size counts elements. A job file's can be anything, such as the width of a matrix.
     bool isSizeInElements = true;
     for (const Series& series : results().series().series()) {
@@ -30,6 +33,7 @@ void BarPlot::draw(const PlotChoice& choice) {
             continue;
         }
         const std::size_t row = entry->second;
+        // Of a tuning search's many candidates, only the winner gets a bar.
         if (!results().rows()[row].isNonWinningSearchRow()) {
             rowsByConfiguration[series.configuration][series.device] = row;
             devices.insert(series.device);
@@ -40,6 +44,7 @@ void BarPlot::draw(const PlotChoice& choice) {
         }
     }
 
+    // Each tick of the vertical axis labels a line with its configuration.
     const auto ticker = QSharedPointer<QCPAxisTickerText>::create();
     // Lines are one unit apart on the vertical axis. Their bars share 0.8 of that, and the rest is a gap.
     const double thickness = 0.8 / real(barsInALine);
@@ -97,7 +102,8 @@ void BarPlot::draw(const PlotChoice& choice) {
         // Scroll just far enough to show the selected row's line. The view has a margin of 0.6 beyond the
         // first and the last line, and room for four lines if they fit, so that a few bars do not grow thick.
         const double first = std::max(selectedLine + 1 - linesThatFit, 0.0);
-        plot().yAxis->setRange(first - 0.6, first + std::min(std::max(line, 4.0), linesThatFit) - 0.4);
+        const double linesInView = std::min(std::max(line, 4.0), linesThatFit);
+        plot().yAxis->setRange(first - 0.6, first + linesInView - 0.4);
     }
 }
 

@@ -28,8 +28,9 @@ std::set<std::size_t> namedAmong(const std::vector<const Series*>& curves, const
         if (named.size() <= mostNamed) {
             break;
         }
-        // The least rank is the best: measured before unmeasured, then the largest size (hence the `~`), then
-        // the least time. The last member is the configuration.
+        // A curve is ranked by the row at its largest size, and the least rank is the best: measured before
+        // unmeasured, then the largest size, then the least time. `~` reverses the order of the unsigned
+        // sizes. The last member of a rank is the curve's configuration.
         using Rank = std::tuple<bool, std::uint64_t, Result::Real, std::size_t>;
         std::map<std::string, Rank> best;
         for (const Series* series : curves) {
@@ -55,11 +56,14 @@ std::set<std::size_t> namedAmong(const std::vector<const Series*>& curves, const
 /// What draw() collects while it goes through the curves.
 struct CurvePlot::Drawing {
     const Metric& metric;
+    /// Marks the jobs that failed.
     QCPGraph* failures;
     /// Marks the jobs that the device does not support, and the cancelled ones.
     QCPGraph* refusals;
-    /// By device: the latest row's index and its copy rate.
+    /// By device: a row's index, and the device's copy rate according to that row, in the metric's unit. The
+    /// index comes first, so that the greatest pair is that of the latest row.
     std::map<std::size_t, std::pair<std::size_t, double>> ceilings;
+    /// `sizes` and `values` are the ranges that the horizontal and the vertical axis must cover.
     std::optional<QCPRange> sizes;
     std::optional<QCPRange> values;
     std::map<std::size_t, double> peakByDevice;
@@ -82,11 +86,14 @@ CurvePlot::CurvePlot(const ShownRows& results) : PlotView(results) {
     plot().yAxis2->setRange(0, 1);
 }
 
+// Picks the curves and those among them that get a name, draws them, and then completes the legend and the
+// axes.
 void CurvePlot::draw(const PlotChoice& choice) {
     Drawing drawing{*choice.metric, addFailureMarks(/*areRefusals=*/false, plot().yAxis2),
                     addFailureMarks(/*areRefusals=*/true, plot().yAxis2)};
     std::vector<const Series*> curves;
     for (const Series& series : results().series().series()) {
+        // A tuning search's candidates get no curve unless they won at some size.
         const bool isLosingCandidate = std::ranges::all_of(series.rowBySize, [this](const auto& entry) {
             return results().rows()[entry.second].isNonWinningSearchRow();
         });
@@ -101,6 +108,8 @@ void CurvePlot::draw(const PlotChoice& choice) {
         curves, {}, [&](const Series* each) { return std::pair(named.contains(each->configuration), each); });
     curves.erase(curves.begin(), curves.end() - static_cast<std::ptrdiff_t>(std::min(count, mostCurves)));
 
+    // By configuration, so that its curves on all devices share a colour and one entry in the legend. The
+    // entry's icon comes from a graph without data.
     std::map<std::size_t, std::size_t> styleIndices;
     std::set<std::size_t> devices;
     std::size_t paleCount = 0;
@@ -220,10 +229,9 @@ void CurvePlot::addDevicesToLegend(const std::set<std::size_t>& devices, const D
         if (devices.size() > 1) {
             maxWidth = (width() / 2) - 60;
         }
-        addToLegend(legendIcon,
-                    elidedDevice(fontMetrics(), labels[device],
-                                 std::max(maxWidth - fontMetrics().horizontalAdvance(rate), 160)) +
-                        rate);
+        constexpr int leastNameWidth = 160;
+        const int nameWidth = std::max(maxWidth - fontMetrics().horizontalAdvance(rate), leastNameWidth);
+        addToLegend(legendIcon, elidedDevice(fontMetrics(), labels[device], nameWidth) + rate);
     }
 }
 
@@ -234,12 +242,14 @@ void CurvePlot::drawCeilings(Drawing& drawing) {
     const QColor ink = toneColour(Tone::Neutral, palette());
     double highest = 0;
     for (const auto& [device, latest] : drawing.ceilings) {
+        const double ceiling = latest.second;
+        // The line is endless, so any two points at its height define it.
         auto* line = new QCPItemStraightLine(&plot());
-        line->point1->setCoords(1, latest.second);
-        line->point2->setCoords(2, latest.second);
+        line->point1->setCoords(1, ceiling);
+        line->point2->setCoords(2, ceiling);
         line->setPen(QPen(ink, 1, dashesOf(device)));
-        highest = std::max(highest, latest.second);
-        widenRange(drawing.values, latest.second);
+        highest = std::max(highest, ceiling);
+        widenRange(drawing.values, ceiling);
     }
     QString text = "copy ceiling";
     if (drawing.ceilings.size() > 1) {
@@ -248,6 +258,7 @@ void CurvePlot::drawCeilings(Drawing& drawing) {
         text += QString(" %1 GB/s").arg(qt(formatRounded(highest)));
     }
     QCPItemText* label = addText(text, ink, Qt::AlignLeft | Qt::AlignBottom);
+    // The label's x is a fraction of the plot's width, so it stays at the left edge at any zoom.
     label->position->setTypeX(QCPItemPosition::ptAxisRectRatio);
     label->position->setCoords(0, highest);
 }

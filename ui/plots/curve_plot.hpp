@@ -6,6 +6,7 @@ namespace kernelscope {
 
 /// Plots a metric against the size. Colour and marker identify the configuration, and dashes the device.
 /// A configuration is all of a job's settings except its size: the case, variant, type, dispatch and so on.
+/// Each curve is a Series: the rows of one configuration on one device.
 class CurvePlot : public PlotView {
 public:
     explicit CurvePlot(const ShownRows& results);

@@ -16,8 +16,8 @@ struct LadderStep {
 };
 
 /// Returns each variant's latest row with the same settings and device as `latestRow`, in the case's order of
-/// variants. `candidates` are the newest first. deviceOf() counts each results file as a device of its own,
-/// so a ladder never mixes files.
+/// variants. `candidates` are the rows to search, the newest first. deviceOf() gives the rows of each run or
+/// results file a device number of their own, so a ladder never mixes them.
 std::vector<LadderStep> ladderContaining(std::size_t latestRow, std::span<const std::size_t> candidates,
                                          const ShownRows& results) {
     const Result& latest = results.rows()[latestRow];
@@ -67,6 +67,7 @@ QString gainSuffix(const Gain& gain) {
     return "";
 }
 
+/// The width in pixels of the longest label on the vertical axis, which is a number and a variant's name.
 int widestName(const std::vector<LadderStep>& steps, const QFontMetrics& font) {
     int widest = 0;
     for (const LadderStep& step : steps) {
@@ -85,6 +86,8 @@ QString LadderPlot::emptyHint() const {
     return "A ladder shows what each variant gains over the one before.\nTick a case, and press Run ladder.";
 }
 
+// Draws the newest ladder at the chosen size: for each step a bar with its gain, and a description. Then it
+// adds the legend and the note, and fits the axes.
 void LadderPlot::draw(const PlotChoice& choice) {
     setUpMetricAxis(*plot().xAxis, *choice.metric, /*isLogarithmic=*/false);
     const std::vector<LadderStep> steps = latestLadder(results(), rowsAtChosenSize());
@@ -92,10 +95,11 @@ void LadderPlot::draw(const PlotChoice& choice) {
     const Result* lastMeasured = nullptr;
     double longest = 0;
     int stepCount = 0;
-    bool isUnsteady = false;
+    bool isUnsteady = false; // Some gain might be quite different in another run.
     const int descriptionWidth = width() - widestName(steps, fontMetrics()) - (2 * fontMetrics().height());
     for (const auto& [variant, rowIndex] : steps) {
         const Result& row = results().rows()[rowIndex];
+        // The gain is over the nearest earlier step that has a time, which skips any that failed.
         Gain gain = Gain();
         if (lastMeasured != nullptr) {
             gain = gainOver(*lastMeasured, row).value_or(Gain());

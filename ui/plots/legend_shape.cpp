@@ -5,8 +5,9 @@
 namespace kernelscope {
 namespace {
 
-/// Fills columns of `rows` entries from the left, and returns how many entries fit into `maxWidth`. The last
-/// column counts as at least `lastWidth` wide.
+/// Fills columns of `rows` entries from the left, and returns how many entries fit into `maxWidth`. The first
+/// column is always taken. A later one is taken only if there is also room for `lastWidth` in its place,
+/// since it may turn out to be the last column, which holds the entry "3 more".
 std::size_t entriesThatFit(std::span<const int> widths, std::size_t rows, int maxWidth, int lastWidth) {
     std::size_t count = 0;
     int used = 0;

@@ -8,9 +8,10 @@
 namespace kernelscope {
 
 void LessonPlot::showOutcome(const LessonStep& step, const StepOutcome& outcome) {
-    choose({});
+    choose({}); // Resets the choice of metric and row, before the rows are replaced.
     rows.clear();
     runs_.clear();
+    // `outcome.rows` has a list of results for each of `step.runs`. They are copied into the one list `rows`.
     for (std::size_t run = 0; run < outcome.rows.size(); ++run) {
         runs_.push_back({qt(step.runs[run].label), {}});
         for (const Result& row : outcome.rows[run]) {
@@ -28,7 +29,8 @@ void LessonPlot::showOutcome(const LessonStep& step, const StepOutcome& outcome)
 }
 
 void LessonPlot::draw(const PlotChoice& choice) {
-    plot().setInteractions({});
+    plot().setInteractions({}); // no zooming or dragging
+    // Bars are listed from the top, so their axis runs downwards.
     plot().yAxis->setRangeReversed(!hasCurves_);
     plot().yAxis->grid()->setVisible(hasCurves_);
     if (hasCurves_) {
@@ -59,6 +61,8 @@ void LessonPlot::drawBars(const Metric& metric) {
     // The ticker has no ticks, so the vertical axis has no labels.
     plot().yAxis->setTicker(ticker);
     plot().yAxis->setLabel("");
+    // Each run takes one unit of the axis. There is room for at least two, so that a lone bar does not grow
+    // thick.
     plot().yAxis->setRange(-0.55, static_cast<double>(std::max<std::size_t>(runs_.size(), 2)) - 0.5);
     // The axis runs past the longest bar, so that the value after that bar fits. The bars' width is estimated
     // as 70% of the widget's.
@@ -115,6 +119,7 @@ void LessonPlot::drawCurves(const Metric& metric) {
     plot().xAxis->setScaleType(QCPAxis::stLogarithmic);
     plot().xAxis->setTicker(QSharedPointer<SizeTicker>::create(/*mostTicks=*/5));
     plot().xAxis->setLabel("Elements");
+    // The fallbacks only give an empty plot valid axes. On a logarithmic axis, a margin is a factor.
     const QCPRange sizeRange = sizes.value_or(QCPRange(2, 4));
     const QCPRange valueRange = values.value_or(QCPRange(1, 10));
     plot().xAxis->setRange(sizeRange.lower / 2, sizeRange.upper * 2);

@@ -20,6 +20,7 @@ public:
     void showOutcome(const LessonStep& step, const StepOutcome& outcome);
 
 private:
+    /// One of the step's labelled measurements, which becomes one bar or one curve.
     struct Run {
         QString label;
         std::vector<std::size_t> rows; ///< Indices into OwnRows::rows.

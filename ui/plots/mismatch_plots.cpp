@@ -27,9 +27,9 @@ QCPGraph* addGroupBoundaries(QCustomPlot& plot, const MismatchMap& map, std::uin
         line->point2->setCoords(static_cast<double>(index) - 0.5, 1);
         line->setPen(pen);
     }
-    QCPGraph* sample = plot.addGraph();
-    sample->setPen(pen);
-    return sample;
+    QCPGraph* legendIcon = plot.addGraph();
+    legendIcon->setPen(pen);
+    return legendIcon;
 }
 
 void setUpIndexAxis(QCPAxis& axis, const QString& label) {
@@ -64,9 +64,11 @@ bool MismatchValuesPlot::drawResult(const Result& row) {
             graph->addData(x, value);
             widenRange(range, value);
         } else {
-            offScale->addData(x, 1 - failureStrip);
+            offScale->addData(x, 1 - failureStrip); // `failureStrip` is a small fraction of the height
         }
     };
+    // The map keeps a window of the output, which starts at the index `windowFirst`. For each element in it,
+    // `marks` says whether it is right, differs, or is missing because the kernel never wrote it.
     for (std::size_t index = 0; index < map.marks.size(); ++index) {
         const auto x = static_cast<double>(map.windowFirst + index);
         addValue(expected, x, map.expected[index]);
@@ -80,9 +82,9 @@ bool MismatchValuesPlot::drawResult(const Result& row) {
     addToLegendIfUsed(actual, "actual, if wrong");
     addToLegendIfUsed(unwritten, "never written");
     addToLegendIfUsed(offScale, "NaN or infinite");
-    if (QCPGraph* sample = addGroupBoundaries(plot(), map, map.windowFirst, map.marks.size(),
-                                              palette().color(QPalette::Text))) {
-        addToLegend(sample, "group boundary");
+    if (QCPGraph* legendIcon = addGroupBoundaries(plot(), map, map.windowFirst, map.marks.size(),
+                                                  palette().color(QPalette::Text))) {
+        addToLegend(legendIcon, "group boundary");
     }
     setUpIndexAxis(*plot().xAxis, "Index, near the first");
     plot().yAxis->setLabel("Value");
@@ -103,10 +105,10 @@ bool MismatchPlacesPlot::drawResult(const Result& row) {
     }
     const MismatchMap& map = *row.mismatch;
     const auto binWidth = static_cast<double>(map.binWidth);
-    // Each bin of the output gets two stacked bars: the percentage of wrong elements, and that of unwritten
-    // ones.
+    // The map divides the whole output into bins of `binWidth` elements, and counts the wrong and the
+    // unwritten ones in each. A bin gets two stacked bars, for the percentage of each kind.
     QCPBars* below = nullptr;
-    double highest = 0;
+    double highest = 0; // of the stacks, in percent
     for (const auto& [counts, name, tone] :
          {std::tuple(&map.wrong, "wrong", Tone::Bad), {&map.unwritten, "never written", Tone::Neutral}}) {
         auto* bars = new QCPBars(plot().xAxis, plot().yAxis);
@@ -117,8 +119,8 @@ bool MismatchPlacesPlot::drawResult(const Result& row) {
                 static_cast<double>(map.size) - (static_cast<double>(bin) * binWidth), 1.0, binWidth);
             if ((*counts)[bin] > 0) {
                 // Element i is drawn at i, so a bin starts half an index before its first element.
-                bars->addData(((static_cast<double>(bin) + 0.5) * binWidth) - 0.5,
-                              100 * static_cast<double>((*counts)[bin]) / elementsInBin);
+                const double binMiddle = ((static_cast<double>(bin) + 0.5) * binWidth) - 0.5;
+                bars->addData(binMiddle, 100 * static_cast<double>((*counts)[bin]) / elementsInBin);
             }
             highest = std::max(highest, 100 * static_cast<double>(map.wrong[bin] + map.unwritten[bin]) /
                                             elementsInBin);

@@ -69,6 +69,7 @@ void PlotView::connectMouse() {
 }
 
 void PlotView::choose(const PlotChoice& choice) {
+    // The view is all of a choice except the selected row.
     const auto viewOf = [](const PlotChoice& each) {
         return std::tie(each.metric, each.caseName, each.size, each.device, each.axes);
     };
@@ -118,6 +119,7 @@ void PlotView::redraw() {
         text->position->setCoords(0.5, 0.5);
         text->setBrush(palette().base());
     }
+    // The note is as high as its text, and takes a single pixel if there is none.
     int noteHeight = 1;
     if (!note_->text().isEmpty()) {
         noteHeight = fontMetrics().size(0, note_->text()).height();
@@ -221,6 +223,7 @@ QImage PlotView::picture() {
 }
 
 QString PlotView::emptyHint() const {
+    // A speed-up over the host baseline exists only if the device `host` was part of the run.
     if (choice_.metric->member == &Result::hostSpeedup) {
         return "Tick host beside another device, and run.";
     }
@@ -229,6 +232,8 @@ QString PlotView::emptyHint() const {
 
 void PlotView::applyPalette() {
     const QColor ink = palette().color(QPalette::Text);
+    constexpr int axisAlpha = 130; // out of 255
+    constexpr int gridAlpha = 25;
     const auto faint = [ink](int alpha) { return QPen(QColor(ink.red(), ink.green(), ink.blue(), alpha)); };
     plot_->setBackground(palette().base());
     plot_->legend->setTextColor(ink);
@@ -237,14 +242,14 @@ void PlotView::applyPalette() {
     plot_->legend->setIconSize(legendIconWidth, fontMetrics().height() + 2);
     note_->setTextColor(ink);
     for (QCPAxis* axis : {plot_->xAxis, plot_->yAxis}) {
-        axis->setBasePen(faint(130));
-        axis->setTickPen(faint(130));
+        axis->setBasePen(faint(axisAlpha));
+        axis->setTickPen(faint(axisAlpha));
         axis->setSubTicks(false);
         axis->setTickLabelColor(ink);
         axis->setTickLabelFont(font());
         axis->setLabelColor(ink);
         axis->setLabelFont(font());
-        axis->grid()->setPen(faint(25));
+        axis->grid()->setPen(faint(gridAlpha));
         axis->grid()->setZeroLinePen(Qt::NoPen);
     }
 }
@@ -263,10 +268,12 @@ void PlotView::setNote(const QString& text) {
 }
 
 void PlotView::layOutLegend() {
+    // Every entry needs a plottable, so one that is only text gets a graph that draws nothing.
     const auto addTextEntry = [this](const QString& text) { addToLegend(addMarks({}), text); };
     if (legendEntries_.empty()) {
         addTextEntry(" "); // an empty legend has no width, and would squeeze the axes to match
     }
+    // The width of an entry in pixels: its text, its icon, and about 20 for the gaps around them.
     const auto widthOf = [this](const QString& text) {
         return fontMetrics().horizontalAdvance(text) + legendIconWidth + 20;
     };
@@ -278,12 +285,14 @@ void PlotView::layOutLegend() {
     const QString overflowText = hasOtherCases ? "%1 more: pick a case" : "%1 more: hover for names";
     // The legend takes at most a third of the height. Each row is as high as the icons of applyPalette().
     const auto mostRows = static_cast<std::size_t>(std::max(height() / 3 / (fontMetrics().height() + 2), 1));
-    const LegendShape shape =
-        shapeOfLegend(widths, {width() - 16, mostRows, widthOf(overflowText.arg(widths.size()))});
+    const int legendWidth = width() - 16; // without the footer's margins
+    const int widthOfMore = widthOf(overflowText.arg(widths.size()));
+    const LegendShape shape = shapeOfLegend(widths, {legendWidth, mostRows, widthOfMore});
     if (shape.shownEntries < widths.size()) {
         legendEntries_.resize(shape.shownEntries);
         addTextEntry(overflowText.arg(widths.size() - shape.shownEntries));
     }
+    // Drop the empty cells that the previous entries left, and then fill columns of `shape.rows` entries.
     plot_->legend->simplify();
     plot_->legend->setWrap(static_cast<int>(shape.rows));
     plot_->legend->setFillOrder(QCPLayoutGrid::foRowsFirst, /*rearrange=*/false);
@@ -311,10 +320,10 @@ void PlotView::arrangeForBars() {
 }
 
 void PlotView::addBarToLegend(const QColor& colour, const QString& name) {
-    auto* sample = new QCPBars(plot().yAxis, plot().xAxis);
-    sample->setPen(Qt::NoPen);
-    sample->setBrush(colour);
-    addToLegend(sample, name);
+    auto* legendIcon = new QCPBars(plot().yAxis, plot().xAxis); // It has no data.
+    legendIcon->setPen(Qt::NoPen);
+    legendIcon->setBrush(colour);
+    addToLegend(legendIcon, name);
 }
 
 double PlotView::drawBar(std::size_t rowIndex, const Metric& metric, double position, double thickness,
@@ -395,6 +404,7 @@ void PlotView::save(const QString& path) {
     writeFileAtomically(path.toStdString(), drawn.readAll().toStdString());
 }
 
+// Choosing the current choice again redraws the plot and keeps the user's zoom.
 void PlotView::changeEvent(QEvent* event) {
     QWidget::changeEvent(event);
     if (event->type() == QEvent::PaletteChange || event->type() == QEvent::FontChange) {

@@ -23,12 +23,13 @@ inline constexpr std::size_t mostMarkedPoints = 300;
 
 /// What the user chose to see.
 struct PlotChoice {
+    /// The quantity that is plotted, such as the bandwidth or the time.
     const Metric* metric = allMetrics().data();
     std::string caseName;              ///< Empty: all cases.
     std::optional<std::uint64_t> size; ///< For plots of one size.
     std::optional<std::size_t> device; ///< For plots of one device.
     std::optional<std::size_t> row;    ///< The selected result.
-    std::vector<std::string> axes;     ///< For a sweep.
+    std::vector<std::string> axes;     ///< For a sweep: the parameters on its axes.
 
     bool operator==(const PlotChoice&) const = default;
     [[nodiscard]] bool shows(const Series& series) const {

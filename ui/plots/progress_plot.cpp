@@ -11,6 +11,7 @@ ProgressPlot::ProgressPlot(const ShownRows& results) : PlotView(results) {
 }
 
 void ProgressPlot::showSearch(const SearchInRows& search, std::optional<std::size_t> selectedRow) {
+    // A search is recognised by its first row. The zoom is kept while the same search gains candidates.
     const bool isOtherSearch = triedRows_.empty() || search.tried.empty() || triedRows_[0] != search.tried[0];
     triedRows_ = search.tried;
     improvements_ = search.outcome.insight.improvements();
@@ -25,6 +26,7 @@ void ProgressPlot::draw(const PlotChoice& /*choice*/) {
     if (improvements_.empty() || triedRows_.back() >= results().rows().size()) {
         return;
     }
+    // Choose the scale and the range of the time axis. The factors near 1 add margins.
     const double fastestUs = improvements_.back().microseconds;
     double slowestUs = fastestUs;
     for (const std::size_t row : triedRows_) {
@@ -39,6 +41,7 @@ void ProgressPlot::draw(const PlotChoice& /*choice*/) {
         times = QCPRange(fastestUs / 1.3, failureUs * 1.2);
     }
 
+    // Draw a point for each candidate, numbered from 1, and then the line of the best time so far.
     QCPGraph* candidates = addMarks(pointStyleOf(/*styleIndex=*/0, /*size=*/4));
     QCPGraph* failures = addFailureMarks(/*areRefusals=*/false);
     for (std::size_t place = 0; place < triedRows_.size(); ++place) {

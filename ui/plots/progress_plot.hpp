@@ -18,6 +18,7 @@ private:
 
     /// The candidates' rows, in the order in which the search tried them.
     std::vector<std::size_t> triedRows_;
+    /// An entry for each candidate that beat all before it: how many had been tried by then, and its time.
     std::vector<Insight::Improvement> improvements_;
 };
 

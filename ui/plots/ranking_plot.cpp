@@ -10,6 +10,7 @@
 namespace kernelscope {
 namespace {
 
+/// Candidates past this many are not drawn.
 constexpr std::size_t mostRanked = 200;
 /// Only this many of the best candidates set the bars' scale. Otherwise one very slow candidate would shrink
 /// all other bars to slivers.
@@ -24,6 +25,7 @@ std::vector<std::size_t> rankedCandidates(const ShownRows& results, std::vector<
     if (newestFirst.empty()) {
         return {};
     }
+    // Keep the rows that solve the same problem on the same device as the newest one.
     std::erase_if(newestFirst, [&, latest = newestFirst.front()](std::size_t row) {
         return results.series().deviceOf(row) != results.series().deviceOf(latest) ||
                rows[row].caseName != rows[latest].caseName || rows[row].type != rows[latest].type ||
@@ -56,7 +58,9 @@ std::string extentChoice(const char* name, const std::optional<Extent>& extent) 
     return fmt::format("{} {}", name, text);
 }
 
-/// The parts of a candidate's name. Every candidate has the same number of them, some of them empty.
+/// The parts of a candidate's name, such as "group 256" and "items 4", which FacetNumbering calls facets.
+/// Each states one choice that the search made. Every candidate has the same number of them, some of them
+/// empty.
 FacetNumbering::Facets choicesOf(const Result& row, std::size_t parameterCount) {
     const DispatchSettings asked = row.givenDispatch();
     // FacetNumbering compares only lists with the same first facet, so that facet is empty for all
@@ -100,10 +104,12 @@ QStringList linesOfName(const QString& name, const QFontMetrics& metrics, int ma
     return lines;
 }
 
+/// In units of the vertical axis: 1 for a name of one line, and a line of text more for each further line.
 double barHeightFor(const QStringList& nameLines) {
     return 1 + (static_cast<double>(nameLines.size() - 1) / linesPerBar);
 }
 
+/// A tied candidate is one that the search could not tell from the winner.
 bool isWinnerOrTied(const Result& row) {
     return row.tuning == TuningRole::Winner || row.tuning == TuningRole::Tied;
 }
@@ -116,6 +122,8 @@ RankingPlot::RankingPlot(const ShownRows& results) : PlotView(results) {
     plot().xAxis->grid()->setVisible(false);
 }
 
+// Ranks the candidates, finds out in which parts their names differ, and draws the bars from the top down.
+// Then it writes the note, and sets how much of the list is in view.
 void RankingPlot::draw(const PlotChoice& choice) {
     std::vector<std::size_t> ranked = rankedCandidates(results(), rowsAtChosenSize());
     const std::size_t count = ranked.size();
@@ -124,8 +132,6 @@ void RankingPlot::draw(const PlotChoice& choice) {
     }
     const Result& best = results().rows()[ranked.front()];
     FacetNumbering names;
-    // The start is above 0, since the bars' lengths are divided by this value.
-    double fullWidthValue = 1e-30;
     for (const std::size_t row : ranked) {
         // This adds the candidate to `names`, which thereby learns in which parts the candidates differ.
         names.numberOf(choicesOf(results().rows()[row], best.parameters.size()));
@@ -133,6 +139,8 @@ void RankingPlot::draw(const PlotChoice& choice) {
     // The list is cut only after the names are made. The best candidates agree on the choices that matter
     // most, so names made from them alone would leave those choices out.
     ranked.resize(std::min(count, mostRanked));
+    // The value whose bar fills the width. It starts above 0, since the bars' values are divided by it.
+    double fullWidthValue = 1e-30;
     for (const std::size_t row : std::span(ranked).first(std::min(count, mostScaled))) {
         fullWidthValue = std::max(fullWidthValue, choice.metric->valueOf(results().rows()[row]).value_or(0));
     }
@@ -144,10 +152,11 @@ void RankingPlot::draw(const PlotChoice& choice) {
         return linesOfName(qt(names.label(choices, alwaysShown)), fontMetrics(),
                            widthForName(row, *choice.metric));
     };
-    // A job file can have many parameters. If the best name takes several lines, the other names are
-    // shortened.
+    // A job file can have many parameters. If the best candidate's name takes several lines, the others name
+    // only what differs from it.
     const bool showsOnlyDifferences = best.isFromJobFile && linesOf(best, bestChoices).size() > 1;
     const auto ticker = QSharedPointer<QCPAxisTickerText>::create();
+    // Where each bar starts on the vertical axis, which runs downwards.
     std::vector<double> tops;
     tops.reserve(ranked.size());
     double top = 0;
@@ -171,9 +180,9 @@ void RankingPlot::draw(const PlotChoice& choice) {
         remarks += "\nThe leaders were timed again, so their times are surer.";
     }
     // About 60 pixels go to the margins, the empty legend and the note's first line.
-    const double barsThatFit = std::max(std::floor((height() - 60 - fontMetrics().size(0, remarks).height()) /
-                                                   (linesPerBar * fontMetrics().height())),
-                                        1.0);
+    const int heightForBars = height() - 60 - fontMetrics().size(/*flags=*/0, remarks).height();
+    const double barsThatFit =
+        std::max(std::floor(heightForBars / (linesPerBar * fontMetrics().height())), 1.0);
     const bool overflows = top > barsThatFit;
     QString note = qt(fmt::format("{} candidates for {} {} {} on ", count, best.caseName, nameOf(best.type),
                                   formatCount(best.size)));
@@ -185,7 +194,8 @@ void RankingPlot::draw(const PlotChoice& choice) {
     plot().xAxis->setRange(0, 1);
     plot().yAxis->setTicker(ticker);
     if (!isZoomed()) {
-        // End the view between two bars, so that no text is cut in half.
+        // End the view at the top of the last bar that starts within it, so that no text is cut in half,
+        // unless that would leave less than half of the view.
         const double lastTop = *std::prev(std::ranges::upper_bound(tops, barsThatFit));
         double end = barsThatFit;
         if (overflows && lastTop > barsThatFit / 2) {
@@ -207,7 +217,8 @@ QString RankingPlot::figureOf(const Result& row, const Metric& metric) {
 }
 
 int RankingPlot::widthForName(const Result& row, const Metric& metric) const {
-    return width() - fontMetrics().horizontalAdvance(figureOf(row, metric)) - 70;
+    constexpr int rankAndMargins = 70;
+    return width() - fontMetrics().horizontalAdvance(figureOf(row, metric)) - rankAndMargins;
 }
 
 void RankingPlot::drawCandidate(std::size_t rowIndex, const Metric& metric, double top, double fullWidthValue,
@@ -215,6 +226,7 @@ void RankingPlot::drawCandidate(std::size_t rowIndex, const Metric& metric, doub
     const Result& row = results().rows()[rowIndex];
     const auto value = metric.valueOf(row);
     const double middle = top + (barHeightFor(nameLines) / 2);
+    // The horizontal axis runs from 0 to 1. The 0.06 at the top and the bottom leaves a gap between bars.
     auto* bar = new QCPItemRect(&plot());
     bar->topLeft->setCoords(0, top + 0.06);
     bar->bottomRight->setCoords(std::min(value.value_or(0) / fullWidthValue, 1.0),

@@ -120,15 +120,16 @@ bool TimelinePlot::drawResult(const Result& row) {
         Qt::AlignmentFlag side = Qt::AlignLeft;
         double labelUs = span.startUs;
         if (span.durationUs > std::max(before, after)) {
-            ink = inkOn(colour);
+            ink = inkOn(colour); // on the bar, from its start
         } else if (before > after) {
-            side = Qt::AlignRight;
+            side = Qt::AlignRight; // ending at the bar's start
         } else {
-            labelUs = span.endUs();
+            labelUs = span.endUs(); // starting at the bar's end
         }
         addText(qt(formatTime(span.durationUs)), ink, Qt::AlignVCenter | side)
             ->position->setCoords(labelUs, line);
-        ticker->addTick(line, fontMetrics().elidedText(qt(span.name), Qt::ElideRight, 110));
+        constexpr int widestLabel = 110; // pixels
+        ticker->addTick(line, fontMetrics().elidedText(qt(span.name), Qt::ElideRight, widestLabel));
         ++line;
     }
     plot().yAxis->setTicker(ticker);
@@ -137,7 +138,8 @@ bool TimelinePlot::drawResult(const Result& row) {
     const double linesThatFit = std::max(std::floor((height() - 75) / (1.1 * fontMetrics().height())), 3.0);
     if (!isZoomed()) {
         // Show at least five lines' height if that fits, so that a few bars do not grow thick.
-        plot().yAxis->setRange(-0.6, std::clamp(line, std::min(5.0, linesThatFit), linesThatFit) - 0.4);
+        const double linesInView = std::clamp(line, std::min(5.0, linesThatFit), linesThatFit);
+        plot().yAxis->setRange(-0.6, linesInView - 0.4);
     }
     if (line > linesThatFit) {
         setNote("Drag for more.");
@@ -165,13 +167,16 @@ bool SampleOrderPlot::drawResult(const Result& row) {
     }
     QCPGraph* median = plot().addGraph();
     median->setPen(QPen(palette().text(), 1, Qt::DashLine));
-    median->addData({0, count + 1}, QVector<double>(2, row.medianUs.value_or(0)));
+    const double medianUs = row.medianUs.value_or(0);
+    median->addData({0, count + 1}, QVector<double>(2, medianUs)); // the x and the y of its two ends
     addToLegend(median, "median");
+    // Outliers get the same crosses that other plots give to failed jobs.
     QCPGraph* outliers = addFailureMarks(/*areRefusals=*/false);
     for (const std::size_t index : review.outliers) {
         outliers->addData(static_cast<double>(index + 1), samples[index]);
     }
     addToLegendIfUsed(outliers, "outlier");
+    // Drift is a change of the times from the early samples to the late ones.
     if (review.driftPercent) {
         QCPGraph* drift = plot().addGraph();
         drift->setPen(QPen(seriesColour(1, palette()), 2.5));
@@ -214,6 +219,7 @@ bool SampleHistogramPlot::drawResult(const Result& row) {
         ++counts[std::clamp<qsizetype>(bin, 0, bins - 1)];
     }
     const double highest = std::ranges::max(counts) * 1.1;
+    // Shade the confidence interval at the plot's full height. QCustomPlot fills the area below a graph.
     if (row.ciLowUs && row.ciHighUs) {
         QColor shade = seriesColour(1, palette());
         shade.setAlpha(90);

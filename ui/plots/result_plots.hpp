@@ -4,7 +4,7 @@
 
 namespace kernelscope {
 
-/// A plot of the selected result alone.
+/// A plot of the selected result alone. The subclasses here show its timeline and its samples.
 class ResultPlot : public PlotView {
 public:
     using PlotView::PlotView;

@@ -18,6 +18,7 @@ bool isPlottable(const std::optional<double>& value) {
     return value > 1e-20 && value < 1e20;
 }
 
+/// What counts as one kernel: the case, the variant, the source and the element type.
 using KernelKey = std::tuple<std::string, std::string, std::string, ElementType>;
 
 KernelKey kernelOf(const Result& row) {
@@ -27,6 +28,7 @@ KernelKey kernelOf(const Result& row) {
 /// Returns the fastest row at the largest size, for each kernel and device. The set is in row order, so that
 /// colours are assigned in the same order as on the Curves tab.
 std::set<std::size_t> pointsOf(const ShownRows& results, const PlotChoice& choice) {
+    // The best row so far, by kernel and device.
     std::map<std::pair<KernelKey, std::size_t>, std::size_t> points;
     for (const Series& series : results.series().series()) {
         const std::size_t rowIndex = series.rowBySize.rbegin()->second;
@@ -63,10 +65,13 @@ QString RooflinePlot::emptyHint() const {
     return "A roofline shows whether memory or arithmetic bounds a kernel.\nPress Measure limits, and run.";
 }
 
+// Draws the kernels' points, then a roof for each device, and last the labels, whose places depend on the
+// axes' ranges.
 void RooflinePlot::draw(const PlotChoice& choice) {
-    std::map<std::string, Roof> roofs;
+    std::map<std::string, Roof> roofs; // by the device's name
     std::map<KernelKey, std::size_t> styleIndices;
     std::vector<PointLabel> labels;
+    // The ranges that the axes must cover. The intensities start from a range that is always shown.
     QCPRange intensities(0.1, 30);
     std::optional<QCPRange> rates;
     for (const std::size_t rowIndex : pointsOf(results(), choice)) {
@@ -88,7 +93,8 @@ void RooflinePlot::draw(const PlotChoice& choice) {
             roofs[row.device].gbPerS = row.copyRate().value_or(0);
         }
     }
-    // A device's measured limits replace the roof that was taken from its rows' copy rate.
+    // A summary is what "Measure limits" found for a device. It replaces the roof that was taken from the
+    // copy rate in that device's rows.
     for (const auto& summary : results().summaries()) {
         if (const DeviceRates& measured = summary->rates; isPlottable(measured.copyGbPerS)) {
             Roof roof{.gbPerS = measured.copyGbPerS.value_or(0)};
@@ -103,6 +109,7 @@ void RooflinePlot::draw(const PlotChoice& choice) {
     for (const auto& [device, roof] : roofs) {
         drawRoof(device, roof, styleIndex);
         ++styleIndex;
+        // Keep both ends of the roof in view.
         widenRange(rates, roof.gbPerS * intensities.lower);
         widenRange(rates, roof.gflops.value_or(roof.gbPerS * intensities.upper));
         // Show the roof up to ten times the intensity at its ridge, where the slope meets the peak rate.
@@ -149,9 +156,12 @@ void RooflinePlot::labelPoints(std::vector<PointLabel> labels) {
         }
         return;
     }
+    // Where a value lies on a logarithmic axis, from 0 at its lower end to 1 at its upper.
     const auto fractionAlong = [](const QCPAxis* axis, double value) {
         return std::log(value / axis->range().lower) / std::log(axis->range().upper / axis->range().lower);
     };
+    // The labels go from the highest point down, and their column starts a little right of the rightmost
+    // point.
     std::ranges::sort(labels, std::greater(), [](const PointLabel& label) { return label.place.y(); });
     double columnLeft = 0;
     for (const PointLabel& label : labels) {
@@ -164,7 +174,8 @@ void RooflinePlot::labelPoints(std::vector<PointLabel> labels) {
         // Put the label level with its point, if that is below the previous label and leaves room for the
         // rest.
         const double wanted = std::max(top + labelHeight, 1 - fractionAlong(plot().yAxis, label.place.y()));
-        top = std::min(wanted, 0.92 - (real(labelsBelow) * labelHeight));
+        constexpr double columnBottom = 0.92; // The texts of labelRegions() lie below this.
+        top = std::min(wanted, columnBottom - (real(labelsBelow) * labelHeight));
         const QColor colour = label.point->scatterStyle().brush().color();
         QCPItemText* text =
             addText(label.text, palette().color(QPalette::Text), Qt::AlignLeft | Qt::AlignVCenter);
@@ -180,13 +191,13 @@ void RooflinePlot::labelPoints(std::vector<PointLabel> labels) {
 
 void RooflinePlot::labelRegions(const Roof& roof) {
     const QColor ink = toneColour(Tone::Neutral, palette());
-    const auto place = [&](const QString& name, double x, Qt::AlignmentFlag side) {
+    const auto writeAtBottom = [&](const QString& name, double x, Qt::AlignmentFlag side) {
         QCPItemText* text = addText(name, ink, side | Qt::AlignBottom);
         text->position->setTypeY(QCPItemPosition::ptAxisRectRatio);
         text->position->setCoords(x, 1);
     };
     if (!roof.gflops) {
-        place("bound by memory", plot().xAxis->range().upper, Qt::AlignRight);
+        writeAtBottom("bound by memory", plot().xAxis->range().upper, Qt::AlignRight);
         return;
     }
     const double ridge = *roof.gflops / roof.gbPerS;
@@ -195,8 +206,8 @@ void RooflinePlot::labelRegions(const Roof& roof) {
     border->start->setCoords(ridge, *roof.gflops);
     border->end->setTypeY(QCPItemPosition::ptAxisRectRatio);
     border->end->setCoords(ridge, 1);
-    place("← bound by memory", ridge, Qt::AlignRight);
-    place("by arithmetic →", ridge, Qt::AlignLeft);
+    writeAtBottom("← bound by memory", ridge, Qt::AlignRight);
+    writeAtBottom("by arithmetic →", ridge, Qt::AlignLeft);
 }
 
 void RooflinePlot::drawRoof(const std::string& device, const Roof& roof, std::size_t styleIndex) {
@@ -204,6 +215,7 @@ void RooflinePlot::drawRoof(const std::string& device, const Roof& roof, std::si
     line->setPen(QPen(palette().text(), 1.5 * lineScale(), dashesOf(styleIndex)));
     // Without a known peak, the ridge is put far outside the view, so that only the slope shows.
     const double ridge = roof.gflops.value_or(roof.gbPerS * 1e6) / roof.gbPerS;
+    // The roof is a line through three points: far to the left, the ridge, and far to the right.
     for (const double intensity : {1e-6, ridge, 1e7}) {
         line->addData(intensity, roof.gbPerS * std::min(intensity, ridge));
     }

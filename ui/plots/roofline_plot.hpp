@@ -5,7 +5,8 @@
 namespace kernelscope {
 
 /// Plots each kernel's arithmetic rate against its arithmetic intensity (operations per byte). The roof is
-/// the device's memory bandwidth and peak arithmetic rate.
+/// the highest rate that the device allows: a slope that its memory bandwidth sets, which turns flat at its
+/// peak arithmetic rate. The corner between the two is the ridge.
 class RooflinePlot : public PlotView {
 public:
     explicit RooflinePlot(const ShownRows& results);
@@ -14,7 +15,7 @@ private:
     struct Roof;
     struct PointLabel {
         QCPGraph* point;
-        QPointF place;
+        QPointF place; ///< The point's intensity and rate.
         QString text;
     };
 

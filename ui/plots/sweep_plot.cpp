@@ -37,8 +37,8 @@ std::optional<std::size_t> newestRowOf(const SweepGrid& grid) {
     return std::ranges::max(grid.cells, {}, &SweepGrid::Cell::row).row;
 }
 
-/// Finds the most recent sweep. It searches each device of the legend separately, because two files from the
-/// same device are two sweeps. deviceOf() tells them apart, since it gives each file devices of its own.
+/// Finds the most recent sweep among the rows. They are first grouped by deviceOf(), which gives a number of
+/// its own to each device of each run or results file, so that a sweep never mixes those.
 SweepGrid latestSweep(const ShownRows& results, std::span<const std::size_t> newestFirst,
                       std::span<const std::string> wantedAxes) {
     std::map<std::size_t, std::vector<std::size_t>> rowsByDevice;
@@ -90,12 +90,14 @@ void SweepPlot::draw(const PlotChoice& choice) {
     }
     markCells(*choice.metric);
 
-    const Result& sample = results().rows()[grid_.cells.front().row];
+    // The note names what all cells share. If more parameters were swept than there are axes, each cell shows
+    // the best row over the other parameters, and the note says so.
+    const Result& anyRow = results().rows()[grid_.cells.front().row];
     std::vector<std::string> notOnAxes = grid_.sweptNames;
     std::erase_if(notOnAxes,
                   [&](const std::string& name) { return std::ranges::count(axisNames, name) > 0; });
     std::string note =
-        fmt::format("{} {} {} on {}", sample.caseName, nameOf(sample.type), formatCount(sample.size),
+        fmt::format("{} {} {} on {}", anyRow.caseName, nameOf(anyRow.type), formatCount(anyRow.size),
                     deviceLabelOf(grid_.cells.front().row, width() / 2).toStdString());
     if (!notOnAxes.empty()) {
         note += fmt::format("; the best of any {}", fmt::join(notOnAxes, " and "));
@@ -106,6 +108,7 @@ void SweepPlot::draw(const PlotChoice& choice) {
 void SweepPlot::labelLevels(QCPAxis& axis, const SweepGrid::Axis& levels, int pixelsPerLabel) {
     const int length = axis.orientation() == Qt::Horizontal ? width() : height();
     const int axisPixels = std::max(length - sweepMargins, 1);
+    // Only every `stride`-th level gets a label.
     const std::size_t stride = 1 + (levels.levels.size() * static_cast<std::size_t>(pixelsPerLabel) /
                                     static_cast<std::size_t>(axisPixels));
     const auto ticker = QSharedPointer<QCPAxisTickerText>::create();
@@ -186,6 +189,7 @@ void SweepPlot::drawHeatMap(const Metric& metric) {
     for (const double end : {range->lower, range->upper}) {
         addBarToLegend(gradient.color(end, scale), QString("%1 %2").arg(qt(formatRounded(end)), metric.unit));
     }
+    // Write each value into its cell, if the cells have room for that.
     showsValues_ = real(columns) * fontMetrics().horizontalAdvance("0.00000") < width() - sweepMargins &&
                    real(lines) * fontMetrics().height() < height() - sweepMargins;
     if (!showsValues_) {
@@ -235,13 +239,14 @@ void SweepPlot::markCells(const Metric& metric) {
 
 void SweepPlot::markBest(const SweepGrid::Cell& cell, const Metric& metric) {
     const Result& row = results().rows()[cell.row];
-    const QPen ring(QColor(0xD55E00), 2.5);
+    const QPen ring(QColor(0xD55E00), 2.5); // vermilion, which the heat map's colours do not include
     QCPGraph* best = addMarks({QCPScatterStyle::ssCircle, ring, Qt::NoBrush, 12});
     addToLegend(best, row.tuning == TuningRole::Winner ? "winner" : "fastest");
     if (!isHeatMap()) {
         best->addData(real(cell.x), metric.valueOf(row).value_or(qQNaN()));
         return;
     }
+    // In a heat map the ring is an ellipse that nearly fills the cell, which is one unit wide and high.
     auto* outline = new QCPItemEllipse(&plot());
     outline->topLeft->setCoords(real(cell.x) - 0.46, real(cell.y) + 0.46);
     outline->bottomRight->setCoords(real(cell.x) + 0.46, real(cell.y) - 0.46);

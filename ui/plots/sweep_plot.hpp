@@ -33,6 +33,7 @@ private:
     void labelLevels(QCPAxis& axis, const SweepGrid::Axis& levels, int pixelsPerLabel);
     [[nodiscard]] bool isHeatMap() const { return grid_.axes.size() == 2; }
 
+    /// The sweep that is drawn. Each of its cells has a row, and a position among the levels of each axis.
     SweepGrid grid_;
     /// The heat map's cells are large enough to have their values written in them.
     bool showsValues_ = false;

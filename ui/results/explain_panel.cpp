@@ -11,9 +11,11 @@
 namespace kernelscope {
 namespace {
 
+/// The position of the Mismatch tab, which is offered only for a row with a wrong output.
 constexpr int mismatchPage = 0;
 
-/// Describes the drift and the outliers of the row's samples. Its other findings are in the result panel.
+/// Describes any outliers among the row's samples, and any drift of their times from early to late. The rest
+/// of what is known about the row is in its report, which another panel shows.
 QString remarksOn(const Result& row) {
     if (!row.timing) {
         return "";
@@ -38,7 +40,7 @@ QString factsOf(const Result& row, const Build& build) {
 } // namespace
 
 ExplainPanel::ExplainPanel(const ShownRows& results)
-    : results_(results), remarks_(remark({}, "sampleRemarks")) {
+    : results_(results), remarks_(remark(/*text=*/{}, /*name=*/"sampleRemarks")) {
     pages_->setObjectName("explainPages");
     pages_->setDocumentMode(true);
     addPlots("Mismatch", new MismatchValuesPlot(results), new MismatchPlacesPlot(results));

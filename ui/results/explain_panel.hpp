@@ -8,7 +8,8 @@
 
 namespace kernelscope {
 
-/// Where the selected result's time goes: its timeline, samples and kernel.
+/// Details of the selected result, in tabs: where its output is wrong (the Mismatch tab), its timeline, its
+/// samples, and its kernel's build, source and PTX, which is NVIDIA's assembly language.
 class ExplainPanel : public QWidget {
     Q_OBJECT
 

@@ -40,6 +40,7 @@ pre { background: #f3f4f6; padding: .6em; white-space: pre-wrap }
 </style></head><body><h1>KernelScope report</h1>
 )";
 
+/// A range of the results that are on show. `results.rows()` also holds those that are not.
 auto shownRowsOf(const ShownRows& results) {
     return results.indices() |
            std::views::transform([&](std::size_t row) -> const Result& { return results.rows()[row]; });
@@ -71,6 +72,7 @@ std::string comparisonSection(const Report& comparison) {
 /// What limits the row's speed, followed by each doubt about its measurement.
 std::string verdictOf(const Result& row) {
     std::vector<std::string> headlines;
+    // The first finding names the limit, and the doubts are those with the tone Caution.
     for (const Note& finding : findingsOf(row)) {
         if (headlines.empty() || finding.tone == Tone::Caution) {
             headlines.push_back(finding.headline);
@@ -120,8 +122,9 @@ std::string resultsSection(const ShownRows& results) {
 }
 
 std::string devicesSection(const ShownRows& results) {
-    // For each device, prefer its summary (the record of its measured limits), then a run's record, and last
-    // the few facts in a CSV row.
+    // The facts about each device, by its name, driver and machine. They come from the best source that there
+    // is: a summary, which records the device's measured limits, or else the record of a row's run. Rows from
+    // a CSV file have no such record, and give only the platform and the driver.
     std::map<std::tuple<std::string, std::string, std::string>, RunRecord> devices;
     for (const auto& summary : results.summaries()) {
         devices[{summary->device, summary->driver, summary->host}] = *summary;
@@ -140,7 +143,7 @@ std::string devicesSection(const ShownRows& results) {
     std::string html = htmlElement("h2", "Devices");
     for (const auto& [key, record] : devices) {
         const auto& [device, driver, host] = key;
-        Table table{.columns = {{""}, {""}}};
+        Table table{.columns = {{""}, {""}}}; // labels and values, without titles
         table.rows.push_back({{"Machine", host}});
         for (const RunRecord::Properties& properties : {record.properties, record.rateProperties()}) {
             for (const auto& [label, value] : properties) {
@@ -152,8 +155,8 @@ std::string devicesSection(const ShownRows& results) {
     return html;
 }
 
-/// Returns the command that produced a series. Rows from a CSV file have no stored command, so for them it is
-/// rebuilt from their fields.
+/// Returns the command that produced a series, which is the rows of one curve: the same settings at several
+/// sizes. Rows from a CSV file have no stored command, so for them it is rebuilt from their fields.
 std::string commandOf(const Series& series, const std::deque<Result>& rows) {
     const Result& row = rows[series.rowBySize.rbegin()->second];
     if (row.run && !row.run->command.empty()) {
@@ -168,25 +171,26 @@ std::string commandOf(const Series& series, const std::deque<Result>& rows) {
     return toCommandLine(options);
 }
 
+/// Lists each distinct command once: the stored ones first, and then those that commandOf() has to rebuild.
 std::string commandsSection(const ShownRows& results) {
     std::set<std::string> seen;
     std::string commands;
-    const auto add = [&](const std::string& command) {
+    const auto addIfNew = [&](const std::string& command) {
         if (seen.size() < mostRowsInHtml && !seen.contains(command)) {
             seen.insert(command);
             commands += command + '\n';
         }
     };
     for (const auto& summary : results.summaries()) {
-        add(summary->command);
+        addIfNew(summary->command);
     }
     for (const Result& row : shownRowsOf(results)) {
         if (row.run && !row.run->command.empty()) {
-            add(row.run->command);
+            addIfNew(row.run->command);
         }
     }
     for (const Series& series : results.series().series()) {
-        add(commandOf(series, results.rows()));
+        addIfNew(commandOf(series, results.rows()));
     }
     return htmlElement("h2", "To repeat it") + htmlElement("pre", commands);
 }

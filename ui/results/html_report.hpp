@@ -6,7 +6,7 @@
 namespace kernelscope {
 
 /// Returns a self-contained page: plots, comparison, table, devices, and the commands to repeat the runs.
-/// `comparison` is empty if nothing was compared.
+/// The plots take their metric, size and axes from `choice`. `comparison` is empty if nothing was compared.
 std::string formatHtmlReport(const ShownRows& results, const PlotChoice& choice, const Report& comparison);
 
 } // namespace kernelscope

@@ -32,6 +32,7 @@ PlotChoices::PlotChoices(const ShownRows& shown, bool prefersTime, QAction* surv
     }
     device_->setMaximumWidth(140); // the drop-down list still fits the names
 
+    // `activated` comes only from the user, so refilling the list does not count as picking a size.
     connect(size_, &QComboBox::activated, this, [this] { pickedSize_ = size_->currentData().toULongLong(); });
     for (const QComboBox* box : {device_, size_, case_, metric_}) {
         connect(box, &QComboBox::currentIndexChanged, this, &PlotChoices::changed);
@@ -85,6 +86,7 @@ void PlotChoices::refillDevices() {
 }
 
 void PlotChoices::refillSizes() {
+    // How many curves have a row at each size, the largest size first. A curve is one series of rows.
     std::map<std::uint64_t, std::size_t, std::greater<>> curvesBySize;
     for (const Series& series : shown_.series().series()) {
         for (const auto& [size, row] : series.rowBySize) {
@@ -121,8 +123,8 @@ void PlotChoices::pickSize(std::optional<std::uint64_t> size) {
 void PlotChoices::arrangeFor(PlotTab tab) {
     using enum PlotTab;
     const bool plotsOneDevice = tab == Ladder || tab == Sweep || tab == Ranking;
-    // Tabs past Explain are pages that PlotPanel::addPage() has added, and have no name in PlotTab.
-    // That leaves Curves, Bars, Ladder, Sweep, Ranking and Roofline.
+    // The tabs with choices are Curves, Bars, Ladder, Sweep, Ranking and Roofline. `tab` can also be a number
+    // past Explain, for an extra page that has no name in PlotTab, such as the picture of the dispatch.
     const bool hasChoices = tab > Empty && tab < Explain && tab != Tuning;
     setVisible(hasChoices);
     // The lists of cases and of devices start with an entry for all, so only a third entry makes a real
@@ -141,6 +143,7 @@ void PlotChoices::offerAxes(const std::vector<std::string>& swept, const std::ve
     for (std::size_t axis = 0; axis < axes_.size(); ++axis) {
         QComboBox& box = *axes_.at(axis);
         box.setVisible(swept.size() > 2);
+        // A list is not refilled while it is open.
         if (swept.size() > 2 && !box.view()->isVisible()) {
             box.clear();
             for (const std::string& name : swept) {

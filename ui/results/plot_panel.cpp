@@ -12,7 +12,7 @@ namespace kernelscope {
 
 PlotPanel::PlotPanel(const ShownRuns& runs, QWidget* empty, const Commands& commands)
     : shown_(runs.shown()), useful_(shown_),
-      choices_(new PlotChoices(shown_, runs.areEdits(), commands[Command::Survey])),
+      choices_(new PlotChoices(shown_, /*prefersTime=*/runs.areEdits(), commands[Command::Survey])),
       explain_(new ExplainPanel(shown_)), tuning_(new TuningPanel(runs, commands)) {
     auto* sweep = new SweepPlot(shown_);
     tabs_->setObjectName("plotTabs");
@@ -127,6 +127,8 @@ void PlotPanel::refreshTabs() {
             tabs_->setTabVisible(tab, !tabs_->isTabVisible(tab));
         }
     }
+    // Stay on the same tab if it is still there, unless the panel is following a run. Otherwise go to the
+    // wanted tab, or else to the best one.
     if (!isFollowing_ && tabs_->isTabVisible(before)) {
         tabs_->setCurrentIndex(before);
     } else if (wanted_ && useful_.has(*wanted_)) {
@@ -134,6 +136,7 @@ void PlotPanel::refreshTabs() {
     } else {
         moveTo(useful_.best());
     }
+    // Forget the selected row if it is no longer shown.
     if (std::ranges::count(shown_.indices(), row_) == 0) {
         row_.reset();
     }

@@ -13,7 +13,8 @@
 namespace kernelscope {
 
 /// The plots in tabs. A plot has a tab only while it has something to show, and the one that fits a new run
-/// comes to the front.
+/// comes to the front. A run's "answer" is its complete results. The "best" tab is the one that UsefulTabs
+/// finds most fitting for the shown rows, and a "wanted" tab is one that the caller asks for.
 class PlotPanel : public Panel {
     Q_OBJECT
 

@@ -5,8 +5,10 @@
 namespace kernelscope {
 
 UsefulTabs::UsefulTabs(const ShownRows& shown) {
-    // A ladder or a sweep needs rows that differ. So each series' row at its largest size is compared with
-    // the first such row for the same device, case, source and type.
+    // A series is the rows of one job's settings at several sizes, and its row at the largest size stands for
+    // it. A ladder needs series that differ in the variant, and a sweep needs series that differ in the
+    // dispatch or the parameters. So each is compared with the first series of the same device, case, source
+    // and type, whose row `firsts` keeps.
     std::map<std::tuple<std::size_t, std::string_view, std::string_view, ElementType>, const Result*> firsts;
     for (const Series& series : shown.series().series()) {
         const Result& row = shown.rows()[series.rowBySize.rbegin()->second];
@@ -15,10 +17,11 @@ UsefulTabs::UsefulTabs(const ShownRows& shown) {
         addIf(PlotTab::Bars, /*isUseful=*/true);
         addIf(PlotTab::Curves, series.rowBySize.size() > 1 && !row.isNonWinningSearchRow());
         addIf(PlotTab::Ranking, row.isOfSearch());
-        addIf(PlotTab::Tuning, isOfJobSearch(row));
+        addIf(PlotTab::Tuning, isOfJobSearch(row)); // only for the search of a job file
         // `automatic.variant` means that KernelScope chose the variant, and not the user.
         addIf(PlotTab::Ladder, !row.isFromJobFile && !row.isOfSearch() && row.variant != first.variant &&
                                    !row.automatic.variant);
+        // Once a sweep is found, the comparison is skipped for the remaining series.
         addIf(PlotTab::Sweep,
               !has(PlotTab::Sweep) && (row.givenDispatch() != first.givenDispatch() ||
                                        (row.isFromJobFile && row.parameters != first.parameters)));

@@ -73,7 +73,9 @@ void ResultsTable::refresh() {
     placeHostColumn();
 }
 
-// Moves the host column next to the status if the rows come from several machines.
+// The column "host" names the machine that ran the job. If the rows come from several machines, it moves to
+// position 1, next to the status. Otherwise it goes back to its usual place. A "section" is Qt's word for a
+// column's number in the model.
 void ResultsTable::placeHostColumn() {
     QHeaderView& header = *table_->horizontalHeader();
     for (int section = 0; section < model_->columnCount(); ++section) {
@@ -87,7 +89,7 @@ void ResultsTable::placeHostColumn() {
 // Columns only grow, so that they do not jump about during a run.
 void ResultsTable::widenColumns() {
     constexpr int mostSampledRows = 50;
-    constexpr int widest = 240;
+    constexpr int widest = 240; // pixels
     const int rows = model_->rowCount();
     const int first = fittedRows_;
     fittedRows_ = rows;
@@ -105,6 +107,7 @@ void ResultsTable::widenColumns() {
 }
 
 void ResultsTable::copy() const {
+    // The first line holds the columns' names. The same list of texts is then reused for each row.
     Row cells;
     for (int section = 0; section < model_->columnCount(); ++section) {
         cells.emplace_back(model_->columnAt(section).name);
@@ -136,7 +139,7 @@ void ResultsTable::select(std::optional<std::size_t> row) {
 }
 
 void ResultsTable::showSelection() {
-    int line = -1;
+    int line = -1; // An invalid line clears the selection.
     if (row_) {
         line = model_->lineOf(*row_).value_or(-1);
     }

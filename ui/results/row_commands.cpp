@@ -37,7 +37,9 @@ bool canBeKept(const Result& row) {
            row.givenDispatch() != DispatchSettings();
 }
 
-/// Whether there is source code to edit. `row.source` is empty for a built-in kernel.
+/// Whether there is source code to edit. For a built-in kernel, `row.source` is empty, and only a row with a
+/// dispatch qualifies, which rules out the host baseline. A user's source comes from the row's build, which
+/// rows from a CSV file lack.
 bool hasSource(const Result& row) {
     if (row.source.empty()) {
         return hasDispatch(row);
@@ -56,6 +58,7 @@ void offerForRow(Page& page, Command command, const std::function<const Result*(
 }
 
 void offerRowCommands(Page& page, const std::function<const Result*()>& selected) {
+    // Each call names the command, the test of whether it applies to a row, and what it does with that row.
     offerForRow(page, Command::EditSource, selected, hasSource,
                 [&page](const Result& row) { emit page.workspace().sourceWanted(row); });
     offerForRow(page, Command::SaveDispatch, selected, hasDispatch, [&page](const Result& row) {

@@ -11,6 +11,7 @@
 namespace kernelscope {
 namespace {
 
+/// A run's name, how it ended, and its change in time against the baseline.
 enum RunColumn : std::uint8_t { RunName, RunOutcome, RunChange, RunColumnCount };
 
 /// The status's symbol, followed by the time, or by the status in words if there is no time.
@@ -132,17 +133,19 @@ void RunList::applyItemEdit(const QTreeWidgetItem* item) {
 
 void RunList::fillItem(std::size_t run, QTreeWidgetItem& item) const {
     const MeasuredRun& measuredRun = runs_.results().runs()[run];
+    // The tally counts how the run's jobs ended. By default, the outcome gives their overall status with its
+    // count.
     const Status status = measuredRun.tally.overallStatus();
     QString outcome = statusSymbol(status) + ' ' + qt(countWords(measuredRun.tally.countOf(status), status));
     Tone tone = toneOf(status);
     const bool isBaseline = run == runs_.baseline();
     item.setIcon(RunName, isBaseline ? baseline_->icon() : QIcon());
     // A history of edits gives each run's time and its change. The list of all runs is too narrow for that,
-    // and there the flag alone marks the baseline.
+    // and there the flag icon alone marks the baseline.
     Note change{.tone = Tone::Neutral};
     std::optional<std::size_t> mainRow;
     if (runs_.areEdits()) {
-        // This is a search's winner, or else a failure, or else the fastest row.
+        // The row that stands for the run: a search's winner, or else a failure, or else the fastest row.
         mainRow = representativeRow(runs_.results().rows(), measuredRun.rows);
         if (isBaseline) {
             change.text = "baseline";
@@ -166,6 +169,8 @@ void RunList::fillItem(std::size_t run, QTreeWidgetItem& item) const {
     item.setForeground(RunChange, toneColour(change.tone.value_or(Tone::Neutral), palette()));
 }
 
+// Brings the items up to date, moves to the run that the page follows if that has changed, and enables the
+// actions that apply to the chosen run.
 void RunList::refresh() {
     const QScopedValueRollback refreshing(isRefreshing_, true);
     const std::vector<MeasuredRun>& runs = runs_.results().runs();

@@ -8,7 +8,8 @@
 
 namespace kernelscope {
 
-/// Lists a page's runs, each with a box that shows or hides it, and with buttons for the chosen one.
+/// Lists a page's runs, each with a box that shows or hides it, and with buttons for the chosen one. On
+/// the Kernel page the runs are successive edits of one kernel, and the list is then a "history of edits".
 class RunList : public Panel {
     Q_OBJECT
 

@@ -8,6 +8,7 @@
 namespace kernelscope {
 namespace {
 
+/// The position of the Sizes tab, which is offered only if several sizes were searched.
 constexpr int sizesPage = 2;
 
 /// Adds padding to cells. Cells that are sized to their text would otherwise touch each other.
@@ -80,6 +81,7 @@ TuningPanel::TuningPanel(const ShownRuns& runs, const Commands& commands)
                 {"Winner", "The fastest candidate at this size"},
                 {"Time", "The winner's time"},
                 {"Best overall", "How the best over all sizes does at this size"}});
+    // A winner's long list of parameters wraps, so the rows' heights must follow the columns' widths.
     winnersTable_->setWordWrap(true);
     winnersTable_->verticalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
     connect(winnersTable_->horizontalHeader(), &QHeaderView::sectionResized, winnersTable_,
@@ -151,7 +153,9 @@ void TuningPanel::refresh() {
     if (!row) {
         return;
     }
-    // Use all rows of the run and ignore the filter, since a search with some rows left out would mislead.
+    // Find the searches of the same job file and device, one for each size. `found.chosen` is the position of
+    // the one that holds `row`. This uses all rows of the run and ignores the user's filter, since a search
+    // with some rows left out would mislead.
     const ResultsModel& results = runs_.results();
     const auto found = SearchesInRows::around(results.rows()[*row], results.rows(),
                                               results.runs()[results.runOf(*row)].rows);

@@ -13,7 +13,8 @@
 namespace kernelscope {
 
 /// What a job file's search shows beside its ranking: how the best time fell, which parameters matter, and
-/// the winner for each size.
+/// the winner for each size. These are the pages Progress, Parameters and Sizes. A run that tunes several
+/// problem sizes has one search for each, and the first two pages show one search at a time.
 class TuningPanel : public QWidget {
     Q_OBJECT
 
@@ -51,9 +52,11 @@ private:
     QComboBox* size_ = new QComboBox;
     ProgressPlot* progress_;
     QWidget* buttons_;
+    /// A line for each parameter, with its effect on the time.
     QStandardItemModel effects_;
     QTableView* effectsTable_ = new CompactTable;
     TextLabel* effectsRemark_ = remark({}, "effectsRemark");
+    /// A line for each size, with its winner.
     QStandardItemModel winners_;
     QTableView* winnersTable_ = new CompactTable;
     TextLabel* overall_ = new TextLabel("bestOverall");

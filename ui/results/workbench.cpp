@@ -60,7 +60,8 @@ Workbench::Workbench(Page& page, SetupPanel& setup, ShownRuns::Scope scope, QWid
 }
 
 void Workbench::connectRunner() {
-    // In an unattended run nobody could answer the question, and the user named the job on the command line.
+    // The user is asked before a job file's Python code runs. In an unattended window nobody could answer,
+    // and the user has named the job on the command line, so the code may run.
     runner.setPythonQuestion(
         [this](const QString& path) { return workspace_.isUnattended || askToRunPython(page_, path); });
     connect(&runner, &RunController::started, this, [this](std::size_t run) {
@@ -76,6 +77,7 @@ void Workbench::connectRunner() {
     connect(&runner, &RunController::tuned, this, &Workbench::storeSearchOutcomes);
     connect(&runner, &RunController::checked, this,
             [this](const CheckReport& check) { emit described(reportOf(check)); });
+    // A survey is the command Measure limits. It adds a summary of the limits of each device to the results.
     connect(&runner, &RunController::surveyed, this, [this] {
         const ShownRows::Summaries summaries = workspace_.results.summaries();
         if (summaries.size() > surveyStart_) {
@@ -98,11 +100,12 @@ void Workbench::connectRunner() {
 }
 
 void Workbench::offerCommands() {
-    const auto selected = [this] { return selectedResult(); };
+    const auto selectedRowOrNull = [this] { return selectedResult(); };
     const auto hasRows = [this] { return !runs.shown().indices().empty(); };
-    offerRowCommands(page_, selected);
+    // Each offer gives a command, what it does on this page, and optionally a test of whether it is enabled.
+    offerRowCommands(page_, selectedRowOrNull);
     offerForRow(
-        page_, Command::Explain, selected, [](const Result&) { return true; },
+        page_, Command::Explain, selectedRowOrNull, [](const Result&) { return true; },
         [this](const Result&) { plots->showTab(PlotTab::Explain); });
     page_.offer(
         Command::Survey,
@@ -198,8 +201,8 @@ void Workbench::start(const MeasuredRun& run, const RunOptions& options, std::op
     select(std::nullopt);
     emit described(Report::saying(Tone::Neutral, "Running…", "Each output is checked before it is timed."));
     plots->awaitAnswer(wanted);
-    // These are the output files that the command line named.
-    auto outputs = std::exchange(workspace_.firstOutputs, {}); // These options are for the first run only.
+    // The output files that the command line named. Only the first run writes them, so they are taken away.
+    auto outputs = std::exchange(workspace_.firstOutputs, {});
     runner.run({run, options, workspace_.devices.ticked(), std::move(outputs)});
 }
 
@@ -207,7 +210,7 @@ void Workbench::tune(const MeasuredRun& run, const std::string& budget) {
     select(std::nullopt);
     emit described(Report::saying(Tone::Neutral, "Searching…", "The candidates are ranked as they arrive."));
     plots->awaitAnswer(PlotTab::Ranking);
-    runner.tune({run, setup_.options(), workspace_.devices.ticked(), {}}, budget);
+    runner.tune({run, setup_.options(), workspace_.devices.ticked(), /*outputs=*/{}}, budget);
 }
 
 void Workbench::check() {
@@ -216,6 +219,7 @@ void Workbench::check() {
 }
 
 void Workbench::refuse(const Diagnostic& error) {
+    // inFieldTerms() replaces the command-line flags in the message with the labels of their fields.
     emit refused(Report::saying(Tone::Bad, "That did not work", setup_.inFieldTerms(error).describe()),
                  error);
     emit workspace_.runFailed(error);
@@ -266,10 +270,11 @@ void Workbench::showRun(std::size_t run) {
 
 void Workbench::updateSelectionForRuns() {
     // Drop the selection if its row is gone, or if this page no longer lists its run. A row that is merely
-    // not shown stays selected here, since Compare can select such a row.
+    // not shown stays selected here, since the comparison of two runs can select such a row.
     if (row_ && (*row_ >= workspace_.results.rows().size() || !runs.lists(workspace_.results.runOf(*row_)))) {
         select(std::nullopt);
     }
+    // There is nothing more to do unless the shown rows or the baseline have changed since the last call.
     const auto baseline = runs.baseline();
     QString baselineTitle;
     if (baseline) {
@@ -281,6 +286,8 @@ void Workbench::updateSelectionForRuns() {
     followedRevision_ = runs.shown().revision();
     followedBaseline_ = baselineTitle;
 
+    // During a run, the selection is only dropped if its row is no longer shown. At other times, such a
+    // selection moves to the row that stands for the current run.
     const bool isShown = std::ranges::count(runs.shown().indices(), row_) > 0;
     if (runner.isRunning()) {
         if (row_ && !isShown) {
@@ -329,6 +336,7 @@ std::vector<Note> Workbench::notesOnSearch(std::size_t row) const {
         const Report search = reportOf(outcome);
         notes.insert(notes.end(), search.notes.begin(), search.notes.end());
         notes.push_back({.text = search.headline});
+        // For a best candidate that is not yet a winner, add the command that runs it.
         if (isBestOfSearch && !outcome.winner && result.isFromJobFile) {
             notes.push_back({"To run it:", toCommandLine(optionsOf(result))});
         }

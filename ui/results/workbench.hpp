@@ -13,6 +13,9 @@ namespace kernelscope {
 
 /// What the pages that measure have in common. It runs their setup, and keeps the plots, the table, the list
 /// of runs and the selected result in step. The page arranges these widgets, and fills its own report.
+///
+/// A `row` or a `run` is an index into the workspace's results. The current run is the one that the page
+/// follows, which is usually the latest. The baseline is the run that the others are compared with.
 class Workbench : public QObject {
     Q_OBJECT
 
@@ -83,8 +86,8 @@ private:
     Workspace& workspace_;
     SetupPanel& setup_;
     DispatchPicture* picture_ = new DispatchPicture;
-    std::optional<std::size_t> row_; ///< The selected row.
-    std::optional<std::size_t> lastRun_;
+    std::optional<std::size_t> row_;     ///< The selected row.
+    std::optional<std::size_t> lastRun_; ///< The run that this page started last.
     std::uint64_t followedRevision_ = 0; ///< The shown rows' revision when the selection was last updated.
     QString followedBaseline_;           ///< The baseline's title at that time.
     std::map<std::size_t, std::vector<TuningOutcome>> outcomes_;     ///< By run.

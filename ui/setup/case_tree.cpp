@@ -11,22 +11,23 @@
 namespace kernelscope {
 namespace {
 
-// Column 0 holds an item's name and check box. For a case, column 1 sums up its ticked variants.
+constexpr int caseNameColumn = 0;    ///< Holds an item's name and check box.
+constexpr int caseSummaryColumn = 1; ///< For a case, sums up its ticked variants.
 
 void addItem(QTreeWidgetItem& parent, const std::string& name, const std::string& description) {
     auto* item = new QTreeWidgetItem({qt(name)});
-    item->setCheckState(0, Qt::Unchecked);
-    item->setSizeHint(1, {0, parent.treeWidget()->fontMetrics().height() + 5});
-    item->setToolTip(0, plainToolTip(qt(description)));
-    item->setToolTip(1, item->toolTip(0));
+    item->setCheckState(caseNameColumn, Qt::Unchecked);
+    item->setSizeHint(caseSummaryColumn, {0, parent.treeWidget()->fontMetrics().height() + 5});
+    item->setToolTip(caseNameColumn, plainToolTip(qt(description)));
+    item->setToolTip(caseSummaryColumn, item->toolTip(caseNameColumn));
     parent.addChild(item);
 }
 
 std::vector<std::string> tickedChildren(const QTreeWidgetItem& parent) {
     std::vector<std::string> names;
     for (int index = 0; index < parent.childCount(); ++index) {
-        if (parent.child(index)->checkState(0) == Qt::Checked) {
-            names.push_back(parent.child(index)->text(0).toStdString());
+        if (parent.child(index)->checkState(caseNameColumn) == Qt::Checked) {
+            names.push_back(parent.child(index)->text(caseNameColumn).toStdString());
         }
     }
     return names;
@@ -34,8 +35,9 @@ std::vector<std::string> tickedChildren(const QTreeWidgetItem& parent) {
 
 void tickChildren(const QTreeWidgetItem& parent, const std::vector<std::string>& names) {
     for (int index = 0; index < parent.childCount(); ++index) {
-        const bool isNamed = std::ranges::count(names, parent.child(index)->text(0).toStdString()) > 0;
-        parent.child(index)->setCheckState(0, isNamed ? Qt::Checked : Qt::Unchecked);
+        const bool isNamed =
+            std::ranges::count(names, parent.child(index)->text(caseNameColumn).toStdString()) > 0;
+        parent.child(index)->setCheckState(caseNameColumn, isNamed ? Qt::Checked : Qt::Unchecked);
     }
 }
 
@@ -56,7 +58,7 @@ CaseTree::CaseTree() {
     setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
     setIndentation(14);
     setSelectionMode(NoSelection);
-    header()->setSectionResizeMode(0, QHeaderView::ResizeToContents);
+    header()->setSectionResizeMode(caseNameColumn, QHeaderView::ResizeToContents);
     for (const BuiltInCase* builtInCase : allCases()) {
         addItem(*invisibleRootItem(), builtInCase->name(), builtInCase->facts().description);
         QTreeWidgetItem& item = *topLevelItem(topLevelItemCount() - 1);
@@ -64,16 +66,18 @@ CaseTree::CaseTree() {
             addItem(item, variant.name, variant.description);
         }
         addItem(item, automaticVariant, "The fastest known, which also runs when nothing is ticked");
-        item.setText(1, "fastest variant");
+        item.setText(caseSummaryColumn, "fastest variant");
     }
+    // A variant's context menu offers a copy of it to edit. The cases and `auto` have no menu.
     setContextMenuPolicy(Qt::CustomContextMenu);
     connect(this, &QWidget::customContextMenuRequested, this, [this](QPoint position) {
         if (const QTreeWidgetItem* item = itemAt(position);
-            item != nullptr && item->parent() != nullptr && item->text(0) != automaticVariant) {
+            item != nullptr && item->parent() != nullptr && item->text(caseNameColumn) != automaticVariant) {
             QMenu menu;
             menu.addAction("Edit a copy");
             if (menu.exec(viewport()->mapToGlobal(position)) != nullptr) {
-                emit copyWanted((item->parent()->text(0) + ':' + item->text(0)).toStdString());
+                emit copyWanted(
+                    (item->parent()->text(caseNameColumn) + ':' + item->text(caseNameColumn)).toStdString());
             }
         }
     });
@@ -82,7 +86,7 @@ CaseTree::CaseTree() {
     }
     connect(this, &QTreeWidget::itemChanged, this, &CaseTree::handleChange);
     connect(this, &QTreeWidget::itemClicked, this, [](QTreeWidgetItem* item, int column) {
-        if (column == 1) {
+        if (column == caseSummaryColumn) {
             item->setExpanded(!item->isExpanded());
         }
     });
@@ -92,20 +96,21 @@ void CaseTree::handleChange(QTreeWidgetItem* item) {
     if (QTreeWidgetItem* parent = item->parent()) {
         const std::vector<std::string> variants = tickedChildren(*parent);
         if (variants.empty()) {
-            parent->setText(1, "fastest variant");
+            parent->setText(caseSummaryColumn, "fastest variant");
         } else if (areAllVariantsTicked(*parent)) {
-            parent->setText(1, "all");
+            parent->setText(caseSummaryColumn, "all");
         } else {
-            parent->setText(1, qt(fmt::to_string(fmt::join(variants, ", "))));
+            parent->setText(caseSummaryColumn, qt(fmt::to_string(fmt::join(variants, ", "))));
         }
-        if (item->checkState(0) == Qt::Checked) {
-            parent->setCheckState(0, Qt::Checked);
+        if (item->checkState(caseNameColumn) == Qt::Checked) {
+            parent->setCheckState(caseNameColumn, Qt::Checked);
         }
     }
     emit changed();
 }
 
 void CaseTree::load(const RunOptions& options) {
+    // Parse the two lists, and sort the variants by their case.
     const Sweep sweep = parseTypedOptions({.cases = options.cases, .variants = options.variants});
     const auto variants = variantsByCase(sweep.cases, sweep.variants);
     std::vector<std::string> cases;
@@ -132,6 +137,7 @@ void CaseTree::store(RunOptions& options) const {
             isEveryVariantTicked = false;
         }
         for (const std::string& variant : tickedChildren(item)) {
+            // With several cases, a variant is written as CASE:NAME.
             if (cases.size() == 1) {
                 variants.push_back(variant);
             } else {

@@ -53,15 +53,16 @@ DevicePanel::DevicePanel(Workspace& workspace, bool hasRoom)
 }
 
 void DevicePanel::addMachineMenu() {
-    const auto route = [this] { return devices_.routeAt(list_->currentIndex().row()); };
+    // A route says how to reach a machine: its launcher, and the worker's path there.
+    const auto currentRoute = [this] { return devices_.routeAt(list_->currentIndex().row()); };
     list_->addActions({localAction(*this, "reconnectMachine", "refresh", "Connect again…",
-                                   [this, route] { askForMachine(devices_, route(), this); }),
+                                   [this, currentRoute] { askForMachine(devices_, currentRoute(), this); }),
                        localAction(*this, "removeMachine", "close", "Remove machine",
-                                   [this, route] { devices_.removeMachine(route()); })});
+                                   [this, currentRoute] { devices_.removeMachine(currentRoute()); })});
     list_->setContextMenuPolicy(Qt::ActionsContextMenu);
-    const auto enableIfRemote = [this, route] {
+    const auto enableIfRemote = [this, currentRoute] {
         for (QAction* action : list_->actions()) {
-            action->setEnabled(!route().isLocal());
+            action->setEnabled(!currentRoute().isLocal());
         }
     };
     connect(list_, &QListView::pressed, this, enableIfRemote);
@@ -71,12 +72,14 @@ void DevicePanel::addMachineMenu() {
 }
 
 void DevicePanel::refresh() {
+    // Make the list as high as its rows, up to a limit beyond which it scrolls.
     const int mostRows = devices_.hasSeveralMachines() || hasRoom_ ? 7 : 4;
     const int rows = std::min(devices_.rowCount(), mostRows);
     list_->setVisible(rows > 0);
     const int rowHeight = std::max(list_->sizeHintForRow(rows - 1), 0) + (2 * list_->spacing());
     list_->setFixedHeight((rows * rowHeight) + space::tight);
 
+    // Below the list, describe the first ticked device, as in "GPU · 132 units · 79.2 GiB".
     const std::vector<DeviceInfo> ticked = devices_.ticked();
     QString summary;
     if (devices_.isListing()) {
@@ -86,11 +89,13 @@ void DevicePanel::refresh() {
     }
     summary_->showText(summary);
 
+    constexpr qsizetype longestInFull = 1500; // characters
+    constexpr qsizetype longestGist = 250;
     const QStringList problems = devices_.problems();
     if (hasRoom_ || problems.empty()) {
-        problem_->showText(problems.join("\n\n").left(1500));
+        problem_->showText(problems.join("\n\n").left(longestInFull));
     } else {
-        problem_->showText(gistOfProblem(problems.back()).left(250));
+        problem_->showText(gistOfProblem(problems.back()).left(longestGist));
     }
     problem_->setToolTip(plainToolTip(problems.join("\n\n")));
 }

@@ -146,8 +146,9 @@ DispatchEditor::DispatchEditor() : launch_(plainLabel("cudaLaunch")), verdicts_(
 }
 
 void DispatchEditor::addButtons() {
-    const auto button = [this](const QString& name, const QString& iconName, const QString& text,
-                               const std::function<void()>& work) {
+    // Makes a button that calls `work`, and emits failed() for any InputError from it.
+    const auto makeButton = [this](const QString& name, const QString& iconName, const QString& text,
+                                   const std::function<void()>& work) {
         return new ActionButton(localAction(*this, name, iconName, text, [this, work] {
             try {
                 work();
@@ -156,13 +157,13 @@ void DispatchEditor::addButtons() {
             }
         }));
     };
-    auto* opener = button("dispatchOpen", "folder_open", "Open…", [this] {
+    auto* opener = makeButton("dispatchOpen", "folder_open", "Open…", [this] {
         if (const QString path = QFileDialog::getOpenFileName(this, "Open dispatch", {}, fileFilter);
             !path.isEmpty()) {
             open(path);
         }
     });
-    auto* saver = button("dispatchSave", "save", "Save…", [this] {
+    auto* saver = makeButton("dispatchSave", "save", "Save…", [this] {
         // Throws for invalid text before the user is asked for a name.
         parseDispatchFile(text_->toPlainText().toStdString());
         if (const QString path =
@@ -181,14 +182,16 @@ bool DispatchEditor::isAutomatic() const {
 }
 
 void DispatchEditor::toggleAutomatic() {
+    // The editor gets either the entries that the previous call put aside, or empty ones.
     RunOptions fields;
     store(fields);
     const Entries current{fields, text_->toPlainText()};
     const bool isUndoing = beforeAutomatic_.has_value();
     const Entries wanted = beforeAutomatic_.value_or(Entries());
     beforeAutomatic_.reset();
+    // Setting the text runs copyTextToFields(), which renews `textError_`. The fields are then loaded as they
+    // were typed, with `isSyncing_` set so that they do not rewrite the text.
     text_->setPlainText(wanted.text);
-    // The text and the fields come back as they were typed, so neither may be rewritten from the other.
     const QScopedValueRollback syncing(isSyncing_, true);
     load(wanted.fields);
     if (!isUndoing) {
@@ -204,9 +207,10 @@ void DispatchEditor::setDevices(std::vector<DeviceInfo> devices) {
 
 void DispatchEditor::open(const QString& path) {
     const std::string text = readTextFile(path.toStdString(), maxDispatchFileBytes);
+    // A file that lacks the grid, the group or the wave is refused, but one with invalid values opens, so
+    // that they can be fixed here. parseDispatchDraft() accepts both kinds, and parseDispatchFile() throws
+    // for both, so that is called only for an incomplete file. inFile() adds the path to the error.
     inFile(path.toStdString(), [&] {
-        // A draft may lack lines or hold invalid values, and parseDispatchFile() throws for either. It is
-        // called only for an incomplete file, so that one with invalid values opens and can be fixed here.
         if (const DispatchSettings values = parseDispatchDraft(text).values;
             !values.grid || !values.group || !values.wave) {
             parseDispatchFile(text);
@@ -246,6 +250,8 @@ void DispatchEditor::copyTextToFields() {
     const std::string text = text_->toPlainText().toStdString();
     try {
         const DispatchDraft draft = parseDispatchDraft(text);
+        // A draft holds whichever lines of a dispatch file the text has. Text without any of them is an
+        // error.
         if (formatDispatchDraft(draft).empty() && !trimmed(text).empty()) {
             throw InputError("the text has no line for grid_size, group_size or wave_size");
         }
@@ -292,6 +298,7 @@ void DispatchEditor::refreshStatus() {
             verdictLine(Tone::Bad, "✕", qt(inFieldTerms(error.diagnostic()).describe()), palette()));
     }
     setRowVisible(verdicts_, !verdicts_->text().isEmpty());
+    // After Automatic has emptied the dispatch, the button offers Undo, until the user types a new dispatch.
     if (!isAutomatic()) {
         beforeAutomatic_.reset();
     }

@@ -51,6 +51,8 @@ void remember(const Route& latest) {
 MachineDialog::MachineDialog(const Route& suggestion, QWidget* parent) : QDialog(parent) {
     setWindowTitle("Add machine");
     setAttribute(Qt::WA_DeleteOnClose);
+    // The launcher is typed into a drop-down list of the recent ones. Each entry keeps its worker's path as
+    // its data, and choosing the entry fills that in.
     auto* recent = new QComboBox;
     recent->setEditable(true);
     recent->setCompleter(nullptr); // it would turn "ssh gpu1" into "ssh gpu10"
@@ -93,6 +95,8 @@ MachineDialog::MachineDialog(const Route& suggestion, QWidget* parent) : QDialog
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     connect(buttons, &QDialogButtonBox::accepted, this, [=, this] {
         try {
+            // routesOf() checks lists of launchers and paths, as the command line gives them. A route without
+            // a launcher is local, which means this machine.
             const Route route =
                 routesOf({launcher->text().toStdString()}, {workerPath->text().trimmed().toStdString()})
                     .front();

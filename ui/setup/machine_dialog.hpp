@@ -7,6 +7,7 @@
 namespace kernelscope {
 
 /// Asks for a launcher and a worker's path, and offers the recent ones. It does not connect by itself.
+/// The two together are a Route: the way to start a worker on a machine.
 class MachineDialog : public QDialog {
     Q_OBJECT
 

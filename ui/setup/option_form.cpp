@@ -37,7 +37,8 @@ bool OptionForm::usesFoldedFields() const {
                                [](const Field& field) { return !field.text().isEmpty(); });
 }
 
-// Every label is as wide as the longest, so that the fields of all sections line up.
+// Every label is as wide as "Group (block)", the longest in any form, so that the fields of all sections line
+// up.
 void OptionForm::addRow(const QString& label, QWidget* field) {
     auto* text = new QLabel(label);
     text->setMinimumWidth(fontMetrics().horizontalAdvance("Group (block)"));
@@ -46,6 +47,7 @@ void OptionForm::addRow(const QString& label, QWidget* field) {
 }
 
 OptionForm::Field OptionForm::fieldFor(const QString& label, Member member, QWidget& widget) {
+    // textOptions() is the table of command-line options, with the flag and the help for each member.
     const OptionSpec& spec = *std::ranges::find(textOptions(), member, &OptionSpec::member);
     widget.setObjectName(QString(spec.flag).mid(2)); // without "--"
     widget.setToolTip(spec.help);
@@ -72,7 +74,7 @@ QLineEdit* OptionForm::addText(const QString& label, Member member, const QStrin
         box->setCompleter(nullptr);
         box->setInsertPolicy(QComboBox::NoInsert);
         box->addItems(QStringList("auto") + suggestions);
-        box->setCurrentIndex(-1);
+        box->setCurrentIndex(-1); // The field starts empty.
         box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
         row = box;
     }
@@ -95,7 +97,7 @@ QLineEdit* OptionForm::addFile(const QString& label, Member member, const QStrin
                                const QString& filter) {
     auto* edit = new QLineEdit;
     edit->setClearButtonEnabled(true);
-    QAction* browse = localAction(*this, {}, "folder_open", "Choose a file", [=, this] {
+    QAction* browse = localAction(*this, /*name=*/{}, "folder_open", "Choose a file", [=, this] {
         if (const QString path =
                 QFileDialog::getOpenFileName(this, label, edit->text(), filter + ";;All files (*)");
             !path.isEmpty()) {

@@ -73,6 +73,8 @@ private:
     /// widget around it.
     void addLineEdit(Field field, QLineEdit* edit, QWidget* row, const QString& placeholder);
 
+    /// Gives `section` an empty form layout. A form has one section that is always shown, and may have a
+    /// folded one.
     static QFormLayout* startSection(QWidget& section);
 
     QFormLayout* form_ = nullptr;

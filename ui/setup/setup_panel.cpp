@@ -59,6 +59,8 @@ void SetupPanel::tickVariant(const std::string& caseAndVariant) {
 }
 
 void SetupPanel::followKernel() {
+    // The open kernel names a variant only if it is a copy of one. A job file has its own dispatch, so the
+    // dispatch editor is hidden for it.
     const bool isJob = kernel_->variant().empty();
     // The tree of cases is hidden for a copy, but its tick decides which parameters have fields.
     tickVariant(kernel_->variant());
@@ -68,12 +70,14 @@ void SetupPanel::followKernel() {
 
 void SetupPanel::loadDispatchOf(const Result& row) {
     tickVariant(row.caseName + ':' + row.variant);
+    // The comment is a field of the dispatch editor too, so carry over the one that is typed there.
     RunOptions launched = optionsOf(row);
     launched.comment = options().comment;
     dispatch_->load(launched);
 }
 
 Dispatch SetupPanel::firstDispatch() const {
+    // A sweep has a list of values for each option. Cut the lists to their first value, to get one dispatch.
     Sweep sweep = parseTypedOptions(options());
     const auto truncateToFirst = [](auto&... axes) {
         (axes.resize(std::min<std::size_t>(axes.size(), 1)), ...);
@@ -102,9 +106,8 @@ Dispatch SetupPanel::firstDispatch() const {
     } else {
         sweep.sizes = {sweep.sizes.back()};
     }
-    Dispatch launched =
-        planWorkload(expandSweep(sweep, std::span(&*device, 1)).front().jobs.at(0).builtIn(), *device)
-            .dispatch;
+    const auto jobsByDevice = expandSweep(sweep, std::span(&*device, 1));
+    Dispatch launched = planWorkload(jobsByDevice.front().jobs.at(0).builtIn(), *device).dispatch;
     // Unless the user set a wave size, draw the hardware's, since that decides which lanes are idle.
     if (sweep.waves.empty() && device->waveSize > 0) {
         launched.wave = device->waveSize;
@@ -134,7 +137,8 @@ RunOptions SetupPanel::options() const {
 
 std::optional<Diagnostic> SetupPanel::findStartError() {
     jobCount_ = 0;
-    // problem() is why the job form has given no job. It does not cover errors in a job file's text.
+    // On the Kernel page, a form can describe the job in place of a job file's text. problem() says why that
+    // form's entries do not make a job. It does not cover errors in a job file's text.
     if (kernel_ != nullptr && (!kernel_->isOpen() || kernel_->problem())) {
         return kernel_->problem().value_or(Diagnostic{"Open a kernel."});
     }

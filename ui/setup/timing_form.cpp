@@ -7,6 +7,7 @@ namespace kernelscope {
 TimingForm::TimingForm() {
     startFold("Timing");
     addChoice("Cache", &RunOptions::cache, {"cold", "warm"});
+    // The last argument is the placeholder, which says what applies while the field is empty.
     addText("Samples", &RunOptions::samples, "until steady");
     addText("Duration", &RunOptions::duration, "or these seconds");
     addText("Rounds", &RunOptions::rounds, "1; 10 to compare runs");

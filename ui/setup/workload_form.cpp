@@ -25,6 +25,8 @@ QStringList namesOf() {
 
 WorkloadForm::WorkloadForm() {
     form().addRow(cases_);
+    // Each field has a label, its option, and a placeholder that says what applies while it is empty.
+    // showFieldsThatApply() sets the placeholders of Sizes and Type.
     sizes_ =
         addText("Sizes", &RunOptions::sizes, "", {"2^10..2^20", "2^10..2^26", "2^20..2^28", "1e6", "16M"});
     startFold("Type and data");
@@ -54,6 +56,8 @@ void WorkloadForm::setSubject(Subject subject) {
 }
 
 QWidget* WorkloadForm::takeSizes() {
+    // The field lies inside its drop-down box, which is what the form holds. Taking out the box's row leaves
+    // its label and its two layout items to be deleted here.
     QWidget* box = sizes_->parentWidget();
     const QFormLayout::TakeRowResult row =
         static_cast<QFormLayout*>(box->parentWidget()->layout())->takeRow(box);

@@ -20,6 +20,7 @@ std::shared_ptr<const OpenedRecording> OpenedRecording::of(Recording recording) 
 std::size_t OpenedRecording::numberOfLaunch(std::size_t activity) const {
     const Activity& launch = recording.activities.at(activity);
     const auto& name = recording.kernelOf(launch).name;
+    // Count the launches of the same kernel that were called no later than this one, which includes itself.
     std::size_t number = 0;
     for (const Activity& each : recording.activities) {
         if (each.kind == ksr::Kind::Launch && each.call.start <= launch.call.start &&
@@ -50,7 +51,8 @@ QColor colourOf(TimeUse::Part part, const QPalette& palette) {
     if (part == TimeUse::Idle) {
         return lineColour(palette);
     }
-    constexpr std::array<std::size_t, 4> colourByPart{0, 2, 3, 1}; // kernels, transfers, builds, waiting
+    // Positions in the palette of seriesColour(), for kernels, transfers, builds and waiting.
+    constexpr std::array<std::size_t, 4> colourByPart{0, 2, 3, 1};
     return seriesColour(colourByPart.at(part), palette);
 }
 

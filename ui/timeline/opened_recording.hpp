@@ -12,9 +12,10 @@
 namespace kernelscope {
 
 /// A recording and its analyses. They take too long for the window's thread, so they are computed once, when
-/// the recording is opened.
+/// the recording is opened. An "activity" is one recorded call, with any work that it gave the device.
 struct OpenedRecording {
     Recording recording;
+    /// The timeline's rows, which sort the activities by thread and by queue.
     std::vector<Track> tracks;
     /// How the time of the whole recording was used.
     TimeUse whole;

@@ -60,13 +60,15 @@ public:
     TimelinePainter(QPainter& painter, const TimelineScene& scene, const QPalette& palette)
         : painter_(painter), scene_(scene), recording_(scene.opened->recording), palette_(palette) {}
 
+    // Paints the ruler, each visible track with its title, and on top of them the marked range and the
+    // selection.
     void paint() {
         paintRuler();
         const std::vector<Track>& tracks = scene_.opened->tracks;
         for (auto index = static_cast<std::size_t>(scene_.firstTrack);
              index < tracks.size() && scene_.rectOf(index).top() < scene_.area.bottom(); ++index) {
             const QRect place = scene_.rectOf(index);
-            painter_.setClipping(false);
+            painter_.setClipping(false); // The title lies to the left of the tracks' area.
             painter_.setPen(palette_.color(QPalette::Text));
             painter_.drawText(QRect(0, place.top(), place.left(), place.height()), Qt::AlignVCenter,
                               painter_.fontMetrics().elidedText(titleOf(tracks[index]), Qt::ElideRight,
@@ -100,7 +102,8 @@ private:
     /// `place`.
     [[nodiscard]] QRectF boxOf(const TimeSpan& span, const QRect& place) const {
         const auto clampedX = [&](std::int64_t time) {
-            return std::clamp(scene_.xOf(time), place.left() - 9.0, place.right() + 9.0);
+            constexpr double overhang = 9; // pixels, which keep the outline of a cut end out of view
+            return std::clamp(scene_.xOf(time), place.left() - overhang, place.right() + overhang);
         };
         return {clampedX(span.start), static_cast<double>(place.top()),
                 std::max(clampedX(span.end) - clampedX(span.start), 1.0),
@@ -110,6 +113,7 @@ private:
     // Far into a recording, the labels would differ only in their last digits. There the first label gives
     // the time in full, and the others count from it.
     void paintRuler() {
+        // Ticks must be at least as far apart as the longest label is wide.
         const double labelWidthNs = static_cast<double>(scene_.view.length()) *
                                     painter_.fontMetrics().horizontalAdvance("0.00000000 ms") /
                                     scene_.area.width();
@@ -230,6 +234,8 @@ std::optional<std::size_t> TimelineScene::activityAt(const QPoint& point) const 
         return std::nullopt;
     }
     const Track& track = opened->tracks[static_cast<std::size_t>(trackIndex)];
+    // Try the exact pixel first, and then a few pixels to either side. firstFrom() finds the first activity
+    // that ends at the left limit or later, which is a hit if it starts by the right limit.
     for (const int slackPixels : {0, 3}) {
         const std::size_t next = track.firstFrom(timeAt(point.x() - slackPixels));
         if (next < track.activities.size() &&

@@ -7,6 +7,8 @@
 namespace kernelscope {
 
 /// What a timeline shows, and where on the screen each time and track lies. Times are in nanoseconds.
+/// A track is one row: either a host thread with its calls, or a queue with the device's work. An activity is
+/// one recorded call, with any work that it gave the device, so it can appear on a track of each kind.
 struct TimelineScene {
     std::shared_ptr<const OpenedRecording> opened;
     TimeSpan view;                       ///< The span that fills the width.

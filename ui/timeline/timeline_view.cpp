@@ -25,9 +25,9 @@ TimelineView::TimelineView() {
     setFrameShape(NoFrame);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOn);
     connect(horizontalScrollBar(), &QScrollBar::actionTriggered, this, [this] {
-        moveBy(std::llround(horizontalScrollBar()->sliderPosition() / scrollSteps *
-                            static_cast<double>(wallNs())) -
-               scene_.view.start);
+        const double shareBeforeView = horizontalScrollBar()->sliderPosition() / scrollSteps;
+        const std::int64_t wantedStart = std::llround(shareBeforeView * static_cast<double>(wallNs()));
+        moveBy(wantedStart - scene_.view.start);
     });
     connect(verticalScrollBar(), &QScrollBar::valueChanged, this, &TimelineView::arrange);
     setRecording(std::make_shared<OpenedRecording>());
@@ -54,6 +54,7 @@ QSize TimelineView::minimumSizeHint() const {
 }
 
 void TimelineView::arrange() {
+    // The tracks' area lies right of their titles and below the ruler. The sizes follow the font's height.
     const int lineHeight = fontMetrics().height();
     scene_.trackHeight = 2 * lineHeight + space::normal;
     const int titleWidth = (scene_.isExhibit ? 4 : 11) * lineHeight;
@@ -67,6 +68,7 @@ void TimelineView::arrange() {
     verticalScrollBar()->setRange(0, std::max(tracks - tracksThatFit, 0));
     scene_.firstTrack = verticalScrollBar()->value();
 
+    // Converts nanoseconds to the scroll bar's steps.
     const auto steps = [this](std::int64_t time) {
         return static_cast<int>(static_cast<double>(time) / static_cast<double>(wallNs()) * scrollSteps);
     };
@@ -132,6 +134,7 @@ bool TimelineView::viewportEvent(QEvent* event) {
     if (event->type() == QEvent::Resize || event->type() == QEvent::FontChange) {
         arrange();
     } else if (const auto* help = dynamic_cast<QHelpEvent*>(event)) {
+        // Qt asks for a tooltip, which describes the activity under the pointer.
         QString text;
         if (const auto index = scene_.activityAt(help->pos())) {
             const Recording& recording = scene_.opened->recording;
@@ -180,10 +183,11 @@ void TimelineView::mouseMoveEvent(QMouseEvent* event) {
     const std::int64_t time = scene_.timeAt(event->pos().x());
     // Dragging with the left button marks a range, and with any other it moves the view.
     if (event->buttons() == Qt::LeftButton) {
-        const auto within = [this](std::int64_t each) {
+        const auto clampedToView = [this](std::int64_t each) {
             return std::clamp(each, scene_.view.start, scene_.view.end);
         };
-        scene_.range = TimeSpan{within(std::min(time, pressedTime_)), within(std::max(time, pressedTime_))};
+        scene_.range = TimeSpan{clampedToView(std::min(time, pressedTime_)),
+                                clampedToView(std::max(time, pressedTime_))};
         viewport()->update();
     } else {
         moveBy(pressedTime_ - time);

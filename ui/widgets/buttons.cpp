@@ -31,6 +31,7 @@ QColor paintFace(QPainter& painter, const QAbstractButton& button, bool isPrimar
     } else if (hasOutline || isPrimary) {
         fill(colours.color(QPalette::Active, QPalette::Base), lineColour(colours));
     }
+    // A translucent layer shows that the button is under the mouse, and a stronger one that it is pressed.
     const bool isPressed = button.isDown() || button.isChecked();
     if (button.isEnabled() && (button.underMouse() || isPressed)) {
         QColor overlay = isFilled ? ink : accentColour(colours);
@@ -40,7 +41,7 @@ QColor paintFace(QPainter& painter, const QAbstractButton& button, bool isPrimar
     return ink;
 }
 
-/// The sizes in which a primary tile differs from the others.
+/// The sizes in which a primary tile differs from the others. A half line is half the font's height.
 struct TileSizes {
     int heightInHalfLines;
     int iconInHalfLines;
@@ -107,7 +108,9 @@ QSize ActionButton::minimumSizeHint() const {
 
 void ActionButton::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
-    const QColor ink = paintFace(painter, *this, look_ == Look::Primary, look_ == Look::Outlined);
+    const QColor ink = paintFace(painter, *this, /*isPrimary=*/look_ == Look::Primary,
+                                 /*hasOutline=*/look_ == Look::Outlined);
+    // The icon is at the left with the text beside it, unless the look centres the icon.
     QRect iconRect(space::normal - 1, (height() - iconSide()) / 2, iconSide(), iconSide());
     QRect textRect = rect().adjusted(iconRect.right() + 1 + space::tight, 0, -space::tight, 0);
     Qt::AlignmentFlag alignment = Qt::AlignVCenter;
@@ -165,6 +168,7 @@ void Tile::paintEvent(QPaintEvent* /*event*/) {
     const int side = fontMetrics().height() * sizes.iconInHalfLines / 2;
     paintIcon(painter, {space::wide, (height() - side) / 2, side, side}, iconName_, iconColour);
 
+    // Right of the icon, the title stands above the description, and the two are centred vertically.
     const QRect textArea = rect().adjusted(side + space::wide + space::wide, 0, -space::normal, 0);
     const QFont titleFont = fontOf(sizes.title);
     const QFontMetrics titleMetrics(titleFont);

@@ -27,6 +27,7 @@ protected:
     void paintEvent(QPaintEvent* event) override;
 
 private:
+    /// The width and height of the icon, in pixels.
     [[nodiscard]] int iconSide() const;
     [[nodiscard]] QString caption() const;
 

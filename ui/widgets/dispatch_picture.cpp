@@ -97,6 +97,8 @@ QRectF DispatchPicture::drawCaption(QPainter& painter, const QRectF& area, const
     return area.adjusted(0, used.height() + 3, 0, -6);
 }
 
+// The grid's work-groups take the top of the widget, and a footer the last line. Between them is the chosen
+// work-group: its shape at the left if it has more than one dimension, and its waves.
 void DispatchPicture::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
     cells_.clear();
@@ -116,8 +118,10 @@ void DispatchPicture::paintEvent(QPaintEvent* /*event*/) {
     area.setTop(gridArea_.bottom());
     // Only a work-group of two or three dimensions has a shape that its waves do not show.
     if (dispatch.group.volume() != dispatch.group.x) {
-        drawGroupShape(painter, QRectF(area.topLeft(), QSizeF((area.width() * 0.42) - 12, area.height())));
-        area.setLeft(area.left() + (area.width() * 0.42));
+        const double shapeWidth = area.width() * 0.42;
+        constexpr double gapAfterShape = 12;
+        drawGroupShape(painter, QRectF(area.topLeft(), QSizeF(shapeWidth - gapAfterShape, area.height())));
+        area.setLeft(area.left() + shapeWidth);
     }
     drawWaves(painter, area);
     drawHover(painter, footer);
@@ -167,7 +171,7 @@ void DispatchPicture::drawGroups(QPainter& painter, const QRectF& area) {
     }
     const QRectF cellArea = drawCaption(painter, area, caption);
 
-    // A 1D grid wraps into rows. A 2D grid keeps its shape.
+    // Find how many work-groups fit on a page. A 1D grid wraps into rows, and a 2D grid keeps its shape.
     const bool isSingleRow = groups.y == 1;
     const double leastSide = 1.4 * fontMetrics().height();
     std::uint64_t columns = 0;
@@ -181,6 +185,8 @@ void DispatchPicture::drawGroups(QPainter& painter, const QRectF& area) {
         rows = cellsThatFit(cellArea.height(), leastSide, groups.y);
         pageSize_ = Extent{columns, rows};
     }
+    // Draw the page's cells. They fill the area, up to a largest size, and those past the grid's end are left
+    // out.
     const QSizeF size(std::min(cellArea.width() / real(columns), 4 * leastSide),
                       std::min(cellArea.height() / real(rows), 2 * leastSide));
     for (std::uint64_t index = 0; index < columns * rows; ++index) {
@@ -224,7 +230,8 @@ void DispatchPicture::drawLane(QPainter& painter, const QRectF& place, std::uint
         painter.fillRect(withGap(place), colour);
         drawIfItFits(painter, place, QString::number(lane), colour);
     }
-    cells_.push_back({place, {lane % group.x, lane / group.x % group.y, lane / group.x / group.y}, lane});
+    const Extent localId{lane % group.x, lane / group.x % group.y, lane / group.x / group.y};
+    cells_.push_back({place, localId, lane});
 }
 
 void DispatchPicture::drawGroupShape(QPainter& painter, const QRectF& area) {
@@ -240,9 +247,10 @@ void DispatchPicture::drawGroupShape(QPainter& painter, const QRectF& area) {
         {cellArea.width() / real(columns), cellArea.height() / real(rows), 2.2 * fontMetrics().height()});
     for (std::uint64_t y = 0; y < rows; ++y) {
         for (std::uint64_t x = 0; x < columns; ++x) {
+            const std::uint64_t linearId = x + (group.x * (y + (group.y * localZ_)));
             drawLane(painter,
                      {cellArea.left() + (real(x) * side), cellArea.top() + (real(y) * side), side, side},
-                     x + (group.x * (y + (group.y * localZ_))));
+                     linearId);
         }
     }
 }
@@ -251,7 +259,8 @@ void DispatchPicture::drawWaves(QPainter& painter, const QRectF& area) {
     const Dispatch dispatch = dispatch_.value_or(Dispatch());
     const std::uint64_t waves = divideRoundingUp(dispatch.group.volume(), dispatch.wave);
     const std::uint64_t idle = (waves * dispatch.wave) - dispatch.group.volume();
-    // The caption depends on this, so its height is not known yet, and is estimated in lines of text.
+    // Whether there are more waves than fit below the caption. The caption's text depends on the answer, so
+    // its height is estimated as 2.6 lines.
     const bool omitsWaves = real(waves) * smallestCell > area.height() - (2.6 * fontMetrics().height());
     QString caption = QString("Group %1 runs as %2 of %3")
                           .arg(idText(chosen_, dispatch.is3d()), qt(counted(waves, "wave")),

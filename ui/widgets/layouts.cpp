@@ -101,7 +101,8 @@ void Splitter::resetSizes() {
     int spare = orientation() == Qt::Horizontal ? width() : height();
     QList<int> wanted = defaults_;
     for (int index = 0; index < count(); ++index) {
-        // The default sizes suit text that is 12 pixels high. A third of each size scales with the text.
+        // The default sizes suit text that is 12 pixels high. A third of each size scales with the text,
+        // so the factor is 2/3 + 1/3 * pixelSize / 12.
         wanted[index] = wanted[index] * (24 + fontInfo().pixelSize()) / 36;
         if (!widget(index)->isHidden()) {
             spare -= wanted[index] + handleWidth();

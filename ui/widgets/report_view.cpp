@@ -11,6 +11,7 @@ namespace {
 /// If a report has more figures than this, each gets a line of its own, since they may be long numbers.
 constexpr std::size_t mostFiguresSideBySide = 2;
 
+/// Returns the note as a paragraph of HTML, in the colour of its tone. Its lead, or headline, is bold.
 QString paragraphOf(const Note& note, const QPalette& palette) {
     constexpr qsizetype longestText = 20'000;
     QColor colour = palette.color(QPalette::Text);
@@ -112,6 +113,8 @@ void ReportView::showFigures() {
         value->setWordWrap(false);
         caption->setWordWrap(false);
         value->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
+        // Many figures each get a row, with the caption first. A few each get a column, with the caption
+        // below.
         if (report_.figures.size() > mostFiguresSideBySide) {
             figures_->addWidget(caption, index, 0);
             figures_->addWidget(value, index, 1);
@@ -136,6 +139,7 @@ void ReportView::showNotes() {
 }
 
 void ReportView::setOutdated(const QString& reason) {
+    // Do nothing if this reason is on show already. A hidden label counts as an empty reason.
     QString shownReason;
     if (!outdated_->isHidden()) {
         shownReason = outdated_->text();

@@ -10,7 +10,8 @@
 namespace kernelscope {
 
 /// Shows a report in a narrow panel, with buttons for what to do next. It leaves out the report's tables,
-/// which the pages show in views that can be sorted and clicked.
+/// which the pages show in views that can be sorted and clicked. A report's "figures" are its main numbers,
+/// each with a caption, and its "change" says how the result differs from the baseline's.
 class ReportView : public Panel {
     Q_OBJECT
 

@@ -23,10 +23,13 @@ QString keyOf(const Splitter& splitter) {
 
 Appearance::Appearance(QMainWindow& window, Workspace& workspace, PageStack& pages)
     : window_(window), pages_(pages), present_(*workspace.commands[Command::Present]) {
+    // An offer says what a command does, and optionally when it is enabled. With a null page, it holds on
+    // every page.
     Commands& commands = workspace.commands;
     present_.setCheckable(true);
     connect(&present_, &QAction::toggled, this, &Appearance::setPresenting);
-    // The `toggled` signal does the work. This empty offer only enables the action.
+    // The `toggled` signal does the work. A command without an offer is disabled, so this one gets an empty
+    // one.
     commands.offer(/*page=*/nullptr, Command::Present, [] {});
     // Esc is also the key of Cancel. While there is a run to cancel, Esc only cancels it, and presenting goes
     // on.
@@ -100,11 +103,13 @@ void Appearance::save() {
 }
 
 void Appearance::scaleText(double scale) {
+    // chooseTextScale() stores the user's scale. applyTextScale() sets the fonts to that scale, multiplied by
+    // its argument.
     chooseTextScale(scale);
     if (present_.isChecked()) {
         applyTextScale(presentingScale(window_.screen()->size()));
     } else {
-        applyTextScale(1); // The argument is a factor on top of the chosen scale.
+        applyTextScale(1);
     }
 }
 

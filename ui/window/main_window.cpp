@@ -18,7 +18,7 @@ MainWindow::MainWindow(Startup startup) : startup_(std::move(startup)) {
     setWindowTitle("KernelScope[*]");
     setWindowIcon(applicationIcon());
     setAcceptDrops(true);
-    applyTextScale(1);
+    applyTextScale(1); // the text size that the user chose, with no further factor
     workspace_.isUnattended = startup_.isUnattended;
     workspace_.recentFiles.isEnabled = !startup_.isUnattended;
     workspace_.firstOutputs = startup_.outputs;
@@ -36,8 +36,10 @@ MainWindow::MainWindow(Startup startup) : startup_(std::move(startup)) {
     pages_->showPage(pageToStartOn());
     openStartupFiles();
     if (!startup_.isUnattended) {
-        // The journal saves rows as they are measured. Starting it offers those of a window that crashed.
+        // The journal is a file that gets each row as it is measured. Starting it also offers to restore the
+        // rows from the journal of a window that crashed.
         QMetaObject::invokeMethod(&document_, &ResultsDocument::startJournal, Qt::QueuedConnection);
+        // Likewise, this starts backing up the kernel, and is true if it has brought back an unsaved one.
         if (kernel_->document().startRecovery()) {
             status_->setText("The editor has the unsaved kernel from when KernelScope last ended");
             if (startup_.runsAtOnce) {
@@ -50,6 +52,8 @@ MainWindow::MainWindow(Startup startup) : startup_(std::move(startup)) {
     if (Page* asked = pages_->named(qt(startup_.page))) {
         pages_->showPage(asked);
     }
+    // List the devices of this machine and of those that the command line names. finishStartup() follows when
+    // all have answered.
     workspace_.devices.start(routesOf(startup_.options.launchers, startup_.options.workerPaths));
 }
 
@@ -127,6 +131,7 @@ void MainWindow::connectPages() {
     connect(&workspace_, &Workspace::exerciseWanted, this, [this, openInEditor](const std::string& name) {
         openInEditor([&] { kernel_->openExercise(name, timingOptions()); });
     });
+    // Results from a file go to the Benchmark page. During the start-up, the page has been chosen already.
     connect(&document_, &ResultsDocument::opened, this, [this](std::size_t run, const QString& path) {
         benchmark_->showFile(run);
         if (isStarted_ && !startup_.isUnattended) {
@@ -137,6 +142,7 @@ void MainWindow::connectPages() {
         }
     });
 
+    // Status messages, warnings and errors.
     connect(&workspace_, &Workspace::statusChanged, this, &MainWindow::showStatus);
     connect(&workspace_, &Workspace::measured, &document_, &ResultsDocument::noteMeasured);
     connect(&workspace_, &Workspace::warned, this, &MainWindow::warned);
@@ -149,23 +155,27 @@ void MainWindow::connectPages() {
     connect(&workspace_.devices, &DeviceModel::started, this, &MainWindow::finishStartup);
     connect(&workspace_.devices, &DeviceModel::added, this,
             [this](const QString& status) { showStatus(status); });
+    // MachineNews tells of waiting for a login or a cluster's queue, and of the end of that wait.
     for (const auto news : {&MachineNews::waiting, &MachineNews::arrived}) {
         connect(&MachineNews::instance(), news, this,
                 [this](const std::string& text) { status_->setText(qt(text)); });
     }
     connect(&MachineNews::instance(), &MachineNews::warned, &workspace_, &Workspace::warned);
 
-    const auto noteChange = [this] {
+    // Any change to the results or the kernel may enable other commands, or change the title's mark for
+    // unsaved work.
+    const auto updateCommandsAndTitle = [this] {
         workspace_.commands.update();
         setWindowModified(document_.hasUnsavedRows() || kernel_->document().isModified());
     };
-    connect(&workspace_.results, &ResultsModel::settled, this, noteChange);
-    connect(&workspace_, &Workspace::statusChanged, this, noteChange);
-    connect(&document_, &ResultsDocument::finished, this, noteChange);
-    connect(&kernel_->document(), &KernelDocument::changed, this, noteChange);
+    connect(&workspace_.results, &ResultsModel::settled, this, updateCommandsAndTitle);
+    connect(&workspace_, &Workspace::statusChanged, this, updateCommandsAndTitle);
+    connect(&document_, &ResultsDocument::finished, this, updateCommandsAndTitle);
+    connect(&kernel_->document(), &KernelDocument::changed, this, updateCommandsAndTitle);
 }
 
 void MainWindow::offerCommands() {
+    // Says what a command does on every page that does not handle it itself, and when it is enabled.
     const auto offer = [this](Command command, const std::function<void()>& perform,
                               const std::function<bool()>& isPossible = {}) {
         workspace_.commands.offer(/*page=*/nullptr, command, perform, isPossible);
@@ -181,7 +191,7 @@ void MainWindow::offerCommands() {
         [this] { return !results().isEmpty() && !workspace_.isMeasuring(); });
     offer(Command::Check, [this] { check(); }, [this] { return canCheck(); });
     offer(Command::Quit, [this] { close(); });
-    offer(Command::AddMachine, [this] { askForMachine(workspace_.devices, {}, this); });
+    offer(Command::AddMachine, [this] { askForMachine(workspace_.devices, /*suggestion=*/{}, this); });
     offer(Command::KeptTunings, [this] { (new TuningsDialog(this))->open(); });
     offer(
         Command::Cancel,
@@ -223,6 +233,7 @@ bool MainWindow::canCheck() const {
 }
 
 void MainWindow::finishStartup() {
+    // A route says how to reach one machine.
     const std::vector<Route> routes = routesOf(startup_.options.launchers, startup_.options.workerPaths);
     const DeviceList list = workspace_.devices.found(routes);
     bool hasDevices = true;
@@ -237,7 +248,7 @@ void MainWindow::finishStartup() {
         if (!list.hasOpencl()) {
             cause = list.problem();
         }
-        emit workspace_.devices.troubled(qt(cause));
+        emit workspace_.devices.troubled(qt(cause)); // tells the pages of the problem
         emit noDeviceMatched(cause);
     }
     isStarted_ = true;
@@ -279,7 +290,7 @@ void MainWindow::showStatus(const QString& status, int done, int total) {
         progress_->setRange(0, total);
         progress_->setValue(done);
     }
-    // A recorded program has no jobs to count.
+    // The Application page records a program, which has no jobs to count.
     progress_->setVisible(workspace_.isMeasuring() && !application_->usesDevices());
     workspace_.commands.update();
     // Test for idleness later, since the end of one piece of work may start the next.
@@ -330,9 +341,9 @@ void MainWindow::closeEvent(QCloseEvent* event) {
             return;
         }
     }
-    // Closing the kernel deletes the backup of its unsaved work, so neither that nor the journal is offered
-    // at the next start.
     appearance_->save();
+    // Closing the kernel deletes the backup of its unsaved work. With the journal of results deleted too, the
+    // next start has nothing to recover.
     if (kernel_->document().isOpen()) {
         kernel_->document().close();
     }

@@ -59,6 +59,7 @@ private:
     [[nodiscard]] Page* pageToStartOn() const;
     void addPages();
     void addStatusBar();
+    /// Connects the pages' requests and status messages, which come through the workspace, to the window.
     void connectPages();
     void offerCommands();
     void askAndSaveReport();
@@ -88,6 +89,7 @@ private:
 
     Startup startup_;
     Workspace workspace_;
+    /// Opens and exports the results. The Kernel page has a document of its own, for the open kernel.
     ResultsDocument document_{workspace_.results, *this};
     PageStack* pages_ = new PageStack(workspace_);
     BenchmarkPage* benchmark_ = nullptr;

@@ -8,6 +8,7 @@
 namespace kernelscope {
 namespace {
 
+/// The text of Help > Reading the results.
 constexpr auto guide =
     R"(<p><b>Curves.</b> Each point is one job: a kernel, timed many times at one input size.
 Small inputs cannot fill the device, so the curves rise with the size. The band around a curve is the 95%
@@ -53,7 +54,7 @@ void MainWindow::addMenus() {
                                          {CopyDefines, ExportHeader}});
 
     QMenu* kernel = fill(menuBar()->addMenu("&Kernel"), {{OpenKernel}});
-    kernel->addMenu(makeCopyMenu(workspace_, kernel));
+    kernel->addMenu(makeCopyMenu(workspace_, kernel)); // lists the built-in variants, to edit a copy of one
     kernel->addMenu(makeExamplesMenu(workspace_, kernel));
     fill(kernel, {{RunKernel, Check}, {SaveKernel, CloseKernel}});
     addLessonsMenu();
@@ -64,6 +65,7 @@ void MainWindow::addMenus() {
     appearance_->addThemeMenu(*view);
 
     fill(menuBar()->addMenu("&Help"), {{Guide, About}});
+    // Say what these two commands do, on every page. The other commands get their handlers elsewhere.
     commands.offer(/*page=*/nullptr, Guide,
                    [this] { QMessageBox::about(this, "Reading the results", guide); });
     commands.offer(/*page=*/nullptr, About, [this] { QMessageBox::about(this, "About KernelScope", about); });

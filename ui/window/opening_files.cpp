@@ -16,7 +16,8 @@
 namespace kernelscope {
 namespace {
 
-/// Judges by the start of the file's text, or by its name. Throws InputError if the file cannot be read.
+/// A dispatch file is a short text that gives a launch's grid, group and wave sizes. This judges by the start
+/// of the file's text, or by its name. Throws InputError if the file cannot be read.
 bool isDispatchFile(const std::string& path) {
     QFile file(qt(path));
     // There is no limit on the size, since only the start is read.
@@ -42,6 +43,8 @@ bool isRecording(const std::string& path) {
 
 } // namespace
 
+// Hands each of the command line's files to whatever opens its kind, and then shows the page that suits them.
+// A kernel is opened last, since it needs the options, to which a dispatch file or a data file adds.
 void MainWindow::openStartupFiles() {
     RunOptions& options = startup_.options;
     // Whether the command line asks for more than devices, in which case the Benchmark page is shown.
@@ -58,7 +61,6 @@ void MainWindow::openStartupFiles() {
             application_->open(qt(path));
             hasRecording = true;
         } else if (isResultsFile(path)) {
-            // `document_` stands for the results. The kernel has a document of its own.
             document_.open(qt(path));
         } else {
             takeDispatchOrData(path, options);
@@ -123,7 +125,7 @@ void MainWindow::openFile(const QString& path) {
     const QByteArray imageFormat = QImageReader::imageFormat(path);
     if (imageFormat == "png" || imageFormat == "jpeg") {
         pages_->showPage(lessons_);
-        lessons_->usePicture(path);
+        lessons_->usePicture(path); // Runs a lesson that processes a picture on this one.
     } else if (KernelDocument::opens(path)) {
         kernel_->open(path, timingOptions());
         pages_->showPage(kernel_);

@@ -13,17 +13,19 @@ PageStack::PageStack(Workspace& workspace)
       rail_(widgetOf(buttons_)) {
     setLayout(rowOf({rail_, {pages_, 1}}));
     setContentsMargins(space::normal, space::normal, space::normal, 0);
+    // A command that another page carries out brings that page to the front first.
     connect(&workspace.commands, &Commands::pageWanted, this, &PageStack::showPage);
 }
 
 void PageStack::addPage(Page* page) {
-    QAction* choice = localAction(*this, page->name() + "Page", page->iconName(), page->title(),
-                                  [this, page] { showPage(page); });
-    choice->setCheckable(true);
-    choice->setShortcut(QKeySequence(QString("Ctrl+%1").arg(pages_->count() + 1)));
-    choice->setToolTip(page->title() + " (" + choice->shortcut().toString() + ')');
-    pageActions_->addAction(choice);
-    buttons_->insertWidget(pages_->count(), new ActionButton(choice, ActionButton::Look::Rail));
+    QAction* showAction = localAction(*this, page->name() + "Page", page->iconName(), page->title(),
+                                      [this, page] { showPage(page); });
+    showAction->setCheckable(true);
+    showAction->setShortcut(QKeySequence(QString("Ctrl+%1").arg(pages_->count() + 1)));
+    showAction->setToolTip(page->title() + " (" + showAction->shortcut().toString() + ')');
+    pageActions_->addAction(showAction);
+    // The button goes after those of the earlier pages, and so above the gap and the Present button.
+    buttons_->insertWidget(pages_->count(), new ActionButton(showAction, ActionButton::Look::Rail));
     pages_->addWidget(page);
     workspace_.pages.push_back(page);
 }

@@ -33,7 +33,7 @@ void ResultsDocument::open(const QString& path) {
 
 // Files are read one at a time, so that the rows keep the order of the files.
 void ResultsDocument::openNext() {
-    const auto moveOn = [this](const QString& status) {
+    const auto finishAndOpenNext = [this](const QString& status) {
         waitingPaths_.removeFirst();
         if (!waitingPaths_.empty()) {
             openNext();
@@ -41,20 +41,22 @@ void ResultsDocument::openNext() {
         emit finished(status);
     };
     const QString path = waitingPaths_.front();
+    // The first function runs on another thread. This thread then calls the second with its result, or the
+    // third with its error.
     inBackground(
         this, [path] { return readResultsFile(path.toStdString()); },
-        [this, path, moveOn](ResultsFile file) {
+        [this, path, finishAndOpenNext](ResultsFile file) {
             const std::size_t count = file.rows.size();
             const QString name = QFileInfo(path).fileName();
             const std::size_t run = results_.addRun({.name = name, .isFile = true});
             results_.append(std::move(file), run);
-            results_.settle();
+            results_.settle(); // updates the views at once
             emit opened(run, path);
-            moveOn(QString("Opened %1 from %2").arg(qt(counted(count, "row"))).arg(name));
+            finishAndOpenNext(QString("Opened %1 from %2").arg(qt(counted(count, "row"))).arg(name));
         },
-        [this, moveOn](const Diagnostic& error) {
+        [this, finishAndOpenNext](const Diagnostic& error) {
             emit failed(error);
-            moveOn("The file was not opened");
+            finishAndOpenNext("The file was not opened");
         });
 }
 
@@ -77,6 +79,7 @@ void ResultsDocument::askAndExport(const QString& suggestedName, const std::func
     }
     const bool isJson = path.endsWith(".json", Qt::CaseInsensitive);
     ++exportsUnderWay_;
+    // Another thread writes a copy of the results, since a run may add rows meanwhile.
     inBackground(
         this,
         [path, isJson, copy = std::make_shared<const ResultsFile>(results_.copyOfAll())] {
@@ -87,8 +90,8 @@ void ResultsDocument::askAndExport(const QString& suggestedName, const std::func
             }
             return copy->rows.size();
         },
-        // `written` holds the runs' revision numbers from the start of the export. A run that gains rows
-        // meanwhile therefore still counts as unsaved.
+        // `written` names the unsaved runs at the start of the export, each with a number that changes when
+        // it gains rows. A run that gains rows meanwhile therefore still counts as unsaved.
         [this, path, isJson, whenWritten, written = results_.unexported()](std::size_t count) {
             --exportsUnderWay_;
             results_.markExported(written);
@@ -159,6 +162,7 @@ void ResultsDocument::discardJournal() {
 
 void ResultsDocument::startJournal() {
     journal_ = std::make_unique<Journal>(recoveryFolder("journals"));
+    // The journals of windows that crashed. The list is shared because the lambda below must be copyable.
     const auto leftBehind = std::make_shared<std::vector<std::unique_ptr<Journal>>>(
         Journal::leftBehind(recoveryFolder("journals")));
     if (leftBehind->empty()) {
@@ -192,7 +196,7 @@ void ResultsDocument::restore(Journal& leftBehind) {
     try {
         ResultsFile restored = leftBehind.read();
         const std::size_t count = restored.rows.size();
-        noteMeasured(restored);
+        noteMeasured(restored); // On a failure, this resets `journal_`.
         // Delete the old journal only if this window's own journal now holds the rows.
         if (journal_) {
             leftBehind.discard();

@@ -7,6 +7,8 @@ namespace kernelscope {
 
 std::span<const CommandSpec> commandSpecs() {
     using enum Command;
+    // Each entry has the command, its object name, its menu text, its icon, its keys and its tooltip. In the
+    // text, & marks the letter that chooses the entry in an open menu.
     static constexpr auto specs = std::to_array<CommandSpec>({
         {OpenResults, "open", "&Open results…", "folder_open", "Ctrl+O",
          "Open a CSV or JSON file of results"},

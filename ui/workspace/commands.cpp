@@ -12,7 +12,7 @@ Commands::Commands() {
         action->setObjectName(spec.name);
         QString toolTip = spec.help;
         if (toolTip.isEmpty()) {
-            toolTip = action->iconText();
+            toolTip = action->iconText(); // the text without its &
         }
         const QString keys = spec.keys;
         if (!keys.isEmpty()) {
@@ -71,6 +71,7 @@ void Commands::update() {
 void Commands::assignSaveKey() {
     QAction* withKey = actions_.at(Command::ExportCsv);
     QAction* withoutKey = actions_.at(Command::SaveKernel);
+    // Only the Kernel page offers this command.
     const bool isOnKernelPage = offerOfPage(Command::SaveKernel, currentPage_) != nullptr;
     if (isOnKernelPage && actions_.at(Command::SaveKernel)->isEnabled()) {
         std::swap(withKey, withoutKey);

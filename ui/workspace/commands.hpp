@@ -54,6 +54,7 @@ private:
     /// leadsToItsPage() takes the first offer that any page made. Null if none applies.
     [[nodiscard]] const Offer* offerOf(Command command) const;
     void perform(Command command);
+    /// Gives Ctrl+S to either Save, for the kernel, or Export CSV.
     void assignSaveKey();
 
     std::map<Command, QAction*> actions_;
