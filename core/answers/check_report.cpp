@@ -18,6 +18,8 @@ Note noteOnCheckedJob(const CheckReport::Run& run) {
     if (!isMeasured(row.status)) {
         return {.headline = job + ':', .text = nameOf(row.status) + ": " + row.message, .isVerbatim = true};
     }
+    // The simulator has counted each kind of operation that `countedOperations` names. Each count is shown
+    // per element, rounded to three decimals.
     std::vector<std::string> counts;
     for (std::size_t index = 0; index < run.counts.size(); ++index) {
         const double thousandths = std::round(1000 * real(run.counts.at(index)) / real(run.elements));
@@ -42,6 +44,8 @@ Report verdictOn(const CheckReport& check) {
     if (!check.faults.empty()) {
         return Report::saying(Tone::Bad, "The check found " + counted(check.faults.size(), "fault"));
     }
+    // There are no faults, so a check that is not clean had a job that did not run to its end, or none that
+    // ran.
     if (!check.isClean()) {
         return Report::saying(check.wasCancelled() ? Tone::Neutral : Tone::Bad, "The check did not finish");
     }
@@ -62,6 +66,8 @@ Report reportOf(const CheckReport& check) {
     for (const Fault& fault : check.faults) {
         report.notes.push_back(noteOnFault(fault));
     }
+    // The simulator is slow, so jobs are checked at lowered sizes. `loweredSizes` is set if a fault was found
+    // at such a size, and the job's own size was too large to confirm it at.
     if (!check.loweredSizes.empty()) {
         report.notes.push_back(
             {.text = fmt::format("This was found at {}. If the kernel is right only at some sizes, give one "

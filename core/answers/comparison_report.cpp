@@ -1,3 +1,7 @@
+// Words how a job's time has changed from an old row (`before`) to a new one (`after`). A Change holds that
+// as a percentage of the old time, positive for slower, with its confidence interval. It is paired if the two
+// were timed in turns. Its kind is the verdict, and Same means that it is within the threshold.
+
 #include "answers/comparison_report.hpp"
 
 #include "analysis/gate.hpp"
@@ -81,13 +85,13 @@ std::string factorAgainst(const Change& change, const std::string& baselineName)
                        change.speedUp() >= 1 ? "fast" : "slow", baselineName);
 }
 
-/// The interval of factor(), as "(1.28 to 1.32)".
+/// The confidence interval of how many times as fast, or as slow, the new one is, as "(1.28 to 1.32)".
 std::string factorIntervalOf(const Change& change) {
     const auto [lowPercent, highPercent] = change.percentInterval.value_or(Interval());
     Interval factors{1 + (lowPercent / 100), 1 + (highPercent / 100)};
     if (change.speedUp() >= 1) {
-        // These are ratios of times. For a speed-up, the factor is the inverse, which also swaps the two
-        // ends.
+        // `factors` has the new time over the old one. "Times as fast" is the inverse of that, which also
+        // swaps the two ends.
         factors = {1 / factors.high, 1 / factors.low};
     }
     return fmt::format("({} to {})", formatRounded(factors.low, 3), formatRounded(factors.high, 3));

@@ -23,7 +23,8 @@ Note noteOnLimits(const RunRecord& summary) {
         lines.push_back(fmt::format("{}: {}", label, value));
     }
     const DeviceRates& rates = summary.rates;
-    // Their ratio is the roofline's ridge, where arithmetic and memory take equally long.
+    // GFLOP/s divided by GB/s is the number of operations a byte at which arithmetic and memory take equally
+    // long. A kernel that does fewer is limited by memory.
     if (rates.gflops && rates.copyGbPerS) {
         lines.push_back(fmt::format("Below {} operations a byte, memory sets a kernel's speed.",
                                     formatRounded(*rates.gflops / *rates.copyGbPerS)));
@@ -65,6 +66,7 @@ Report reportOfOverview(const std::deque<Result>& rows, std::span<const std::siz
         rates.copyGbPerS = copyRateOfRun;
     }
     report.figures = figuresOf(rates);
+    // The notes say in words what the cases' times, over the sizes, show about the device.
     report.notes = overviewOf(rows, run, rates);
     return report;
 }

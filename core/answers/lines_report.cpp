@@ -1,3 +1,7 @@
+// Words what each line of a kernel's source costs. The costs come from one of two sources: the simulator,
+// which models cycles, or NVIDIA's hardware counters, which sample where the waves are and why they wait. The
+// counters can be read only under CUDA, so those launches have a CUDA time beside their OpenCL time.
+
 #include "answers/lines_report.hpp"
 
 #include "inspect/lines/line_findings.hpp"
@@ -52,7 +56,8 @@ std::string commonestStallOf(const LineCost& line) {
     return stalls.front().reason;
 }
 
-/// A row for each line, and below it a row for each of its accesses.
+/// A row for each line, and below it a row for each of its memory accesses. The columns are the line's share
+/// of the whole cost, the share of lanes that were active in it, and its instructions and barriers per wave.
 Table tableOfFile(const LineCosts& costs, const std::string& file) {
     const bool hasStalls = costs.source == CostSource::Hardware;
     Table table;
@@ -156,6 +161,7 @@ Note noteOnStalls(const LineCosts& costs) {
     return {.text = fmt::format("The waves wait for {}.", fmt::join(reasons, ", "))};
 }
 
+/// The findings, each after the share of the cost that mending it could save. The table has no titles.
 Report reportOfFlaws(const LineCosts& costs) {
     Table table{{{"", Table::Content::Numbers}, {""}}};
     for (const LineFinding& finding : findingsOf(costs)) {

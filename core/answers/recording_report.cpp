@@ -10,6 +10,7 @@
 namespace kernelscope {
 namespace {
 
+/// One caveat for each gap, which is a phrase that says why something is missing from the recording.
 std::vector<Caveat> caveatsOf(const Recording& recording) {
     std::vector<Caveat> caveats;
     for (const std::string& gap : recording.gaps) {
@@ -18,7 +19,8 @@ std::vector<Caveat> caveatsOf(const Recording& recording) {
     return caveats;
 }
 
-/// A bar for each part of the wall time.
+/// A row for each part of the wall time, such as kernels, transfers or idling. Its untitled columns are the
+/// part's name, its time, its percentage, and a bar of '#'.
 Table tableOfParts(const TimeUse& use) {
     constexpr double barWidth = 40;
     Table table{
@@ -33,6 +35,8 @@ Table tableOfParts(const TimeUse& use) {
     return table;
 }
 
+/// The table of the kernels, or that of the other operations. Each row sums up all launches of one kernel, or
+/// all calls of one kind.
 Table tableOfRows(std::span<const char* const> titles, const std::vector<TimeUse::Row>& rows,
                   const TimeUse& use) {
     Table table;
@@ -109,8 +113,8 @@ Report reportOfActivity(const Recording& recording, const Activity& activity, st
     if (activity.kind == ksr::Kind::Launch) {
         report.subject = fmt::format("Launch {}: {}", withThousands(launchNumber), report.subject);
     }
-    // `call` is the time inside the OpenCL function, and `work` the device's time. Only a command, which is a
-    // call that puts work into a queue, can have the latter.
+    // `activity.call` is the time inside the OpenCL function. `activity.work` is the device's time, which is
+    // known if `isTimed`. Only a command, which is a call that puts work into a queue, can have that.
     if (activity.isTimed) {
         const TimeSpan delay{activity.call.start, activity.work.start};
         report.figures.push_back({formatTime(activity.work.microseconds()), "on the device"});
@@ -131,9 +135,9 @@ Report reportOfActivity(const Recording& recording, const Activity& activity, st
         report.figures.push_back({formatTime(activity.call.microseconds()), "in the call"});
     }
     const auto& [process, threadId] = recording.threads[activity.thread];
-    std::string call =
-        fmt::format("Thread {} of {} made it {} after the start", threadId, recording.processes[process].name,
-                    formatTime(TimeSpan{0, activity.call.start}.microseconds()));
+    const TimeSpan sinceStart{0, activity.call.start};
+    std::string call = fmt::format("Thread {} of {} made it {} after the start", threadId,
+                                   recording.processes[process].name, formatTime(sinceStart.microseconds()));
     if (activity.blocks) {
         call += ", and waited for it";
     }

@@ -13,6 +13,7 @@
 namespace kernelscope {
 namespace {
 
+/// What ran, and where: "scan single-pass, 2^20 i32, on DEVICE". For a job file, the case is left out.
 std::string subjectOf(const Result& row) {
     std::string kernel = row.variant;
     if (!row.isFromJobFile) {
@@ -30,6 +31,7 @@ std::string ratioWithMark(double ratio, int digits, bool isUnsteady) {
     return formatRounded(ratio, digits);
 }
 
+/// The figures at the top of a report: the median time and, if the row has one, a rate.
 std::vector<Figure> timeAndRateOf(const Result& row) {
     std::vector<Figure> figures{{formatTime(row.medianUs.value_or(0)), "median"}};
     if (row.sampleCount) {
@@ -41,7 +43,8 @@ std::vector<Figure> timeAndRateOf(const Result& row) {
     } else if (row.gbPerS) {
         std::string caption = "throughput";
         if (row.percentOfCopy) {
-            caption = ratioWithMark(*row.percentOfCopy, 2, row.unsteady.percentOfCopy) + "% of a plain copy";
+            caption = ratioWithMark(*row.percentOfCopy, /*digits=*/2, row.unsteady.percentOfCopy) +
+                      "% of a plain copy";
         }
         figures.push_back({formatRounded(*row.gbPerS, 3) + " GB/s", caption});
     }
@@ -61,6 +64,7 @@ std::vector<Figure> wrongValueOf(const MismatchMap& map) {
         return {};
     }
     const double expected = map.expected.front();
+    // An element's mark says whether it is right, differs, or is "missing": the kernel never wrote it.
     if (map.marks.front() == MismatchMap::missing) {
         return {{outputValueText(expected), "Expected"}, {"nothing", "Got"}, {"–", "Off by"}};
     }
@@ -119,7 +123,7 @@ std::string gpuStateOf(const Result& row) {
 Note smallPrintOf(const Result& row) {
     std::vector<std::string> lines;
     if (isMeasured(row.status) && row.hostSpeedup && row.device != hostDeviceName) {
-        lines.push_back(ratioWithMark(*row.hostSpeedup, 3, row.unsteady.hostSpeedup) +
+        lines.push_back(ratioWithMark(*row.hostSpeedup, /*digits=*/3, row.unsteady.hostSpeedup) +
                         " times as fast as the host baseline");
     }
     if (isMeasured(row.status) && row.ciLowUs && row.ciHighUs) {
@@ -174,7 +178,7 @@ Table timelineTableOf(const Result& row) {
         return static_cast<std::size_t>(std::min(microseconds / totalUs, 1.0) * barWidth);
     };
     for (const auto& [kind, span] : timeline.entries) {
-        std::string bar(widthOf(span.startUs), ' ');
+        std::string bar(widthOf(span.startUs), ' '); // Spaces lead up to the entry's start.
         // The extra character keeps the shortest entry visible.
         bar.append(widthOf(span.durationUs) + 1, kind == Timeline::Kind::Gap ? '.' : '#');
         table.rows.push_back({{span.name, formatRounded(span.startUs), formatRounded(span.durationUs), bar}});

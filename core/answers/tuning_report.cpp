@@ -34,8 +34,8 @@ void addBestCandidate(Report& report, const std::string& label, const Result& ro
 
 /// A sentence that compares the winner with `untuned`, the row of what would run without tuning.
 std::string gainOfTuning(const Result& winner, const Result& untuned) {
-    // An edited copy is compared with its own default shape, and not with the variant that auto would run.
-    // A row's `source` is empty for an unchanged built-in kernel.
+    // If the user has edited a copy of a built-in kernel, `untuned` is that copy with its default dispatch,
+    // and not the variant that auto would run. A row's `source` is empty for an unchanged built-in kernel.
     const bool isEdited = !untuned.source.empty();
     if (untuned.tuning == TuningRole::Winner && isEdited) {
         return "The winner is what this source runs with anyway.";
@@ -52,10 +52,12 @@ std::string gainOfTuning(const Result& winner, const Result& untuned) {
 /// A sentence on how the best time fell during the search. It leaves out improvements of under 2%, which are
 /// mostly noise, but always names the last one.
 std::string improvementsText(const std::vector<Insight::Improvement>& improvements) {
+    constexpr double shownBelowFactor = 0.98;
     std::vector<std::string> steps;
     double shownUs = std::numeric_limits<double>::infinity();
     for (const Insight::Improvement& step : improvements) {
-        if (step.microseconds < 0.98 * shownUs || &step == &improvements.back()) {
+        const bool isLast = &step == &improvements.back();
+        if (step.microseconds < shownBelowFactor * shownUs || isLast) {
             steps.push_back(fmt::format("{} after {}", formatTime(step.microseconds), step.tried));
             shownUs = step.microseconds;
         }
@@ -81,6 +83,7 @@ Report reportOf(const TuningOutcome& outcome) {
         report.notes.push_back(
             {.headline = "Tied with it:", .text = settingsAndTimeOf(row), .isVerbatim = true});
     }
+    // `edges` names the parameters whose winning value is the first or the last that the job file lists.
     if (!outcome.edges.empty()) {
         report.notes.push_back(
             {.text = fmt::format("It is at the end of the list for {}, so values beyond may be faster.",

@@ -98,6 +98,7 @@ bool namesVariant(const std::string& name) {
 } // namespace
 
 RunOptions optionsOfSide(RunOptions options, const std::string& name) {
+    // The name is a job file, a built-in variant, a results file (by mistake), or else a kernel's source.
     if (hasJobEnding(name)) {
         if (!options.jobFile.empty()) {
             throw InputError("{} is for two sources, and {} is a job file itself", Option{"--job"}, name);
@@ -134,6 +135,7 @@ std::vector<JobPair> pairJobs(std::vector<Job> before, std::vector<Job> after) {
         pairs.push_back({.after = sideOf(std::move(job))});
     }
     std::vector<bool> isPaired(before.size());
+    // First pair the jobs whose settings are equal. For those left over, the same problem is enough.
     pairByKey(pairs, before, isPaired, [&](const Job& job) { return settingsKeyOf(job, names); });
     pairByKey(pairs, before, isPaired, [&](const Job& job) { return problemKeyOf(job, names); });
     if (std::ranges::count(isPaired, true) == 0) {
@@ -142,6 +144,7 @@ std::vector<JobPair> pairJobs(std::vector<Job> before, std::vector<Job> after) {
             "the first only one set of parameters, or the same as the second",
             firstJobs);
     }
+    // The jobs that only `before` has come last, each in a pair without an `after`.
     for (std::size_t index = 0; index < before.size(); ++index) {
         if (!isPaired[index]) {
             pairs.push_back({.before = sideOf(std::move(before[index]))});
@@ -151,6 +154,7 @@ std::vector<JobPair> pairJobs(std::vector<Job> before, std::vector<Job> after) {
 }
 
 std::optional<Job> jobBehind(const Result& row, const RunOptions& origin, const DeviceInfo& device) {
+    // optionsToRepeat() leaves out the editor's unsaved texts and the timeout, so they are added here.
     RunOptions options = optionsToRepeat(row, origin);
     options.sourceText = origin.sourceText;
     options.jobText = origin.jobText;

@@ -5,7 +5,8 @@
 namespace kernelscope {
 namespace {
 
-/// Rounds are few, and each is a median already, so only one in ten is left out at each end.
+/// An estimate over rounds is a geometric mean that leaves out this share of the highest values, and of the
+/// lowest. The share is small, since rounds are few and each is a median already.
 constexpr double trimmedShareOfRounds = 0.1;
 
 /// The trimmed estimate of one figure over the rounds. `figure` is a member of Result, such as `medianUs`.
@@ -30,7 +31,8 @@ bool holdsForMost(std::span<const Result> rounds, const auto& condition) {
 /// Sets what `row` reports about disturbances. One that affects only a few rounds hardly moves the result, so
 /// the row reports what most rounds saw. The exception is throttling, which is reported if any round saw it.
 void poolDisturbances(std::span<const Result> rounds, Result& row) {
-    // This is a flag, not a percentage: the copy rate changed too much while the samples were taken.
+    // `unsteady.percentOfCopy` is a flag. It says that the device's copy rate changed so much during the
+    // samples that the row's percentage of that rate is unreliable.
     row.unsteady.percentOfCopy =
         holdsForMost(rounds, [](const Result& round) { return round.unsteady.percentOfCopy; });
     const bool hadOtherProcesses =
@@ -39,6 +41,8 @@ void poolDisturbances(std::span<const Result> rounds, Result& row) {
         if (row.throttling.empty()) {
             row.throttling = round.throttling;
         }
+        // If most rounds shared the GPU, report the highest count of other processes, and otherwise the
+        // lowest.
         if (hadOtherProcesses) {
             row.otherProcesses = std::max(row.otherProcesses, round.otherProcesses);
         } else {
@@ -63,7 +67,8 @@ Result withAllSamples(std::span<const Result> rounds) {
     std::ranges::sort(byTime, {}, &Result::medianUs);
     Result row = byTime[byTime.size() / 2];
     timing.launches = row.timing->launches;
-    // A row stores its copy rate only as a percentage of it, which must follow the new throughput.
+    // A row does not store the device's copy rate, but only its own throughput as a percentage of that rate.
+    // The new samples change the throughput, so the rate is worked out first and set again afterwards.
     const auto copyRate = row.copyRate();
     row.setTiming(std::move(timing), row.bytes);
     row.setCopyRate(copyRate);

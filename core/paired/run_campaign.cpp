@@ -62,6 +62,8 @@ std::optional<Campaign::Assignment> RunCampaign::next(const Route& machine) {
     }
     job.method.readsCopyRate = job.purpose == Purpose::Measure;
     job.method.readsGpuState = job.purpose == Purpose::Measure;
+    // While the current job has paired runs waiting, it is handed out again, with the next of their
+    // baselines.
     if (!work.pairedRuns.empty()) {
         Baseline baseline = work.pairedRuns.front().baseline;
         // The two sides swap places in each round, so that the placement of buffers favours neither.
@@ -81,6 +83,8 @@ std::optional<Campaign::Assignment> RunCampaign::next(const Route& machine) {
 
 std::size_t RunCampaign::remainingJobs(const Route& machine) const {
     const MachineWork& work = work_.at(machine);
+    // All jobs of this round and the later ones, less those that this round has done or begun. Paired runs do
+    // not count as jobs.
     std::size_t remaining = ((rounds_ - work.round) * work.jobs.size()) - work.position;
     if (work.hasBegunJob) {
         --remaining;
@@ -123,6 +127,7 @@ void RunCampaign::planPairedRuns(MachineWork& work, JobState& state, const Resul
             work.ladderSteps.clear();
         }
     }
+    // A variant is compared with the one before it that was given the same dispatch.
     const std::string dispatch = formatDispatch(workload.dispatch);
     if (const auto previous = work.ladderSteps.find(dispatch); previous != work.ladderSteps.end()) {
         queuePairedRun(work, state.overPreviousVariant, previous->second, /*isOnHost=*/false);
@@ -157,6 +162,7 @@ std::vector<Result> RunCampaign::digest(const Route& machine, Result row) {
 std::vector<Result> RunCampaign::advance(MachineWork& work) {
     std::vector<Result> rows;
     work.hasBegunJob = false;
+    // Each pass leaves one job behind: first the one that has just ended, and then any that are skipped.
     while (true) {
         if (work.round + 1 == rounds_) {
             rows.push_back(takeRow(work.jobs[work.position]));
@@ -208,6 +214,7 @@ Gain RunCampaign::gainOf(const SpeedUp& speedUp, Result& row) {
 }
 
 Result RunCampaign::takeRow(JobState& state) {
+    // This leaves `state` with only its device and its job.
     const JobState taken = std::exchange(state, {state.device, state.job});
     Result row = overRounds(taken.rounds);
     if (!(row.medianUs > 0)) {

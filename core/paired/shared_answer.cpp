@@ -36,6 +36,7 @@ bool areCounterparts(const UserWorkload& one, std::size_t first, const UserWorkl
     if (const auto& values = one.arrays[first].values) {
         return haveSameBytes(values->view(), other.arrays[second].values->view());
     }
+    // Otherwise the values are generated, and both must be of the same kind and in the same range.
     const Filling leftFilling = left.filling.value_or(Filling());
     const Filling rightFilling = right.filling.value_or(Filling());
     return leftFilling.kind == rightFilling.kind && leftFilling.range == rightFilling.range;
@@ -53,6 +54,7 @@ std::optional<std::map<std::size_t, std::size_t>> counterpartsIn(const UserWorkl
     if (own.size() != theirs.size()) {
         return std::nullopt;
     }
+    // If both have the same names, sorting by name puts the counterparts at the same rank.
     if (std::ranges::is_permutation(own, theirs, {}, ownName, theirName)) {
         std::ranges::sort(own, {}, ownName);
         std::ranges::sort(theirs, {}, theirName);
@@ -97,7 +99,8 @@ UserProgram programWithAnswerOf(UserProgram program, const UserProgram& source) 
     program.referenceSource.reset();
     // Each side may be off by its own tolerance, so the two add up.
     if (const auto& theirs = source.tolerance) {
-        // Setting a tolerance would switch off the usual relative one, which the program relied on so far.
+        // A program without a tolerance gets the usual relative one for its element type. It is about to get
+        // a tolerance with only an absolute part, and the flag keeps the usual relative one in force.
         if (!program.tolerance && theirs->relative == 0) {
             program.usesUsualRelativeTolerance = true;
         }
@@ -121,6 +124,8 @@ std::optional<UserWorkload> withAnswerOf(UserWorkload workload, const UserWorklo
     // position means the same buffer in both, and then its own working memory.
     UserWorkload rearranged = source;
     rearranged.buffers = workload.buffers;
+    // Each buffer of `source` is working memory, which has no counterpart and is appended; or it starts with
+    // data; or it is an output that starts without.
     for (std::size_t index = 0; index < source.buffers.size(); ++index) {
         const UserBuffer& theirs = source.buffers[index];
         if (!positions->contains(index)) {
@@ -145,6 +150,8 @@ std::optional<UserWorkload> withAnswerOf(UserWorkload workload, const UserWorklo
     rearranged.reference.reset();
     rearranged.answerSource.reset();
 
+    // Finally `workload` loses its own answers, and gets `rearranged` in their place. The further inputs that
+    // validation uses are chosen again, since they depend on the answer and on the influences.
     workload.program = std::make_shared<UserProgram>(programWithAnswerOf(*workload.program, *source.program));
     workload.reference.reset();
     for (BufferArrays& arrays : workload.arrays) {

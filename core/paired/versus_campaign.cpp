@@ -7,11 +7,12 @@
 namespace kernelscope {
 namespace {
 
-/// A paired run may take the time limit divided by this. With shorter paired runs, starting their workers
-/// would take most of the time on a noisy machine.
+/// One paired run may take a pair's time limit divided by this, but at most longestPairedRunSeconds. With
+/// shorter paired runs, starting their workers would take most of the time on a noisy machine.
 constexpr double pairedRunsInTheBudget = 30;
 constexpr double longestPairedRunSeconds = 1;
 
+/// Whether the side exists, and its validation has given it a time.
 bool isTimedSide(const std::shared_ptr<JobPair::Side>& side) {
     return side && isMeasured(side->row.status);
 }
@@ -94,9 +95,10 @@ void VersusCampaign::beginRound(const Route& machine, MachineWork& work) {
 }
 
 Job VersusCampaign::nextPairedRun(const PairState& state) const {
-    // To go first is to be built and get buffers first. Each side does so in one paired run of a round. Which
-    // side does so in the first run alternates from round to round, so that neither is always the first in a
-    // new worker. pairCount() is the number of finished rounds here.
+    // The side that "goes first" is built and gets its buffers first, which decides their place in memory.
+    // Each side goes first in one of a round's two paired runs. The order of those two runs alternates from
+    // round to round, so that neither side is always the first in a new worker. pairCount() is the number of
+    // finished rounds here.
     const bool isOddRound = state.rounds.pairCount() % 2 == 1;
     const bool isSecondOfRound = state.firstRatioOfRound.has_value();
     // The paired run ends after `seconds`, which is never below the default, or once its ratio is known to
@@ -122,6 +124,8 @@ std::optional<Campaign::Assignment> VersusCampaign::next(const Route& machine) {
     if (work.waiting.empty() || isWindingUp_) {
         return std::nullopt;
     }
+    // A pair goes through three stages: the validation of each side, the comparison of their outputs, and
+    // then paired runs until it is over.
     PairState& state = *work.waiting.front();
     if (const JobPair::Side* side = state.unvalidatedSide()) {
         return Assignment{state.device, side->job};
@@ -172,6 +176,7 @@ std::vector<Result> VersusCampaign::digest(const Route& machine, Result row) {
     if (state.isOver || hasFinishedRound) {
         work.waiting.pop_front();
     }
+    // A paired run that gave times publishes no row. Its times have gone into the rows of the two sides.
     if (row.pairedTimes) {
         return {};
     }
@@ -181,7 +186,7 @@ std::vector<Result> VersusCampaign::digest(const Route& machine, Result row) {
 void VersusCampaign::recordPairedRun(PairState& state, const PairedTimes& times, const Result& row) const {
     state.beforeSamplesUs.insert(state.beforeSamplesUs.end(), times.baselineUs.begin(),
                                  times.baselineUs.end());
-    const double ratio = 1 / times.speedUp().value;
+    const double ratio = 1 / times.speedUp().value; // The candidate's time divided by the baseline's.
     if (!state.firstRatioOfRound) {
         state.firstRatioOfRound = ratio;
         return;

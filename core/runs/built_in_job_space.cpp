@@ -15,6 +15,8 @@ struct Task {
     std::vector<std::string> variants;
 };
 
+/// One task for each of the sweep's cases in each of its element types. Throws InputError for an unknown
+/// variant or a bad parameter.
 std::vector<Task> tasksOf(const Sweep& sweep) {
     std::vector<Task> tasks;
     for (const auto& [name, variants] : variantsByCase(sweep.cases, sweep.variants)) {
@@ -29,9 +31,9 @@ std::vector<Task> tasksOf(const Sweep& sweep) {
             if (!sweep.fileValues.empty()) {
                 data.values = sweep.fileValues.at(type);
             }
-            tasks.push_back({{builtInCase.name(), type, /*size=*/0, data,
-                              builtInCase.resolveParameters(sweep.parameters, type, data)},
-                             variants});
+            const Problem problem{builtInCase.name(), type, /*size=*/0, data,
+                                  builtInCase.resolveParameters(sweep.parameters, type, data)};
+            tasks.push_back({problem, variants});
         }
     }
     return tasks;
@@ -43,6 +45,7 @@ std::vector<std::uint64_t> sizesOf(const Sweep& sweep, const DeviceInfo& device)
         return sweep.sizes;
     }
     if (!sweep.fileValues.empty()) {
+        // There is a copy of the data for each type, and all have the same length.
         return {sweep.fileValues.begin()->second->size()};
     }
     return defaultSizes(device);
@@ -78,6 +81,7 @@ public:
         std::uint64_t jobs = 0;
         for (const auto& [name, variants] : variantsByCase(sweep_.cases, sweep_.variants)) {
             for (const DeviceInfo& device : devices) {
+                // A sweep without types uses one, which is the case's default.
                 const std::uint64_t problems =
                     sizesOf(sweep_, device).size() * std::max<std::size_t>(sweep_.types.size(), 1);
                 if (device.isHost) {
@@ -90,6 +94,7 @@ public:
         return jobs;
     }
 
+    /// A shape is one way to run a variant on a problem. For a built-in case, that is a dispatch.
     [[nodiscard]] std::uint64_t shapeCount() const override { return countDispatches(sweep_); }
 
     [[nodiscard]] bool lacksSize() const override {

@@ -16,12 +16,14 @@ std::string formatChromeTrace(const std::deque<Result>& rows) {
             continue;
         }
         ++process;
-        // The second number identifies the track, and is unique among all processes.
+        // A track is its process and a number of its own, which must be unique among all processes. Each
+        // process therefore takes two consecutive numbers.
         const TraceTrack transfers{process, 2 * process};
         const TraceTrack launches{process, (2 * process) + 1};
         trace.nameProcessOf(transfers, fmt::format("{} on {}", row.label(), row.device));
         trace.nameTrack(transfers, "Transfers");
         trace.nameTrack(launches, "Launches");
+        // A gap is idle time between two commands. It is drawn on the track of the launches.
         for (const auto& [kind, span] : timeline.entries) {
             trace.add({.track = kind == Timeline::Kind::Transfer ? transfers : launches,
                        .category = categories.at(static_cast<std::size_t>(kind)),

@@ -17,6 +17,8 @@ std::vector<std::optional<T>> orAutomatic(const std::vector<T>& axis) {
     return values;
 }
 
+/// A JobSpace counts and makes a sweep's jobs. There is one kind for job files and one for the built-in
+/// cases. Most functions below only call it, and enforce the limit on the number of jobs.
 std::unique_ptr<JobSpace> jobSpaceOf(const Sweep& sweep) {
     if (sweep.jobFile) {
         return fileJobSpace(sweep);
@@ -51,10 +53,12 @@ std::vector<std::uint64_t> defaultSizes(const DeviceInfo& device) {
     } else if (device.isGpu) {
         largest = 1U << 28U;
     }
-    // An element has at most 8 bytes. Dividing by 9 keeps a buffer below the device's limit, with room to
-    // spare. An input and an output take 16 bytes for each element, and may fill half of the memory,
-    // hence 32.
-    largest = std::min({largest, device.maxBufferBytes / 9, device.memoryBytes / 32});
+    // The largest size must also fit the device, even with elements of 8 bytes. One buffer stays below the
+    // device's limit with room to spare, and an input and an output together may fill half of the memory.
+    constexpr std::uint64_t widestElementBytes = 8;
+    const std::uint64_t mostInOneBuffer = device.maxBufferBytes / (widestElementBytes + 1);
+    const std::uint64_t mostInHalfOfMemory = device.memoryBytes / 2 / (2 * widestElementBytes);
+    largest = std::min({largest, mostInOneBuffer, mostInHalfOfMemory});
     constexpr std::uint64_t smallest = 1U << 10U;
     std::vector<std::uint64_t> sizes{smallest};
     while (sizes.back() * 2 <= largest) {

@@ -43,6 +43,8 @@ public:
     }
 
 private:
+    /// One job for each point. A point is one combination: a value for each size and parameter, and perhaps a
+    /// group. The resolver evaluates the job file's expressions with those values.
     [[nodiscard]] std::vector<Job> jobsAt(std::span<const JobPoint> points) const {
         JobResolver resolver = resolverOf(sweep_);
         std::vector<Job> jobs;

@@ -10,8 +10,9 @@
 namespace kernelscope {
 namespace {
 
-/// The path of the file that a buffer's `file` or `expect` names. "x.npz:member" gives x.npz, unless a file
-/// has that whole name. Empty if `name` is empty or a formula.
+/// The path of the file that a buffer's `file` or `expect` key names, in the job file at `jobPath`.
+/// "x.npz:member" gives x.npz, unless a file has that whole name. Empty if `name` is empty, or if `kind` says
+/// that it is a formula and no file's name.
 std::string dataFileOf(const std::string& jobPath, const std::string& name, ValuesFrom kind) {
     if (name.empty() || kind == ValuesFrom::Formula) {
         return "";
@@ -27,6 +28,7 @@ std::string dataFileOf(const std::string& jobPath, const std::string& name, Valu
 /// The paths of the data, source, job and Python files that the run reads. Some entries may be empty.
 std::vector<std::string> inputFilesOf(const RunOptions& options, const Sweep& sweep) {
     std::vector<std::string> paths{options.input, options.source, options.jobFile};
+    // Only a job file or --source can name further files, and either gives the sweep a source.
     if (!sweep.source) {
         return paths;
     }
@@ -65,6 +67,7 @@ void requireInputsNotOverwritten(const RunOptions& options, const Sweep& sweep,
                                  const std::vector<OutputPath>& outputs) {
     for (const auto& [flag, path] : outputs) {
         std::error_code missing;
+        // An output that does not exist yet, or that is a pipe or a device, can overwrite nothing.
         if (!std::filesystem::is_regular_file(path, missing)) {
             continue;
         }

@@ -37,6 +37,8 @@ ResultsFile Journal::read() const {
     openForReading(file, maxResultsJsonBytes);
     ResultsFile results;
     ResultsJsonReader reader;
+    // A line without its newline was cut off by a crash, or is the end of the file. Each whole line is read
+    // as a document of its own, which adds its rows to `results`.
     for (QByteArray line; (line = file.readLine()).endsWith('\n');) {
         QBuffer document(&line);
         document.open(QIODevice::ReadOnly);
@@ -48,7 +50,8 @@ ResultsFile Journal::read() const {
 void Journal::discard() {
     file_.close();
     recoveryFile_->discard();
-    // The writer gives each run and build only once, so a new file needs a new writer.
+    // Rows share the description of their run and their build, and the writer writes each of those only the
+    // first time. A new file needs them again, and so needs a new writer.
     writer_ = {};
 }
 

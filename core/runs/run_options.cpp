@@ -90,8 +90,9 @@ RunOptions jobFileOptionsOf(const Result& row) {
     run.jobFile = row.caseName;
     // Empty unless --group or a search chose the group. Otherwise the job file decides it again.
     run.groups = formatExtent(row.givenDispatch().group);
-    // The main size is n, which --size sets. A row has it if otherSizes() leaves one of its sizes out. Rows
-    // from releases without named sizes have no identity, and their only size was n.
+    // A job file's main size is the one named n, which --size sets. otherSizes() has all named sizes but n,
+    // so the row has an n if that list is shorter. Rows that older releases wrote have no `identity` (the
+    // hash of the job), and their only size was n.
     const bool hasMainSize = row.identity.empty() || row.sizes.size() > row.otherSizes().size();
     if (hasMainSize) {
         run.sizes = formatCount(row.size);

@@ -63,12 +63,14 @@ RunOutputs::RunOutputs(OutputOptions options, std::vector<Batch>& batches, JobQu
     }
     locks_.push_back(lockResultsFile(options_.csv));
     locks_.push_back(lockResultsFile(options_.json));
+    // An existing file is overwritten only if it is of the kind that would be written, so that a slip such as
+    // `--trace job.toml` destroys nothing.
     requireReplaceableJson(options_.json);
     requireReplaceableTrace(options_.trace);
     for (const ExtraFile& file : options_.extraFiles) {
         requireReplaceable(file.path, file.mark, file.kind);
     }
-    // The mark is the signature with which a .npy file starts, in lower case as every mark must be.
+    // A .npy file starts with the signature \x93NUMPY. It is in lower case here, as the comparison requires.
     requireReplaceable(options_.dump, "\x93numpy", "a .npy file");
     const bool needsAllRows =
         !options_.json.empty() || !options_.trace.empty() || !options_.extraFiles.empty();
@@ -93,6 +95,8 @@ void RunOutputs::openDump(std::vector<Batch>& batches) {
     }
     Job& job = batches.front().jobs.front();
     job.returnsOutput = true;
+    // The dump gets the shape of a job file's first buffer. For a built-in case the shape stays empty, and
+    // the dump is a flat array.
     std::vector<std::uint64_t> shape;
     if (!job.isBuiltIn() && !job.user().buffers.empty()) {
         shape = job.user().buffers.front().shape;
@@ -104,8 +108,8 @@ void RunOutputs::openDump(std::vector<Batch>& batches) {
 }
 
 void RunOutputs::openCsv(std::vector<Batch>& batches) {
-    // All jobs of a run have the same names of sizes and parameters, so the first job tells which columns
-    // those need.
+    // A job's sizes and parameters each get a column in the CSV. All jobs of a run have the same names for
+    // them, so the blank row of the first job tells which columns are needed.
     std::deque<Result> sample;
     if (!batches.empty() && !batches.front().jobs.empty()) {
         sample.push_back(Result::of(batches.front().jobs.front(), {}));

@@ -95,6 +95,7 @@ std::uint64_t parseSeed(const std::string& text) {
     return static_cast<std::uint64_t>(*seed);
 }
 
+/// Parses the options that say what to compute: the cases, variants, types, sizes, data and parameters.
 void parseWorkload(const RunOptions& options, Sweep& sweep) {
     parseOption("--case", options.cases, sweep.cases,
                 listOf([](const std::string& name) { return findCase(name).name(); }));
@@ -122,6 +123,7 @@ void parseWorkload(const RunOptions& options, Sweep& sweep) {
     }
 }
 
+/// Parses the options that say how to launch, and --comment, which a dispatch file can hold too.
 void parseDispatch(const RunOptions& options, Sweep& sweep) {
     parseOption("--grid", options.grids, sweep.grids, parseExtents);
     parseOption("--group", options.groups, sweep.groups, parseExtents);
@@ -140,6 +142,7 @@ void parseDispatch(const RunOptions& options, Sweep& sweep) {
     }
 }
 
+/// Parses the options that say how to time a job.
 Method parseMethod(const RunOptions& options) {
     Method method{.copyBack = options.copyBack};
     parseOption("--cache", options.cache, method.cache, parseEnum<CacheState>);
@@ -168,6 +171,7 @@ void loadInput(const RunOptions& options, Sweep& sweep) {
     if (!options.column.empty()) {
         sweep.data.fileName += ':' + options.column;
     }
+    // A hash of the values tells apart the results of two inputs that have the same file name.
     Digest digest;
     digest.addBytes(values->view().bytes);
     sweep.data.digest = digest.text();
@@ -242,11 +246,12 @@ JobFile jobFileOf(const RunOptions& options, Sweep& sweep) {
         // A T1 file gives only an absolute tolerance, and asks for the usual relative one. --tolerance wins.
         job.usesUsualRelativeTolerance = false;
     }
-    // With `hasDefaultSize`, nothing has given n a value yet, and a data file's length may still set it.
-    const auto n = std::ranges::find(job.sizes, mainSizeName, &JobAxis::name);
+    // The sweep's sizes become a copy of the job's values of n, its main size. They stay empty with
+    // `hasDefaultSize`, since nothing has given n a value yet, and a data file's length may still set it.
+    const auto mainSize = std::ranges::find(job.sizes, mainSizeName, &JobAxis::name);
     sweep.sizes.clear();
-    if (n != job.sizes.end() && !job.hasDefaultSize) {
-        for (const std::string& value : n->values) {
+    if (mainSize != job.sizes.end() && !job.hasDefaultSize) {
+        for (const std::string& value : mainSize->values) {
             sweep.sizes.push_back(parseCount(value));
         }
     }
@@ -321,7 +326,9 @@ RunOptions withDispatchFileRead(RunOptions options) {
     if (file.items) {
         fillIn(options.items, fmt::to_string(*file.items));
     }
-    // Use the file's variant only if its case is selected, so that the dispatch can be tried on other cases.
+    // If the user has chosen neither cases nor variants, the cases that have the file's variant are selected.
+    // The variant is then used only if one of its cases is selected, so that the file's dispatch can be tried
+    // on other cases too.
     const std::vector<std::string> cases = casesWithVariant(file.variant);
     if (options.cases.empty() && options.variants.empty()) {
         options.cases = fmt::to_string(fmt::join(cases, ","));

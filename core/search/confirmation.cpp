@@ -60,6 +60,7 @@ void Confirmation::record(Result row) {
     const std::size_t position = schedule_.front();
     schedule_.pop_front();
     Finalist& finalist = finalists_[position];
+    // A finalist leaves early if it fails, or if it had never been timed and turns out far from the best.
     const bool isFirstTiming = finalist.wasUntried && finalist.rounds.empty();
     const bool isFarBehind = timeOrInfinity(row) > nearBestFactor * bestRoundUs_;
     if (!isMeasured(row.status) || (isFirstTiming && isFarBehind)) {

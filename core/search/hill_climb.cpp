@@ -73,6 +73,9 @@ std::optional<std::size_t> HillClimb::nextToExpand() const {
         }
         return std::nullopt;
     }
+    // Take the fastest candidate that has not been expanded, and that is either the best of a promising
+    // variant or close to the best of all. The ranking is sorted, so the first candidate that is seen of a
+    // lattice is its variant's best.
     const double bestUs = ranking_.begin()->first;
     std::set<const Lattice*> seenLattices;
     std::size_t rank = 0;
@@ -91,9 +94,11 @@ std::optional<std::size_t> HillClimb::nextToExpand() const {
 }
 
 void HillClimb::enqueueAlong(const Lattice& lattice, Position position, const Position& step) {
-    // A diagonal step moves only along ordered axes, so the first axis that moves tells for both.
+    // A step moves along one axis or, if it is diagonal, along two ordered ones. So the first axis that moves
+    // tells whether the step is along an unordered axis.
     const auto firstMove = std::ranges::find_if(step, [](std::ptrdiff_t each) { return each != 0; });
-    const bool goesToEdge = !lattice.axes[static_cast<std::size_t>(firstMove - step.begin())].isOrdered;
+    const auto firstMovingAxis = static_cast<std::size_t>(firstMove - step.begin());
+    const bool goesToEdge = !lattice.axes[firstMovingAxis].isOrdered;
     while (true) {
         // Take one step, and turn the new position into an offset from the lattice's first candidate.
         std::size_t offset = 0;
@@ -128,8 +133,8 @@ void HillClimb::enqueueNeighbours(std::size_t candidate) {
             Position step(axes);
             step[axis] = direction;
             enqueueAlong(lattice, position, step);
-            // Also step diagonally, up one axis and down another. That keeps the tile size constant, and fast
-            // candidates tend to share a tile size.
+            // Also step diagonally, up one axis and down another, as to twice the group with half the items.
+            // That keeps the tile size constant, and fast candidates tend to share a tile size.
             for (std::size_t other = axis + 1; other < axes; ++other) {
                 if (lattice.axes[axis].isOrdered && lattice.axes[other].isOrdered) {
                     step[other] = -direction;

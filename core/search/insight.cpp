@@ -50,10 +50,13 @@ std::vector<Insight::Effect> Insight::effects(const ParameterList& winner) const
     constexpr double asGoodFactor = 1.02;
     std::vector<Effect> effects;
     for (const auto& [name, times] : bestTimes_) {
+        // `times` has the best time for each value of this parameter. With one value, nothing can be
+        // compared.
         if (times.size() < 2) {
             continue;
         }
-        // The parameter's values, by their best time divided by the best time of all.
+        // The parameter's values, by their best time divided by the best time of all, which is that of the
+        // last improvement.
         std::multimap<double, std::string> byTime;
         for (const auto& [value, microseconds] : times) {
             byTime.emplace(microseconds / improvements_.back().microseconds, value);
@@ -63,6 +66,7 @@ std::vector<Insight::Effect> Insight::effects(const ParameterList& winner) const
             if (factor <= asGoodFactor || std::ranges::count(winner, Parameter{name, value}) > 0) {
                 effect.bestValues.push_back(value);
             } else if (!effect.costOfOthers) {
+                // The values come fastest first, so this is the best of the rest.
                 effect.costOfOthers = factor;
             }
         }

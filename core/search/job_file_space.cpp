@@ -18,9 +18,11 @@ namespace {
 
 /// In a space with at most this many candidates, every one is planned before the search starts.
 constexpr std::size_t mostListedUsually = 1024;
+/// A larger space is only sampled. This many random draws may go into finding one candidate that can run.
 constexpr std::size_t drawsForAnExample = 10'000;
 /// After this many refused draws, the later ones favour low levels.
 constexpr std::size_t drawsBeforePreferringLowLevels = drawsForAnExample / 100;
+/// The most candidates that a search tries if neither the user nor the job file gives a budget.
 constexpr std::size_t largestDefaultBudget = 200;
 
 /// Halves each level a random number of times, from not at all to as often as it takes to reach 0.
@@ -96,7 +98,8 @@ SearchSpaces JobFileSpace::allOf(const Sweep& sweep, std::span<const DeviceInfo>
     return spaces;
 }
 
-// `areRanked` gives all candidates one answer, as far as it can. See the comment on notesOnWinner() below.
+// Candidates can be ranked only if they compute the same thing. With `areRanked`, the resolver therefore
+// gives the reference the same parameters for all of them. notesOnWinner() below explains the exception.
 JobFileSpace::Source::Source(Sweep given)
     : sweep(std::move(given)), resolver(resolverOf(sweep, /*areRanked=*/true)) {}
 
@@ -106,6 +109,7 @@ JobFileSpace::JobFileSpace(DeviceInfo chosen, std::shared_ptr<Source> source, Pa
       allowed_(std::move(allowed)) {
     setUpDomain();
     listCandidates(mostListed);
+    // A space that is too large to list gets its example, and its count, from random draws.
     if (listed_.empty()) {
         example_ = resolve(drawExample());
         return;
@@ -118,6 +122,8 @@ JobFileSpace::JobFileSpace(DeviceInfo chosen, std::shared_ptr<Source> source, Pa
     example_ = resolve(listed_.back()); // Its values tend to be the longest, which suits sampleJobs().
 }
 
+// The domain is the space as the learning search sees it: only numbers, and functions that say which of their
+// combinations are possible.
 void JobFileSpace::setUpDomain() {
     for (const JobAxis& parameter : file().parameters) {
         std::vector<double>& axis = domain_.axes.emplace_back();
@@ -311,7 +317,8 @@ std::vector<std::string> JobFileSpace::parametersAtEdge(std::size_t winner) cons
         const std::string& best = job.user().point.parameters.at(parameter.name);
         // Words have no order, and with only two values every winner would be at an end.
         const bool isRange = parameter.values.size() > 2 && parseNumber(best);
-        // A list that starts at 0 or 1 has nothing worth trying below it.
+        // A winner at the low end counts only if its value is above 1, since nothing below that is worth
+        // trying.
         const bool isAtLowEnd = best == parameter.values.front() && parseNumber(best) > 1;
         if (isRange && (isAtLowEnd || best == parameter.values.back())) {
             names.push_back(parameter.name);

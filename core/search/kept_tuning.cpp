@@ -9,8 +9,11 @@ const KeptTuning* nearestTuning(std::span<const KeptTuning> tunings, const Resul
     constexpr double largestSizeRatio = 2;
     double smallestRatio = largestSizeRatio;
     for (const KeptTuning& tuning : tunings) {
-        const double ratio = static_cast<double>(std::max(tuning.size, row.size)) /
-                             static_cast<double>(std::max<std::uint64_t>(std::min(tuning.size, row.size), 1));
+        const std::uint64_t larger = std::max(tuning.size, row.size);
+        const std::uint64_t smaller = std::min(tuning.size, row.size);
+        // A size may be 0, which must not become the divisor.
+        const double ratio =
+            static_cast<double>(larger) / static_cast<double>(std::max<std::uint64_t>(smaller, 1));
         if (tuning.matchesExceptSize(row) && ratio <= smallestRatio) {
             nearest = &tuning;
             smallestRatio = ratio;
@@ -33,7 +36,8 @@ KeptTuning KeptTuning::of(const Result& winner) {
 }
 
 bool KeptTuning::matchesExceptSize(const Result& row) const {
-    // An AMD device may be named with its card or, as in older files, by the driver's name alone.
+    // The names need not be equal: an AMD device may be named with its card or, as in older files, only by
+    // what its driver calls it.
     return mayNameOneDevice(device, row.device) &&
            std::tie(driver, caseName, type, parameters) ==
                std::tie(row.driver, row.caseName, row.type, row.parameters);
@@ -54,6 +58,7 @@ void applyTunings(std::span<const KeptTuning> tunings, std::span<Batch> batches)
             if (tunings.empty() || !isWhollyAutomatic(job)) {
                 continue;
             }
+            // Result::of() gives the job's row before it has run, which has all the fields to match on.
             if (const KeptTuning* tuning = nearestTuning(tunings, Result::of(job, batch.device))) {
                 // The first 10 characters of the timestamp are its date.
                 job.builtIn().tuned = {

@@ -63,6 +63,7 @@ Choices<Extent> gridLevels(const DeviceInfo& device) {
     return levels;
 }
 
+/// The values that the user has listed for an axis, or `otherwise` if there are none.
 template <typename T>
 Choices<T> givenOr(const std::vector<T>& given, const Choices<T>& otherwise) {
     if (given.empty()) {
@@ -102,6 +103,7 @@ std::vector<Job> jobsWithoutDispatch(Sweep sweep, const DeviceInfo& device) {
 SearchSpaces LatticeSpace::allOf(const Sweep& sweep, std::span<const DeviceInfo> devices) {
     SearchSpaces spaces;
     std::shared_ptr<LatticeSpace> latest;
+    // The candidates of all spaces before `latest`. The limit on jobs applies to all spaces together.
     std::uint64_t earlierCandidates = 0;
     for (const DeviceInfo& each : devices) {
         // The jobs of one problem are consecutive.
@@ -148,6 +150,7 @@ void LatticeSpace::addLattice(const std::string& variant, const Sweep& sweep) {
     BuiltInWorkload workload = job_.builtIn();
     workload.variant = variant;
     const std::size_t first = candidates_.size();
+    // The plan without any dispatch settings shows the variant's defaults, around which the axes are laid.
     const auto defaultPlan = tryPlan(workload, device());
     if (!defaultPlan) {
         // Add one refused candidate, whose row gives the reason.
@@ -168,9 +171,9 @@ void LatticeSpace::addLattice(const std::string& variant, const Sweep& sweep) {
 
     // The axes are in the order of the loops below. Generated grids are unordered, since the variant's own
     // grid has no fixed place among them.
-    Lattice lattice{.axes = {{groups.size()},
-                             {items.size()},
-                             {waves.size()},
+    Lattice lattice{.axes = {{.levels = groups.size()},
+                             {.levels = items.size()},
+                             {.levels = waves.size()},
                              {.levels = grids.size(), .isOrdered = !generatesGrids}},
                     .first = first,
                     .start = first};
@@ -196,14 +199,16 @@ void LatticeSpace::classify(Lattice& lattice, const LaunchPlan& defaultPlan, boo
     for (std::size_t index = lattice.first; index < candidates_.size(); ++index) {
         Candidate& candidate = candidates_[index];
         const auto plan = tryPlan(candidate.workload, device());
-        // The user did not ask for a generated grid, and so needs no row that says why it does not fit.
+        // A Refused candidate gets a row that says why it does not fit, and a Redundant one gets no row. The
+        // user did not ask for a generated grid, and so needs no row about it.
         const bool isGridGenerated = hasGeneratedGrids && candidate.workload.dispatch.grid;
         if (!plan) {
             candidate.state = isGridGenerated ? State::Redundant : State::Refused;
             continue;
         }
         const auto& [grid, group, wave] = plan->dispatch;
-        // Each work-item takes `items` elements in a step, so such a grid has more than the problem needs.
+        // Each work-item takes `items` elements in a step. If one step of the whole grid covers more than the
+        // problem, some work-items have nothing to do.
         const bool hasIdleGroups =
             isGridGenerated && grid.volume() * plan->items > job_.builtIn().problem.size;
         const std::array launch{grid.x, grid.y, grid.z, group.x, group.y, group.z, wave, plan->items};
@@ -228,6 +233,7 @@ std::optional<std::size_t> LatticeSpace::findUntuned() const {
     if (!untuned) {
         return std::nullopt;
     }
+    // Only a lattice's start can match, since that is the candidate nearest to its variant's default.
     for (const Lattice& lattice : lattices_) {
         const auto plan = tryPlan(candidates_[lattice.start].workload, device());
         if (plan && plan->variant == untuned->variant && plan->dispatch == untuned->dispatch &&

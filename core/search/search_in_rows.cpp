@@ -36,14 +36,16 @@ void addSearchRow(const Result& row, std::size_t index, SearchInRows& search) {
 
 SearchesInRows SearchesInRows::around(const Result& row, const std::deque<Result>& rows,
                                       std::span<const std::size_t> indices) {
-    const auto belongs = [&](const Result& each) {
+    const auto isOfSameJobAndDevice = [&](const Result& each) {
         return isOfJobSearch(each) && isSameDevice(each, row) && each.caseName == row.caseName &&
                each.source == row.source;
     };
     SearchesInRows found;
+    // Each combination of the job file's sizes has a search of its own. This maps it to the position of that
+    // search in `found.searches`.
     std::map<ParameterList, std::size_t> bySizes;
     for (const std::size_t index : indices) {
-        if (const Result& each = rows[index]; belongs(each)) {
+        if (const Result& each = rows[index]; isOfSameJobAndDevice(each)) {
             const auto [entry, isNew] = bySizes.try_emplace(sizesOfProblem(each), bySizes.size());
             if (isNew) {
                 found.searches.push_back({.leadingRow = index});

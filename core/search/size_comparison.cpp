@@ -5,7 +5,7 @@
 namespace kernelscope {
 namespace {
 
-/// How each measured candidate did at one size.
+/// How each measured candidate did at one size. Its loss there is its time divided by the winner's.
 using Performances = std::map<CandidateKey, SizeComparison::Performance>;
 
 SizeComparison::Performance performanceOf(const CandidateRun& run, double winnerUs) {
@@ -25,6 +25,8 @@ Performances performancesOf(const TuningOutcome& outcome, const Result& best) {
     const auto& runs = outcome.insight.runs();
     const CandidateKey winner = CandidateKey::of(best);
     const double confirmedUs = best.medianUs.value_or(0);
+    // The winner's time during the search. A winner that came from another size was timed only in the
+    // confirmation, so that time has to serve.
     double searchUs = confirmedUs;
     if (runs.contains(winner)) {
         searchUs = runs.at(winner).microseconds;
@@ -34,6 +36,7 @@ Performances performancesOf(const TuningOutcome& outcome, const Result& best) {
     for (const auto& [candidate, run] : runs) {
         performances[candidate] = performanceOf(run, searchUs);
     }
+    // The confirmation's times are more reliable, and replace those from the search.
     for (const auto* finalists : {&outcome.slower, &outcome.tied}) {
         for (const Result& row : *finalists) {
             performances[CandidateKey::of(row)] = performanceOf(CandidateRun::of(row), confirmedUs);
@@ -74,6 +77,8 @@ std::size_t countWins(const CandidateKey& candidate, std::span<const SizeCompari
     return wins;
 }
 
+/// The candidate with the lowest mean loss. It must have been measured at every size, so it is enough to go
+/// through those of the first size.
 std::optional<SizeComparison::Overall> bestOverAll(std::span<const SizeComparison::Size> sizes,
                                                    std::span<const Performances> bySize) {
     std::optional<SizeComparison::Overall> best;
@@ -137,6 +142,7 @@ SizeComparison SizeComparison::of(std::span<const ParameterList> problems,
                                   std::span<const TuningOutcome> outcomes) {
     SizeComparison comparison;
     std::vector<Performances> bySize(problems.size());
+    // First find each size's best row and the losses against it. The best over all sizes follows from those.
     for (std::size_t index = 0; index < problems.size(); ++index) {
         Size size{problems[index]};
         for (const TuningOutcome& outcome : outcomes) {
@@ -202,7 +208,7 @@ std::vector<SizeComparison> compareSizes(const SearchSpaces& spaces,
     for (const std::shared_ptr<const SearchSpace>& space : spaces) {
         // The spaces of a device are next to each other.
         const bool isNewDevice = previous == nullptr || !previous->device().isSameAs(space->device());
-        // Only a job file's spaces have this trait.
+        // Sizes can be compared only if they have the same candidates, which is so only for a job file.
         if (isNewDevice && space->traits().sharesCandidatesAcrossSizes) {
             comparisons.push_back(compareOnDeviceOf(*space, spaces, outcomes));
         }
@@ -212,6 +218,7 @@ std::vector<SizeComparison> compareSizes(const SearchSpaces& spaces,
 }
 
 bool isSameDevice(const Result& one, const Result& other) {
+    // On one host, two devices of the same name and driver are still two devices, which their indices tell.
     return mayNameOneDevice(one.device, other.device) && one.driver == other.driver &&
            (one.host != other.host || one.deviceIndex == other.deviceIndex);
 }

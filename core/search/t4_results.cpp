@@ -33,6 +33,8 @@ const char* invalidityOf(Status status) {
 /// The values of the tuned parameters, by name.
 using T4Configuration = std::map<std::string, std::string>;
 
+/// For a job file, these are its parameters, and the group if one was given. For a built-in case, they are
+/// the variant and every part of the dispatch, with "auto" for a part that was not given.
 T4Configuration configurationOf(const Result& row) {
     // Each of these is empty if it was chosen automatically.
     const auto [grid, group, wave, items] = row.givenDispatch();
@@ -122,6 +124,7 @@ void writeMeasurement(JsonWriter& json, const char* name, double value, const ch
     json.endObject();
 }
 
+/// Writes one element of the list "results". The names of its members are those of the T4 schema.
 void writeT4Entry(JsonWriter& json, const Result& row) {
     json.beginObject();
     json.member("timestamp", row.timestamp);

@@ -50,6 +50,7 @@ Job Tuner::withCommonAnswer(Job job) const {
 
 void Tuner::recall(const CandidateRow& recalled) {
     const auto role = recalled.row.tuning;
+    // These two roles mark the rows of the search. All other rows are from a confirmation.
     if (role == TuningRole::Candidate || role == TuningRole::Dropped) {
         // A dropped candidate had only a few samples, so an exhaustive search measures it again.
         const bool needsFullTiming = isExhaustive_ && role == TuningRole::Dropped;
@@ -78,6 +79,8 @@ void Tuner::recordCandidate(const CandidateRow& candidateRow, bool isViable) {
     }
     // The interrupted run's confirmation came before this candidate, so its verdict no longer holds.
     recalledFinalists_.clear();
+    // A job file without a reference takes one candidate's outputs as the right answer. If the candidate that
+    // was meant for this has failed, the next one to pass takes its place.
     if (!isMeasured(row.status)) {
         if (candidate == answerCandidate_) {
             answer_.reset();
@@ -140,6 +143,7 @@ void Tuner::fillQueue(std::deque<Choice>& queue, std::size_t length) {
         if (!candidate) {
             return;
         }
+        // Skip a candidate that was recalled from an interrupted run, or that was queued above as the answer.
         if (!recorded_.contains(*candidate) && candidate != answerCandidate_) {
             queue.push_back({*candidate, space_.isViable(*candidate), space_.jobOf(*candidate)});
         }
@@ -174,7 +178,7 @@ std::vector<Job> Tuner::upcoming(const Route& machine) {
         return {};
     }
     std::deque<Choice>& queue = found->second;
-    fillQueue(queue, 1 + search_->lookahead());
+    fillQueue(queue, /*length=*/1 + search_->lookahead());
     std::vector<Job> jobs;
     // The first in the queue is the running candidate.
     for (std::size_t position = 1; position < queue.size(); ++position) {
@@ -244,6 +248,8 @@ std::vector<std::size_t> Tuner::measuredFinalists() const {
 }
 
 void Tuner::beginConfirmation(std::span<const std::size_t> suggested) {
+    // The suggested candidates and an interrupted run's winners become extra finalists, unless the search has
+    // tried them. In that case their times decide, as for any other candidate.
     std::set<std::size_t> wanted = formerWinners_;
     wanted.insert(suggested.begin(), suggested.end());
     std::vector<std::size_t> untried;
@@ -275,6 +281,8 @@ std::optional<Job> Tuner::nextFinalist(const Route& machine, std::span<const std
         return std::nullopt;
     }
     Job job = withCommonAnswer(space_.jobOf(*candidate));
+    // Further validated runs usually follow the timing. A candidate that passed those in the search skips
+    // them.
     job.method.skipsRunsAfterTiming = passed_.contains(*candidate);
     return job;
 }
@@ -328,8 +336,10 @@ std::size_t Tuner::candidatesLeft() const {
     const std::size_t most = budget_.candidates.value_or(maxJobs);
     const std::size_t left = std::min(search_->queued(), most - std::min(most, tried));
     if (budget_.time) {
-        // The candidates of this run, including the running one, scaled by the time left over the time spent.
-        const double atThisPace = real(tried - recalledCount_ + 1) * ((*budget_.time / elapsed()) - 1);
+        // Estimate how many candidates fit into the time that is left, at this run's pace so far.
+        const std::size_t begunInThisRun = tried - recalledCount_ + 1; // The 1 is the running candidate.
+        const double timeLeftPerTimeSpent = (*budget_.time / elapsed()) - 1;
+        const double atThisPace = real(begunInThisRun) * timeLeftPerTimeSpent;
         return static_cast<std::size_t>(std::clamp(atThisPace, 0.0, real(left)));
     }
     return left;

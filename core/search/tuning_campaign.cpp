@@ -12,7 +12,8 @@ constexpr std::size_t mostLeadersOfOtherSizes = 12;
 /// The guess for the progress bar, if a search has not started and has no budget of candidates.
 constexpr std::size_t usualJobsOfASearch = 80;
 
-/// The candidates that the rows may stand for, by givenSettingsKey().
+/// The candidates that the rows may stand for. The key is givenSettingsKey(), a text that is equal for the
+/// rows of jobs with the same problem, parameters and dispatch.
 std::map<std::string, std::size_t> candidatesByKey(const SearchSpace& space, std::span<const Result> rows) {
     std::map<std::string, std::size_t> byKey;
     for (const std::size_t candidate : space.candidatesFor(rows)) {
@@ -95,6 +96,8 @@ std::vector<Result> TuningCampaign::recall(std::span<const Result> rows) {
     }
     std::vector<Result> own;
     for (Task& task : tasks_) {
+        // A row's key names its candidate. The row is accepted only if that candidate's job would also have
+        // the same source, data and device.
         const auto byKey = candidatesByKey(*task.space, rows);
         for (const Result& row : rows) {
             const auto found = byKey.find(givenSettingsKey(row));
@@ -151,6 +154,7 @@ std::vector<TuningOutcome> TuningCampaign::outcomes() const {
         }
         TuningOutcome outcome = task.tuner->outcome();
         outcome.space = index;
+        // The description names only the group's first device so far.
         for (const DeviceInfo& other : std::span(task.group->devices).subspan(1)) {
             outcome.problem += " and " + other.label();
         }
@@ -227,6 +231,7 @@ std::optional<Campaign::Assignment> TuningCampaign::next(const Route& machine) {
     if (!isSearching) {
         job = nextConfirmationJob(machine);
     }
+    // If no confirmation is ready, go on with the searches in their order.
     while (!job && !work.searches.empty()) {
         work.running = work.searches.front();
         job = tunerOf(*work.running).nextCandidate(machine);

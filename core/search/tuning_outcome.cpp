@@ -26,6 +26,8 @@ std::vector<Insight::Effect> TuningOutcome::reliableEffects() const {
     if (winner) {
         winnersParameters = winner->parameters;
     }
+    // An effect says how much one parameter matters: which of its values were best, and how much slower the
+    // others were. The winner's values always count among the best.
     std::vector<Insight::Effect> effects = insight.effects(winnersParameters);
     if (triedCount < std::max(fewestTried, fewestTriedPerParameter * effects.size())) {
         effects.clear();

@@ -16,27 +16,29 @@ namespace {
 constexpr std::uint64_t maxFileBytes = 16 * MiB;
 
 KeptTuning parseTuning(const JsonNode& node) {
-    const auto extent = [&](const char* name) -> std::optional<Extent> {
+    // A part of the dispatch that was automatic has no value in the file, and reads as an empty text.
+    const auto optionalExtent = [&](const char* name) -> std::optional<Extent> {
         if (node[name].text.empty()) {
             return std::nullopt;
         }
         return parseExtents(node[name].text).front();
     };
-    const auto count = [&](const char* name) -> std::optional<std::uint64_t> {
+    const auto optionalCount = [&](const char* name) -> std::optional<std::uint64_t> {
         if (node[name].text.empty()) {
             return std::nullopt;
         }
         return parseCount(node[name].text);
     };
-    KeptTuning tuning{node["device"].text,
-                      node["driver"].text,
-                      node["case"].text,
-                      parseEnum<ElementType>(node["type"].text),
-                      parseCount(node["size"].text),
-                      parseParameters(node["parameters"].text),
-                      node["variant"].text,
-                      {extent("grid"), extent("group"), count("wave"), count("items")},
-                      node["timestamp"].text};
+    KeptTuning tuning{
+        node["device"].text,
+        node["driver"].text,
+        node["case"].text,
+        parseEnum<ElementType>(node["type"].text),
+        parseCount(node["size"].text),
+        parseParameters(node["parameters"].text),
+        node["variant"].text,
+        {optionalExtent("grid"), optionalExtent("group"), optionalCount("wave"), optionalCount("items")},
+        node["timestamp"].text};
     if (tuning.dispatch.items > maxItems) {
         throw InputError("items are above the limit of {}", formatCount(maxItems));
     }
@@ -100,6 +102,8 @@ std::string tuningsPath() {
 
 std::vector<KeptTuning> readTunings(QIODevice& file) {
     std::vector<KeptTuning> tunings;
+    // readJsonObject() passes a list one element at a time, each under the list's key. So a node with the key
+    // "tunings" is a single tuning.
     readJsonObject(file, [&](const JsonNode& node) {
         if (node.key == "schema") {
             requireKnownSchema(node.text);

@@ -9,9 +9,11 @@
 namespace kernelscope {
 namespace {
 
+/// A header's first and last words, by which isTuningHeader() knows a file that may be overwritten.
 constexpr auto headerStart = "/* KernelScope tuning header, version ";
 constexpr int headerVersion = 1;
 constexpr auto headerEnd = "/* End of the tuning header. */";
+/// A selector is a macro with which the user picks one size's winner, such as TUNED_n for the size n.
 constexpr auto selectorPrefix = "TUNED_";
 
 /// The candidate's parameters as the compiler gets them, such as float for a buffer's type f32.
@@ -68,6 +70,7 @@ ParameterList selectorsOf(const SizeComparison::Size& size, const SizeComparison
     return selectors;
 }
 
+/// A comment with the sizes, the grid and group to launch with, and `speed`, which is a time or a loss.
 std::string launchComment(const SizeComparison::Size& size, const DispatchSettings& launch,
                           const std::string& speed) {
     if (size.sizes.empty()) {
@@ -126,6 +129,7 @@ std::string partsBySize(const SizeComparison& comparison) {
         if (part.empty()) {
             continue;
         }
+        // The first branch is an #if, and comes after a hint on how to select a size.
         if (text.empty()) {
             text += cComment(fmt::format("To get the winner for one size, compile with its value, as in {}.",
                                          fmt::join(options, " ")));

@@ -83,6 +83,7 @@ void Builders::await(const Job& job, std::function<void(std::string)> start) {
 
 void Builders::finishBuild(Builder& builder, const std::string& log) {
     for (Task& task : tasks_) {
+        // The task may have been dropped while it was being built, and then none matches.
         if (task.parameters == builder.building) {
             task.log = log;
         }
@@ -119,6 +120,7 @@ void Builders::assignTasks() {
 }
 
 bool Builders::mayStartAwaitedJob() const {
+    // await() has put the awaited job's task first, and a task gets its log when its build ends.
     const bool isBuilt = !tasks_.empty() && tasks_.front().log;
     if (isBuilt) {
         return std::ranges::none_of(builders_, &Builder::isOpening);

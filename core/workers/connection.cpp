@@ -8,6 +8,7 @@
 namespace kernelscope {
 namespace {
 
+/// How much of the end of a process's standard error is kept, to explain why it has ended.
 constexpr qsizetype errorTailBytes = 2000;
 /// How long a process gets to exit before it is sent SIGTERM, and again before it is sent SIGKILL.
 constexpr int millisecondsToEnd = 3000;
@@ -18,6 +19,7 @@ constexpr int millisecondsToEnd = 3000;
 Connection::Connection() : QObject(QCoreApplication::instance()) {}
 
 void Connection::HangUp::operator()(Connection* connection) const {
+    // This is Qt's disconnect(). The former owner gets no more signals while the process ends.
     connection->disconnect();
     connection->hangUp();
 }
@@ -39,7 +41,8 @@ ProcessConnection::ProcessConnection(QStringList command, Kind kind) : kind_(kin
         },
         Qt::QueuedConnection);
 
-    // If this process dies, a launcher gets SIGTERM rather than SIGKILL, so that srun can leave the queue.
+    // The child must not outlive this process. If this process dies, a worker gets SIGKILL, but a launcher
+    // gets SIGTERM, so that Slurm's srun can give up its place in the cluster's queue.
     process_.setChildProcessModifier([kind] { tieToParent(/*mayTidyUp=*/kind == Kind::Launcher); });
     const QString program = command.takeFirst();
     process_.start(program, command);

@@ -99,6 +99,7 @@ void DeviceLister::tryEachDriver(const std::vector<std::string>& drivers) {
 }
 
 void DeviceLister::listIfAllDriversAreTried() {
+    // A worker leaves `workers_` when it replies or fails.
     if (workers_.empty()) {
         listWithoutFaultyDrivers(longestListingTime, std::bind_front(&DeviceLister::giveUp, this));
     }
@@ -123,7 +124,8 @@ DeviceList listDevices(const std::vector<Route>& routes, const std::function<boo
     QEventLoop loop;
     std::deque<DeviceLister> listers;
     std::map<Route, DeviceList> lists;
-    QTimer poll;
+    // Cancelling sends no signal, so this timer asks `isCancelled` while the loop waits.
+    QTimer cancelPoll;
     for (const Route& route : routes) {
         DeviceLister& lister = listers.emplace_back(route);
         QObject::connect(&lister, &DeviceLister::listed, &loop, [&](const DeviceList& list) {
@@ -132,14 +134,14 @@ DeviceList listDevices(const std::vector<Route>& routes, const std::function<boo
                 loop.quit();
             }
         });
-        poll.callOnTimeout(&lister, [&] {
+        cancelPoll.callOnTimeout(&lister, [&] {
             if (isCancelled && isCancelled()) {
                 lister.cancel();
             }
         });
         lister.start();
     }
-    poll.start(std::chrono::milliseconds(100));
+    cancelPoll.start(std::chrono::milliseconds(100));
     loop.exec();
 
     DeviceList all;

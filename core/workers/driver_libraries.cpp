@@ -13,11 +13,13 @@ namespace {
 
 /// Holds the user's own LD_PRELOAD while the program starts again.
 constexpr auto usersPreloadVariable = "KERNELSCOPE_USERS_PRELOAD";
+/// How long to wait for a helper process: the dynamic linker, or a trial start of this program.
 constexpr int helperTimeLimitMs = 10'000;
 
 /// The real path of each library's file, by the name that programs ask for, such as "libtbb.so.12".
 using LibraryFiles = std::map<QString, QString>;
 
+/// The libraries that this process has loaded.
 LibraryFiles ownLibraryFiles() {
     LibraryFiles files;
     for (const std::string& path : loadedLibraries()) {
@@ -57,14 +59,16 @@ QVersionNumber versionInFileName(const QString& path) {
 bool canBePreloaded(const QString& name, const QString& file) {
     // The parts of glibc must match the dynamic linker, and another OpenCL loader would look for other
     // drivers.
-    static const QRegularExpression fixed(R"(^lib(c|m|dl|rt|pthread|resolv|OpenCL)\.so)");
+    static const QRegularExpression irreplaceable(R"(^lib(c|m|dl|rt|pthread|resolv|OpenCL)\.so)");
     // Spaces and colons separate the entries of LD_PRELOAD.
-    return !name.contains(fixed) && !file.contains(' ') && !file.contains(':');
+    return !name.contains(irreplaceable) && !file.contains(' ') && !file.contains(':');
 }
 
-/// Returns `replacements` with those of the driver's libraries that may be newer than the ones in use.
+/// `own` are the libraries that this process has loaded, and `replacements` the copies that earlier drivers
+/// want in their place. Returns `replacements` together with this driver's copies that may be newer.
 LibraryFiles withLibrariesOf(const QString& driver, const LibraryFiles& own, LibraryFiles replacements) {
     for (const auto& [name, file] : libraryFilesOfDriver(driver)) {
+        // A library is in the driver's way only if this process has loaded another file of the same name.
         if (!own.contains(name) || file == own.at(name) || !canBePreloaded(name, file)) {
             continue;
         }
@@ -82,6 +86,7 @@ LibraryFiles withLibrariesOf(const QString& driver, const LibraryFiles& own, Lib
     return replacements;
 }
 
+/// The value for LD_PRELOAD: the user's own entries, followed by the replacements.
 QString preloadFor(const LibraryFiles& replacements) {
     QString preload = qEnvironmentVariable("LD_PRELOAD");
     for (const auto& [name, file] : replacements) {
@@ -94,6 +99,7 @@ QString preloadFor(const LibraryFiles& replacements) {
 bool programStartsWith(const LibraryFiles& replacements) {
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
     environment.insert("LD_PRELOAD", preloadFor(replacements));
+    // The linker then looks up every function at the start, so a missing one fails even --version.
     environment.insert("LD_BIND_NOW", "1");
     QProcess trial;
     trial.setProcessEnvironment(environment);
@@ -115,6 +121,8 @@ void preferDriversLibraries() {
     if (qEnvironmentVariableIsSet(librariesChosenVariable)) {
         return;
     }
+    // Collect the drivers' newer libraries, one driver at a time. A driver's libraries are left out if this
+    // program would not start with them.
     const LibraryFiles own = ownLibraryFiles();
     LibraryFiles replacements;
     for (const std::string& driver : registeredDrivers()) {

@@ -1,3 +1,7 @@
+// Programs reach OpenCL drivers through the loader, libOpenCL. A driver is registered with the loader by an
+// .icd file in a "vendors" folder, which holds only the name or path of the driver's library. This file reads
+// and narrows that registration, and explains why a device may be missing.
+
 #include "workers/driver_setup.hpp"
 
 #include "base/text.hpp"
@@ -11,9 +15,11 @@
 namespace kernelscope {
 namespace {
 
+/// Tells the loader to use another folder of .icd files, or a single driver.
 constexpr auto vendorsVariable = "OCL_ICD_VENDORS";
 constexpr auto usualVendorsFolder = "/etc/OpenCL/vendors";
 
+/// A maker of a well-known driver, whose library can be looked for even if it is not registered.
 struct Vendor {
     const char* name;
     const char* library; ///< A prefix of the library's file name.
@@ -41,6 +47,7 @@ std::optional<QString> findLibrary(const QString& name, const QByteArrayList& ca
             return QString::fromUtf8(path);
         }
     }
+    // Debian's and Ubuntu's folder for libraries, such as /usr/lib/x86_64-linux-gnu.
     const QString multiarch =
         QString("/usr/lib/%1-linux-gnu").arg(QSysInfo::buildCpuArchitecture().replace("arm64", "aarch64"));
     const QStringList usual{multiarch,
@@ -233,12 +240,14 @@ void skipDrivers(const std::vector<std::string>& skipped) {
     }
     // The loader accepts several drivers only as a folder. Name the folder by a hash of its contents, so that
     // workers reuse it and crashes leave no temporary folders behind.
-    const QDir folder(
-        QStandardPaths::writableLocation(QStandardPaths::GenericCacheLocation) + "/KernelScope/vendors-1/" +
-        QCryptographicHash::hash(remaining.join('\n').toUtf8(), QCryptographicHash::Sha256).toHex().left(16));
+    const QByteArray shortHash =
+        QCryptographicHash::hash(remaining.join('\n').toUtf8(), QCryptographicHash::Sha256).toHex().left(16);
+    const QDir folder(QStandardPaths::writableLocation(QStandardPaths::GenericCacheLocation) +
+                      "/KernelScope/vendors-1/" + shortHash);
     if (!folder.mkpath(".")) {
         throw Error("cannot make the folder {}", folder.path().toStdString());
     }
+    // If an earlier worker has made the links, making them again fails, which does no harm.
     for (const QString& driver : remaining) {
         QFile::link(driver, folder.filePath(QFileInfo(driver).fileName()));
     }

@@ -7,6 +7,7 @@ void JobQueue::start(std::shared_ptr<Campaign> campaign, std::string command) {
     command_ = std::move(command);
     rowCount_ = 0;
     rejection_.reset();
+    // Every machine is held from the start, so that it keeps its login or allocation while it waits its turn.
     for (const DeviceInfo& machine : campaign_->machines()) {
         unfinished_.push_back({machine, Machine::takeOver(std::span(&machine, 1))});
     }
@@ -50,11 +51,13 @@ bool JobQueue::isHostBusy(const std::string& host) const {
 void JobQueue::startWaitingMachines() {
     if (unfinished_.empty()) {
         if (campaign_) {
+            // The run is over. Without a campaign, a later call does not emit `finished` again.
             campaign_.reset();
             emit finished();
         }
         return;
     }
+    // A machine that has started makes its own host busy, so this finds only one that is still waiting.
     const auto startable = std::ranges::find_if(
         unfinished_, [this](const MachineWork& work) { return !isHostBusy(work.machine.host); });
     if (startable == unfinished_.end()) {
@@ -106,7 +109,7 @@ std::size_t JobQueue::jobCount() const {
     for (const MachineWork& work : unfinished_) {
         jobs += campaign_->remainingJobs(work.machine.route);
         if (work.hasStarted && queues_.at(work.machine.route).isRunning()) {
-            ++jobs;
+            ++jobs; // The running job is neither finished nor remaining.
         }
     }
     return jobs;

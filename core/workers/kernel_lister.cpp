@@ -7,12 +7,15 @@
 namespace kernelscope {
 
 query::ListKernels kernelListQueryOf(const JobFile& job, const JobInputs& inputs) {
+    // A source may not compile unless its parameters are defined, and any of their values will do for that.
     Parameters firstValues;
     for (const JobAxis& parameter : job.parameters) {
         firstValues[parameter.name] = parameter.values.front();
     }
     const CompilerInput input = compilerInputOf(inputs.source);
-    return {definesOf(firstValues) + input.text, inputs.driverOptions, input.includes};
+    return {.source = definesOf(firstValues) + input.text,
+            .options = inputs.driverOptions,
+            .includes = input.includes};
 }
 
 void KernelLister::start(const DeviceInfo& device, const query::ListKernels& source) {

@@ -21,7 +21,8 @@ MachineNews& MachineNews::instance() {
     return news;
 }
 
-/// A connection to one of the workers behind the machine's relay.
+/// A connection to one of the workers behind the machine's relay. All of these share the one link, so each
+/// has a number that goes with its messages. The relay starts a worker when it sees a new number.
 class Machine::RelayedConnection : public Connection {
 public:
     explicit RelayedConnection(Machine& machine)
@@ -42,6 +43,7 @@ public:
     [[nodiscard]] bool isOpen() const override { return machine_.isUp_; }
     [[nodiscard]] bool isCutOff() const override { return isCutOff_; }
 
+    /// Tells the connection's owner that the link has been lost.
     void cutOff(const std::string& cause) {
         isCutOff_ = true;
         emit ended(Status::RuntimeError, cause);
@@ -49,6 +51,7 @@ public:
 
 private:
     void hangUp() override {
+        // After the link was lost, the connection is no longer listed, and there is no relay to tell.
         if (machine_.connections_.erase(number_) > 0) {
             machine_.send({.connection = number_, .hangsUp = true});
         }
@@ -122,6 +125,7 @@ Machine::Hold Machine::takeOver(std::span<const DeviceInfo> devices) {
             of(device.route).reservation_.stop();
         }
     }
+    // The vector of Holds serves as one Hold: when its last copy goes, it releases them all.
     return holds;
 }
 
@@ -144,6 +148,7 @@ void Machine::launch(WorkerPlace place) {
     for (const std::string& word : route_.commandFor(workerPath)) {
         command.append(QString::fromStdString(word));
     }
+    // `link_` owns the launcher's connection. `launcher_` is kept to read the launcher's error output.
     launcher_ = new ProcessConnection(command, ProcessConnection::Kind::Launcher);
     link_ = WorkerProcess::supervise(Connection::Handle(launcher_), longestLinkSilence);
     connect(launcher_, &ProcessConnection::errorOutputChanged, this, [this] {
@@ -182,6 +187,7 @@ void Machine::handleLinkUp() {
     }
     unsent_.clear();
     emit MachineNews::instance().linkChanged(route_, "");
+    // A banner is text that came before the relay's first message, as from a login script.
     if (const std::string banner = link_->banner(); !banner.empty()) {
         emit MachineNews::instance().warned(
             fmt::format("\"{}\" printed a banner on standard output, which is ignored: {}", route_.launcher,

@@ -8,6 +8,7 @@
 namespace kernelscope {
 namespace {
 
+/// A job's arrays go to the worker in pieces of this size, so that neither side needs a second full copy.
 constexpr std::uint64_t inputPieceBytes = 2 * MiB;
 
 } // namespace
@@ -110,18 +111,19 @@ bool MachineQueue::applyPythonOutcome(const PythonCaller::Outcome& outcome, Resu
 }
 
 void MachineQueue::verifyAndFinish(const Result& row) {
-    const auto finish = [this, row](const PythonCaller::Outcome& outcome) {
+    const auto onVerified = [this, row](const PythonCaller::Outcome& outcome) {
         Result verified = row;
         applyPythonOutcome(outcome, verified);
         finishJob(verified);
     };
+    // The worker has already found the output wrong, so there is nothing left to verify.
     if (row.status == Status::Mismatch) {
         Result explained = row;
         explained.addNote(python_.mismatchHint(job_));
         finishJob(explained);
         return;
     }
-    const bool waitsForPython = isMeasured(row.status) && python_.startVerify(job_, finish);
+    const bool waitsForPython = isMeasured(row.status) && python_.startVerify(job_, onVerified);
     if (!waitsForPython) {
         finishJob(row);
     }
@@ -143,7 +145,8 @@ void MachineQueue::switchTo(const DeviceInfo* device) {
     const std::pair identity(device->index, device->name);
     const bool isOtherDevice = identity != openDevice_;
     openDevice_ = identity;
-    // A new link may lead to a different node, so the device rates must be measured again.
+    // Without a running worker, the next one may come from a new login or allocation, which may be on another
+    // node of a cluster. The device's rates must then be measured again.
     const bool mayBeOtherNode = !worker_ && !route_.isLocal();
     if (isOtherDevice || mayBeOtherNode) {
         dropWorker();
@@ -172,10 +175,13 @@ void MachineQueue::sendNextQuery() {
     }
     Query query = nextPieceOrRun();
     if (auto* run = std::get_if<query::Run>(&query)) {
+        // Before the first job that is measured, the worker is asked for the device's rates, such as its copy
+        // rate. The rows' percentages refer to those.
         isMeasuringRates_ = !run_ && job_.purpose == Purpose::Measure;
         run->wantsRatesFirst = isMeasuringRates_;
-        // Without a copy rate, measuring it has presumably crashed a worker. A copy beside each job would
-        // then crash every later worker too, so the jobs do without it.
+        // With `readsCopyRate`, the worker times a plain copy beside the job. If the device has no copy rate,
+        // measuring it has presumably crashed a worker. The copy would then crash every later worker too, so
+        // the jobs do without it.
         const bool hasCopyRate = run_ && run_->rates.copyGbPerS;
         if (!hasCopyRate) {
             run->job.method.readsCopyRate = false;
@@ -205,12 +211,13 @@ Query MachineQueue::nextPieceOrRun() {
             continue;
         }
         SentArray& sent = sent_[slot];
+        // The worker has all of this array, perhaps from an earlier job.
         if (sent.values == values && sent.elements == values->size()) {
             run.inputs.push_back(slot);
             continue;
         }
         if (sent.values != values) {
-            sent = {values, 0};
+            sent = {.values = values, .elements = 0}; // It replaces the slot's earlier array.
         }
         const std::uint64_t first = sent.elements;
         const std::uint64_t count =
@@ -325,8 +332,8 @@ void MachineQueue::completeRow(Result& row) {
         rates = run_->rates;
     }
     row.emptyLaunchUs = rates.emptyLaunchUs;
-    // A row that has this figure got it from a copy that the worker timed beside the job. For the others, the
-    // rate from the start of the run serves.
+    // If the worker has timed a copy beside the job, the row already has its throughput as a percentage of
+    // that copy's. Otherwise the copy rate from the start of the run serves.
     if (!row.percentOfCopy) {
         row.setCopyRate(rates.copyGbPerS);
     }
@@ -343,6 +350,7 @@ std::shared_ptr<const Build> MachineQueue::completedBuildOf(const Result& row) {
     // The device and driver are part of the key under which withRegisters() stores the log on disk.
     build = withRegisters(std::move(build), row.device + row.driver);
 
+    // Reuse the object of an earlier row with the same source, if it still exists and is equal.
     std::weak_ptr<const Build>& latest = builds_[std::hash<std::string>()(build.source)];
     std::shared_ptr<const Build> shared = latest.lock();
     if (!shared || *shared != build) {

@@ -31,7 +31,9 @@ std::vector<std::shared_ptr<const HostArray>*> arraysOf(Job& job) {
     }
     std::vector<std::shared_ptr<const HostArray>*> arrays;
     for (UserWorkload* workload : userWorkloadsOf(job)) {
-        // The structured binding stops compiling if BufferArrays gains an array that is not sent here.
+        // Each buffer has its initial values, its expected values, and the expected values for each further
+        // set of inputs that validation uses. Any of them may be null. The structured binding stops compiling
+        // if BufferArrays gains an array that is not sent here.
         for (auto& [values, expected, otherExpected] : workload->arrays) {
             arrays.push_back(&values);
             arrays.push_back(&expected);

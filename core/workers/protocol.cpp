@@ -7,14 +7,16 @@
 namespace kernelscope {
 namespace {
 
-constexpr std::uint32_t maxFrameBytes = 128 * MiB; // A row with maxSamples fits.
+/// A greater length means that the stream is corrupt. A row with the most samples that a job may take fits.
+constexpr std::uint32_t maxFrameBytes = 128 * MiB;
 constexpr qsizetype lengthBytes = sizeof(std::uint32_t);
 
 template <typename Message>
 QByteArray frameOf(const Message& message) {
+    // The frame starts with room for its length, which is filled in once the body has been appended.
     QByteArray frame(lengthBytes, '\0');
     WireWriter(frame).write(message);
-    frame += '\n'; // srun holds output back until a line ends.
+    frame += '\n'; // Slurm's srun, which may carry the frames, holds output back until a line ends.
     qToBigEndian(static_cast<std::uint32_t>(frame.size() - lengthBytes), frame.data());
     return frame;
 }

@@ -1,3 +1,6 @@
+// A job file may name two Python functions. A reference computes the expected outputs before the job is sent
+// to a worker. A verify function judges the outputs that the worker sends back.
+
 #include "workers/python_caller.hpp"
 
 #include "plan/parallel_bytes.hpp"
@@ -48,7 +51,8 @@ bool PythonCaller::CachedAnswer::isValidFor(const UserWorkload& workload) const 
     // the function's arguments.
     const auto areAlike = [&](const UserBuffer& one, const UserBuffer& other) {
         const bool areScratch = one.role == BufferRole::Scratch && other.role == BufferRole::Scratch;
-        // A swap may rename a buffer, and the function knows it by the name that it has when it is filled.
+        // A swap between launches may rename a buffer. The function knows it by `firstName`, the name that it
+        // has before any swap.
         const bool isArgument = std::ranges::count(answer.usedNames, one.firstName) > 0;
         return one == other || (areScratch && !isArgument);
     };
@@ -111,6 +115,8 @@ bool PythonCaller::startReference(Job& job, const Done& done) {
         return false;
     }
     cached_.reset();
+    // The thread's work writes the answer into `fresh`. Back on this thread, the second function then caches
+    // it and gives it to the job.
     const auto fresh = std::make_shared<CachedAnswer>(CachedAnswer{job.user()});
     start(
         job.method.timeoutSeconds,
@@ -132,6 +138,8 @@ void PythonCaller::collect(const UserWorkload& workload, const reply::ToVerify& 
         return;
     }
     const UserBuffer& buffer = workload.buffers[part.buffer];
+    // The pieces of one validated run arrive together, so a new start state begins a new run. That gets one
+    // null array for each buffer.
     if (collected_.empty() || collected_.back().first != part.state) {
         collected_.emplace_back(part.state, workload.buffers.size());
     }
@@ -171,6 +179,8 @@ bool PythonCaller::startVerify(const Job& job, const Done& done) {
     }
     const std::vector<RunToVerify> runs = takeRunsToVerify();
     const UserWorkload& workload = job.user();
+    // A verify function that accepts everything proves nothing, so it is also tested with wrong outputs. That
+    // test is skipped if the function has already passed it for this program and these buffers.
     const bool isKnownToReject = withTestedVerify_ && withTestedVerify_->program == workload.program &&
                                  withTestedVerify_->buffers == workload.buffers;
     start(

@@ -30,7 +30,8 @@ std::string titleInLog(const Result& row) {
 }
 
 std::string titleInLog(const Job& job) {
-    return titleInLog(Result::of(job, {}));
+    // Result::of() gives the row of a job that has not run. The title needs no device.
+    return titleInLog(Result::of(job, /*device=*/{}));
 }
 
 std::string describeRun(const query::Run& run) {
@@ -117,6 +118,7 @@ std::string describeReply(const Reply& reply) {
     return std::visit(describe, reply);
 }
 
+/// The line that announces a build. `what` follows the word "building", as in "to list kernels".
 std::string describeBuild(const std::string& what, const std::string& source, const std::string& options) {
     return fmt::format("building {}, {} of source, options \"{}\"", what, formatBytes(source.size()),
                        options);

@@ -29,6 +29,8 @@ WorkerProcess::Handle WorkerProcess::supervise(Connection::Handle connection,
     return Handle(new WorkerProcess(std::move(connection), silenceLimit));
 }
 
+// The deletion is deferred, since this may be called from one of the worker's own signals. If the event loop
+// ends first, the application deletes the worker, as its parent.
 void WorkerProcess::Dismiss::operator()(WorkerProcess* worker) const {
     if (!worker->isOver_) {
         worker->log_.dismissed();
@@ -53,8 +55,9 @@ void WorkerProcess::limitTime(std::chrono::seconds limit) {
 }
 
 void WorkerProcess::handleSilence(std::chrono::seconds silenceLimit) {
-    // A login or a cluster's queue may take any time. A launcher's own connection never counts as open, so
-    // its silence matters only after the greeting.
+    // Silence counts against the worker only if it has greeted, or if its connection was open for the whole
+    // interval. Before that, it may be waiting for a login or in a cluster's queue, which may take any time.
+    // A launcher's own connection never counts as open, so for it only the greeting matters.
     if (isGreeted_ || wasOpen_) {
         giveUp(Status::TimedOut,
                fmt::format("the worker gave no sign of life for {} s", silenceLimit.count()));
@@ -78,12 +81,13 @@ void WorkerProcess::skipBanner(QByteArray& bytes) {
 }
 
 void WorkerProcess::readReplies(QByteArray bytes) {
-    silenceTimer_.start();
+    silenceTimer_.start(); // Any output is a sign of life, and starts the interval again.
     if (!hasFrames_) {
         skipBanner(bytes);
     }
     frames_.feed(bytes);
     try {
+        // Whoever handles a reply may dismiss the worker, and the remaining replies are then ignored.
         while (!isOver_) {
             const auto reply = frames_.nextReply();
             if (!reply) {

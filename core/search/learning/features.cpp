@@ -1,3 +1,6 @@
+// An axis is one tuned parameter, and the Domain lists the value of each of its levels. Every feature is
+// stored as tables from level to number, so that describing a candidate takes only look-ups.
+
 #include "search/learning/features.hpp"
 
 #include "base/arithmetic.hpp"
@@ -8,8 +11,9 @@
 namespace kernelscope {
 namespace {
 
-/// These weights are divided among the axes and among the products. The prior correlation of two unrelated
-/// candidates is then about 0.1, however many parameters there are.
+/// A feature's weight says how much a difference in it makes two candidates unalike. These totals are divided
+/// among the axes and among the products. Before anything is measured, two unrelated candidates then have a
+/// correlation of about 0.1, however many parameters there are.
 constexpr double weightOfAllAxes = 1.75;
 constexpr double weightOfAllProducts = 1;
 /// The most axes that take part in products. The number of pairs grows with the square of this.
@@ -48,10 +52,11 @@ std::vector<float> tableOf(const std::vector<double>& values, const Function& fu
 } // namespace
 
 Features::Features(const Domain& domain) {
-    const auto varied = std::ranges::count_if(domain.axes, [](const auto& axis) { return axis.size() > 1; });
+    const auto variedAxes =
+        std::ranges::count_if(domain.axes, [](const auto& axis) { return axis.size() > 1; });
     for (std::size_t axis = 0; axis < domain.axes.size(); ++axis) {
         if (domain.axes[axis].size() > 1) {
-            addAxis(axis, domain.axes[axis], weightOfAllAxes / static_cast<double>(varied));
+            addAxis(axis, domain.axes[axis], weightOfAllAxes / static_cast<double>(variedAxes));
         }
     }
     addProducts(domain);
@@ -68,6 +73,8 @@ void Features::addAxis(std::size_t axis, const std::vector<double>& values, doub
     for (std::size_t level = 0; level < values.size(); ++level) {
         levelNumbers.push_back(static_cast<float>(level));
     }
+    // Words, or only two values, show no trend, so this is their only feature. For a scale, the size of the
+    // value (below) is expected to matter four times as much as being the very same value.
     if (!isScale(values)) {
         add({{axis, levelNumbers}}, weight);
         return;

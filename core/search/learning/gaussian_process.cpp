@@ -8,10 +8,12 @@ namespace {
 
 using Vector = GaussianProcess::Vector;
 
+/// The noise that is assumed in the scores before any fit, as a fraction of the signal variance.
 constexpr double priorNoiseVariance = 0.02;
 /// One over the variance of the normal prior on each hyperparameter's logarithm. Without a prior, a few
 /// measurements would be overfitted.
 constexpr double priorPrecision = 0.5;
+/// The steps of gradient ascent in one call of fitHyperparameters().
 constexpr int fittingSteps = 8;
 /// Keeps a pivot or a variance positive in spite of rounding.
 constexpr float tiny = 1e-4F;
@@ -40,9 +42,10 @@ float difference(float one, float other) {
 
 GaussianProcess::GaussianProcess(const std::vector<double>& priorWeights) : weights_(priorWeights.size()) {
     for (const double weight : priorWeights) {
-        hyperparameters_.push_back({std::log(weight), std::log(weight)});
+        hyperparameters_.push_back({.priorMean = std::log(weight), .value = std::log(weight)});
     }
-    hyperparameters_.push_back({std::log(priorNoiseVariance), std::log(priorNoiseVariance)});
+    hyperparameters_.push_back(
+        {.priorMean = std::log(priorNoiseVariance), .value = std::log(priorNoiseVariance)});
     applyHyperparameters();
 }
 
@@ -73,12 +76,15 @@ Vector GaussianProcess::covariances(const Vector& point) const {
     return k;
 }
 
+// Forward substitution. Row i of `factor_` holds only the i + 1 elements up to the diagonal.
 void GaussianProcess::solveLower(Vector& b, std::size_t first) const {
     for (std::size_t row = first; row < b.size(); ++row) {
         b[row] = (b[row] - dot(factor_[row], b, first, row)) / factor_[row][row];
     }
 }
 
+// Back substitution. A row of L is a column of L^T, so each element that is solved is taken out of all the
+// earlier ones at once.
 void GaussianProcess::solveUpper(Vector& b) const {
     for (std::size_t end = b.size(); end > 0; --end) {
         const Vector& row = factor_[end - 1];
@@ -119,7 +125,9 @@ void GaussianProcess::setScores(Vector scores) {
     solveUpper(alpha_);
 }
 
-// The likelihood's part is half the trace of (alpha alpha^T - K^-1) dK, which is equation 5.9 of the book.
+// The likelihood's slope by one hyperparameter is half the trace of (alpha alpha^T - K^-1) dK, where dK is
+// the slope of K by that hyperparameter. This is equation 5.9 of the book. The steps are to invert L, to sum
+// that trace for all hyperparameters at once, and to add the prior's slope.
 std::vector<double> GaussianProcess::gradient() const {
     const std::size_t count = points_.size();
     std::vector<Vector> inverse(count, Vector(count)); // the columns of L^-1
@@ -127,13 +135,16 @@ std::vector<double> GaussianProcess::gradient() const {
         inverse[column][column] = 1;
         solveLower(inverse[column], column);
     }
-    // One element of alpha alpha^T - K^-1.
+    // One element of alpha alpha^T - K^-1, with K in units of the signal variance. K^-1 is L^-T L^-1, so each
+    // of its elements is the dot product of two columns of L^-1.
     const auto elementOf = [&](std::size_t one, std::size_t earlier) {
         return (alpha_[one] * alpha_[earlier] / signalVariance_) -
                dot(inverse[one], inverse[earlier], one, count);
     };
-    // The matrices are symmetric, so each element below the diagonal stands for two, which cancels the half.
-    // Only the diagonal depends on the noise variance, whose sum is the last.
+    // For the noise variance, whose sum is the last, dK is the identity, so only the diagonal counts. For a
+    // weight, an element of dK is minus the covariance times the difference in that feature, which is 0 on
+    // the diagonal. The matrices are symmetric, so each element below the diagonal stands for two, which
+    // cancels the half.
     Vector sums(hyperparameters_.size());
     for (std::size_t one = 0; one < count; ++one) {
         sums.back() += elementOf(one, one) / 2;
@@ -177,6 +188,8 @@ void GaussianProcess::fitHyperparameters() {
 }
 
 GaussianProcess::Prediction GaussianProcess::predict(const Vector& point) const {
+    // The mean is k^T alpha, and the variance is 1 - k^T K^-1 k: equations 2.25 and 2.26 of the book. The
+    // mean leaves out points without a score, since `alpha_` has no elements for them.
     Vector k = covariances(point);
     const float mean = dot(k, alpha_, 0, alpha_.size());
     solveLower(k);

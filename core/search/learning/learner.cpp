@@ -26,10 +26,11 @@ constexpr std::size_t drawsBeforeGivingUp = 20'000;
 constexpr std::size_t fewestInitial = 6;
 constexpr std::size_t mostInitial = 16;
 
-/// By how much a score with this normal distribution is expected to exceed `best`, where a lower score counts
-/// as 0.
+/// By how much a score with this normal distribution is expected to exceed `best`. A score below `best`
+/// counts as an improvement of 0. The result is high if the prediction is good, or very uncertain.
 double expectedImprovement(const GaussianProcess::Prediction& prediction, double best) {
     const double z = (prediction.mean - best) / prediction.deviation;
+    // The standard normal distribution's cumulative probability and density at z.
     const double probability = std::erfc(-z / std::numbers::sqrt2) / 2;
     const double density = std::exp(-z * z / 2) / std::sqrt(2 * std::numbers::pi);
     return prediction.deviation * ((z * probability) + density);
@@ -73,7 +74,7 @@ void Learner::record(std::size_t candidate, double time) {
 
 std::optional<std::size_t> Learner::next() {
     // The model takes over once the initial random candidates have been chosen. Up to half of them may still
-    // be waiting for their times, but at least one must have passed.
+    // be waiting for their times, but the fastest so far must have a finite time, which means that it passed.
     const std::size_t initialSoFar = measured_.size() + std::min(pending_.size(), initialCount_ / 2);
     const bool canUseModel = initialSoFar >= initialCount_ && std::isfinite(measured_.front().time);
     std::optional<std::size_t> candidate;
@@ -216,7 +217,8 @@ double Learner::updateModel() {
     model_.setScores(scores);
     if (isFitDue) {
         model_.fitHyperparameters();
-        // Fitting is slow, so the next fit waits until there are about a fifth more measurements.
+        // Fitting is slow, so the next fit waits until there are about a fifth more measurements, and at
+        // least 10.
         nextFitAt_ = measured_.size() + std::clamp<std::size_t>(measured_.size() / 5, 10, mostPoints / 2);
     }
     return static_cast<double>(std::ranges::max(scores));
