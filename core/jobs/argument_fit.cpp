@@ -13,6 +13,7 @@ public:
         : workload_(workload), parameter_(parameter), type_(parameter.type), isDescribed_(isDescribed),
           device_(device) {}
 
+    /// A buffer or an image. A buffer that is passed with an offset reaches the kernel as a sub-buffer.
     Argument operator()(const BufferUse& use) const {
         const UserBuffer& buffer = workload_.buffers.at(use.buffer);
         const std::uint64_t offsetBytes = use.offset * byteSize(buffer.type);
@@ -35,6 +36,7 @@ public:
         return use;
     }
 
+    /// A number or a vector. It is converted to the type that the job gives, or else to the parameter's.
     Argument operator()(const Numbers& numbers) const {
         requireKind(parameter_.isValue());
         std::optional<ElementType> element = type_.element;
@@ -47,6 +49,7 @@ public:
             throw Unsupported(
                 "the driver does not say what type that is; give the value as a struct of one field");
         }
+        // The parameter is a struct, or it takes another number of values than the job gives.
         if (!element || (type_.element && numbers.values.size() != type_.width)) {
             throw InputError("{}", remedy());
         }
@@ -78,6 +81,7 @@ public:
         throw InputError("{}", misfit);
     }
 
+    /// An array in local memory. The job counts its elements, and the launch needs its bytes.
     Argument operator()(const LocalElements& local) const {
         requireKind(parameter_.space == AddressSpace::Local);
         if (local.type) {
@@ -125,6 +129,7 @@ private:
         return "give it a value, which is one number";
     }
 
+    /// Refuses the argument unless the parameter takes its kind, such as a buffer or a number.
     void requireKind(bool isOfItsKind) const {
         if (isDescribed_ && !isOfItsKind) {
             throw InputError("{}", remedy());
@@ -145,6 +150,8 @@ private:
         const std::uint64_t recordBytes = buffer.shape.back() * byteSize(buffer.type);
         const bool isStruct = !type_.element && type_.bytes > 0;
         requireType(buffer.type);
+        // A file's records must be as large as the kernel's elements. The two can differ for a struct, and
+        // for a vector of 3, which OpenCL pads to 4.
         if (!buffer.recordType.empty() && (isStruct || type_.width == 3) && recordBytes != type_.bytes) {
             throw InputError(
                 "its elements take {} bytes, and the file's records {}; check the fields and their "

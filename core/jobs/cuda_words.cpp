@@ -55,8 +55,8 @@ bool hasCudaEnding(std::string_view path) {
 std::optional<std::string> adviceOnCuda(std::string_view source) {
     const std::vector<std::string_view> tokens = tokensOf(source);
     std::set<std::string_view> used(tokens.begin(), tokens.end());
-    // A source that defines CUDA's words as macros, or has OpenCL's words too, is written for both languages.
-    // It needs no advice.
+    // A source that is written for both languages needs no advice. Such a source defines CUDA's words as
+    // macros, so a word after #define does not count, or it has OpenCL's words too, which is tested below.
     for (std::size_t at = 1; at < tokens.size(); ++at) {
         if (tokens[at - 1] == "define") {
             used.erase(tokens[at]);

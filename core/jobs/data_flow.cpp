@@ -1,6 +1,10 @@
+// Finds out what the values of each buffer may decide, so that validation knows which buffers it can safely
+// fill with other values. A buffer "steers" if its values can reach an address or the condition of a loop.
+//
 // The analysis has three stages. Program expands the macros and cuts the sources into functions. A Reader
-// parses each kernel, and records in a Graph which values depend on which. The Graph then finds the buffers
-// that "steer": those whose values can reach an address or the condition of a loop.
+// parses each kernel, and records in a Graph which values depend on which, with a Node for each value. The
+// Graph then finds the buffers that steer. An Analysis holds the program and the graph. Each stage throws
+// Unreadable, mostly through require(), for source that it does not understand.
 #include "jobs/data_flow.hpp"
 
 #include "base/tokens.hpp"
@@ -11,6 +15,7 @@
 namespace kernelscope::flow {
 namespace {
 
+/// Adds the variables that are declared outside all functions to the graph, and to `analysis.globals`.
 void addGlobals(Analysis& analysis) {
     for (const Text& declaration : analysis.program.globals) {
         try {
@@ -39,7 +44,8 @@ std::vector<bool> whichArePointers(const Program& program, const KernelCall& cal
     return isPointer;
 }
 
-/// Adds one launch to the graph. If its kernel is unreadable, its buffers and all global variables steer.
+/// Adds one launch to the graph. `buffers` has the node of each of the job's buffers, and `globals` is a node
+/// that depends on all global variables. If the kernel is unreadable, its buffers and those variables steer.
 void addCall(Analysis& analysis, const KernelCall& call, const std::vector<Node>& buffers, Node globals) {
     Graph& graph = analysis.graph;
     // This node depends on all that the kernel can read, so if it steers, all of that does. The graph's edges
@@ -83,6 +89,7 @@ std::vector<Influence> findInfluence(const Program& program, std::span<const Ker
     for (const auto& [name, variable] : analysis.globals) {
         analysis.graph.copy(variable.node, globals);
     }
+    // Loading a node through itself follows pointers to any depth.
     analysis.graph.load(globals, globals);
     // Launches with the same kernel and buffers are read only once.
     std::set<std::pair<std::string, std::vector<std::optional<std::size_t>>>> added;
@@ -97,10 +104,13 @@ std::vector<Influence> findInfluence(const Program& program, std::span<const Ker
     return analysis.graph.solve(buffers);
 }
 
-/// The tokens of a kernel, and of the functions and macros that it reaches.
+/// The tokens of a kernel, and of the functions and macros that it reaches. A name may have several
+/// definitions, as in the branches of an #if, and all of them count.
 std::set<std::string_view> wordsReachedFrom(const Program& program, std::string_view kernel) {
     require(program.functions.contains(kernel));
     std::set<std::string_view> words{kernel};
+    // The functions' tokens have their macros expanded already, so each function has a set of the macros that
+    // went into it. Definitions may share one such set.
     std::set<const std::set<std::string_view>*> macroSets;
     std::vector<std::string_view> waiting{kernel};
     while (!waiting.empty()) {

@@ -38,7 +38,8 @@ double distanceFromUsualGroup(const Extent& group) {
 std::vector<Extent> dividingGroups(const Extent& grid, const DeviceInfo& device) {
     constexpr std::size_t mostGroups = 24;
     constexpr std::uint64_t mostItems = 1024;
-    constexpr std::uint64_t mostLayers = 8;
+    constexpr std::uint64_t fewestItems = 16;
+    constexpr std::uint64_t mostLayers = 8; // The most work-items along z.
     const std::uint64_t largest = std::min<std::uint64_t>(device.maxGroupSize, mostItems);
     std::vector<Extent> groups;
     for (const std::uint64_t x : divisorsOf(grid.x, std::min(largest, device.maxGroupExtent.x))) {
@@ -56,9 +57,10 @@ std::vector<Extent> dividingGroups(const Extent& grid, const DeviceInfo& device)
     groups.resize(std::min(groups.size(), mostGroups));
     std::ranges::sort(groups, {},
                       [](const Extent& group) { return std::tuple(group.volume(), group.x, group.y); });
-    // A group below one wave leaves lanes idle, so it is tried only if there is no larger one.
+    // A group below one wave leaves lanes idle, so it is tried only if there is no larger one. Where the wave
+    // is very small or unknown, the same goes for a group below `fewestItems`.
     const std::uint64_t smallest =
-        std::min(groups.back().volume(), std::max<std::uint64_t>(device.waveSize, 16));
+        std::min(groups.back().volume(), std::max<std::uint64_t>(device.waveSize, fewestItems));
     std::erase_if(groups, [&](const Extent& group) { return group.volume() < smallest; });
     return groups;
 }

@@ -1,7 +1,12 @@
-// Reader's part for calls, and what OpenCL C's built-in functions do with their arguments.
+// Reader's part for calls, and what OpenCL C's built-in functions do with their arguments. Reader computes no
+// values, but builds a graph of which values in a kernel depend on which.
 //
 // A Node stands for a value, and `constant` for any value that depends on nothing. control() is the node that
 // decides whether the current statement runs. A value steers if it decides an address or a loop's length.
+// graph_.steer() records only that, while Reader's own steer() also records the conditions under which the
+// value is used. dereference() gives the place that a pointer leads to; valueOf() reads such a place, and
+// assign() writes it. graph_.copy(a, b) and graph_.influence(a, b) both make b depend on a, but only copy()
+// also lets b point where a does.
 #include "base/text.hpp"
 #include "jobs/flow_reader.hpp"
 
@@ -38,8 +43,11 @@ bool isPure(std::string_view name) {
 
 } // namespace
 
+/// Reads a call such as `f(a, b)`, and returns the node of its result.
 Node Reader::call() {
     const std::string_view name = take();
+    // A keyword before a bracket looks like a call. Within an expression, it means that the source was
+    // misread.
     require(!isAmong(name, {"if", "for", "while", "switch", "return"}));
     expect("(");
     std::vector<Node> arguments;
@@ -126,6 +134,7 @@ Node Reader::builtIn(std::string_view name, const std::vector<Node>& arguments) 
 /// Pointers need no steer() here, since dereference() makes them steer.
 std::optional<Node> Reader::memoryBuiltIn(std::string_view name, const std::vector<Node>& arguments) {
     const std::span<const Node> all(arguments);
+    // These take the image or the pointer first, and then what says where or how much to read.
     if (startsWithAny(name, {"read_image", "prefetch", "__builtin_prefetch", "__builtin_nontemporal_load"})) {
         steer(eitherOf(all.subspan(1)));
         return valueOf(dereference(all[0], /*rank=*/0));
@@ -133,20 +142,24 @@ std::optional<Node> Reader::memoryBuiltIn(std::string_view name, const std::vect
     if (all.size() < 2) {
         return std::nullopt;
     }
+    // vloadN(offset, pointer)
     if (name.starts_with("vload")) {
         steer(all[0]);
         return valueOf(dereference(all[1], /*rank=*/0));
     }
+    // vstoreN(value, offset, pointer), or the same without an offset
     if (name.starts_with("vstore") || name == "__builtin_nontemporal_store") {
         steer(eitherOf(all.subspan(1)));
         assign(dereference(all.back(), /*rank=*/0), all[0]);
         return constant;
     }
+    // write_image(image, coordinates, value)
     if (name.starts_with("write_image")) {
         steer(eitherOf(all.first(all.size() - 1)));
         assign(dereference(all[0], /*rank=*/0), all.back());
         return constant;
     }
+    // These start with (destination, source, count). All work-items must arrive, as at a barrier.
     if (name == "async_work_group_copy" || name == "async_work_group_strided_copy") {
         graph_.steer(control());
         steer(eitherOf(all));
@@ -176,6 +189,8 @@ Node Reader::groupBuiltIn(std::string_view name, const std::vector<Node>& argume
     return eitherOf(arguments);
 }
 
+/// The result of an atomic function. Its first argument points to the place that it works on, and most such
+/// functions return the value that was there before.
 Node Reader::atomic(std::string_view name, const std::vector<Node>& arguments) {
     const Operand place = dereference(arguments[0], /*rank=*/0);
     const Node old = valueOf(place);

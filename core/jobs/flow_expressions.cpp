@@ -1,6 +1,9 @@
 // Reader's part for expressions. It computes no values, but builds a graph of what depends on what. The node
-// `constant`, which an empty Operand has too, depends on nothing. A result of either() may point where its
-// arguments do, and one of dependentOn() is no pointer. require() throws Unreadable.
+// `constant`, which an empty Operand has too, depends on nothing.
+//
+// graph_.copy(a, b) and graph_.influence(a, b) both make b depend on a, but only copy() also lets b point
+// where a does. Likewise, a result of either() may point where its arguments do, and one of dependentOn() is
+// no pointer. require() throws Unreadable, with which the analysis gives up on the kernel.
 #include "base/tokens.hpp"
 #include "jobs/flow_reader.hpp"
 
@@ -29,6 +32,7 @@ Precedence precedenceOf(std::string_view token) {
 
 } // namespace
 
+/// The node of the operand's value. For a place in memory, this records a load from its address.
 Node Reader::valueOf(const Operand& operand) {
     if (operand.kind != Operand::Kind::Memory) {
         return operand.node;
@@ -38,14 +42,15 @@ Node Reader::valueOf(const Operand& operand) {
     return value;
 }
 
+/// Records `place = value`. The place also comes to depend on the conditions around the assignment.
 void Reader::assign(const Operand& place, Node value) {
     require(place.kind != Operand::Kind::Value);
     if (place.kind == Operand::Kind::Memory) {
         graph_.store(graph_.either(value, control()), place.node);
     } else {
         graph_.copy(value, place.node);
-        // The conditions under which a variable is assigned decide its value too. control() has all of them.
-        // Those around the declaration count only if other work-items or functions see the variable.
+        // control() stands for all conditions that decide whether this statement runs. A private variable
+        // exists only while the conditions around its declaration hold, so conditionsFrom() leaves those out.
         if (place.variable.isShared) {
             graph_.influence(control(), place.node);
         } else {
@@ -128,6 +133,7 @@ Reader::Operand Reader::conditional() {
     return {graph_.either(value, graph_.dependentOn(condition, constant)), chosen.rank};
 }
 
+/// Reads operands that are joined by operators of this precedence, or of a higher one.
 Reader::Operand Reader::binary(int lowestPrecedence) {
     Operand left = unary();
     while (precedenceOf(peek()) >= lowestPrecedence) {
@@ -153,10 +159,13 @@ Reader::Operand Reader::binary(int lowestPrecedence) {
     return left;
 }
 
+/// Whether the bracket that comes next opens a cast. Not all types are known here, so it is partly a guess.
 bool Reader::isAtCast() const {
+    // A cast starts with a name in a bracket, and that name is not a variable.
     if (peek() != "(" || !isIdentifier(peek(1)) || find(peek(1)) != nullptr) {
         return false;
     }
+    // A known type, two names in a row, or `(name*)`.
     if (isType(peek(1)) || isIdentifier(peek(2)) || (peek(2) == "*" && peek(3) == ")")) {
         return true;
     }
@@ -174,6 +183,7 @@ Reader::Operand Reader::unary() {
         const Declarator declarator = declaratorOf(type);
         at_ += type.size() + 2; // The type and its two brackets.
         if (peek() == "{") {
+            // It is a compound literal, such as (int[]){1, 2}.
             const Operand literal{initialiser()};
             if (declarator.isArray) {
                 return postfix({addressOf(literal), declarator.rank});
@@ -189,18 +199,20 @@ Reader::Operand Reader::unary() {
     if (accept("&")) {
         const Operand place = unary();
         if (place.kind == Operand::Kind::Value) {
+            // The operand is an array, and a pointer to it takes one more subscript to reach memory.
             return {addressOf(place), place.rank + 1};
         }
         return {addressOf(place)};
     }
     if (accept("++") || accept("--")) {
         const Operand place = unary();
-        assign(place, constant);
+        assign(place, constant); // A step by 1 makes the place depend only on the conditions around it.
         return place;
     }
     if (accept("-") || accept("+") || accept("!") || accept("~")) {
         return {valueOf(unary())};
     }
+    // These give a constant, whatever their operand's value is.
     if (accept("sizeof") || accept("vec_step")) {
         if (peek() == "(") {
             at_ += peekInsideBrackets().size() + 2;
@@ -212,6 +224,7 @@ Reader::Operand Reader::unary() {
     return postfix(primary());
 }
 
+/// Reads the subscripts, fields, ++ and -- that follow an operand, and applies them to it.
 Reader::Operand Reader::postfix(Operand operand) {
     while (true) {
         if (accept("[")) {
@@ -232,6 +245,8 @@ Reader::Operand Reader::postfix(Operand operand) {
 
 /// Reads the name of a field. The graph has one node for a struct, so a field stands for all of it.
 Reader::Operand Reader::member(const Operand& object) {
+    // The struct's type is not known, so this looks up the ranks that fields of this name have in any struct.
+    // They are sorted, so the last is the highest.
     const auto ranks = analysis_.program.fieldRanks.find(take());
     if (ranks == analysis_.program.fieldRanks.end() || *ranks->second.rbegin() == 0) {
         return object; // No struct has an array of this name.
@@ -267,6 +282,7 @@ Reader::Operand Reader::primary() {
     return {variable->node, variable->declarator.rank, Operand::Kind::Variable, *variable};
 }
 
+/// Reads an expression, or a list in braces. One node stands for all the values of a list.
 Node Reader::initialiser() {
     const NestingGuard nested(analysis_);
     if (!accept("{")) {

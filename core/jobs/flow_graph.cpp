@@ -83,13 +83,16 @@ void Graph::expectPointer(Node pointer, Node kernelInputs) {
 
 void Graph::pointAt(Node pointer, Node target) {
     require(++steps_ <= maxSolverSteps);
-    if (pointer != constant && knownTargets_.insert(std::uint64_t{pointer} << 32 | target).second) {
+    const std::uint64_t packedPair = std::uint64_t{pointer} << 32 | target;
+    if (pointer != constant && knownTargets_.insert(packedPair).second) {
         newTargets_.emplace_back(pointer, target);
     }
 }
 
+/// Takes each new pair of a pointer and a target in turn. The pointer's copies get that target too, a load
+/// through the pointer becomes a copy from the target, and a store a copy to it. Each may give new pairs.
 void Graph::resolvePointers() {
-    const auto connect = [&](Node from, Node to) {
+    const auto copyWithTargets = [&](Node from, Node to) {
         require(++steps_ <= maxSolverSteps);
         copy(from, to);
         for (const Node target : nodes_[from].targets) {
@@ -105,10 +108,10 @@ void Graph::resolvePointers() {
             pointAt(to, target);
         }
         for (const Node to : links.loads) {
-            connect(target, to);
+            copyWithTargets(target, to);
         }
         for (const Node from : links.stores) {
-            connect(from, target);
+            copyWithTargets(from, target);
         }
     }
 }
@@ -145,6 +148,8 @@ std::vector<Influence> Graph::solve(const std::vector<Node>& inputs) {
             steer(kernelInputs);
         }
     }
+    // Following the dependences forwards finds all that depends on an input. That decides which of the
+    // conditions from guard() steer.
     const std::vector<bool> dependsOnInput = reachedFrom(inputs, &Pair::first, &Pair::second);
     std::vector<Node> conditions;
     for (const auto& [value, condition] : guards_) {
@@ -156,6 +161,7 @@ std::vector<Influence> Graph::solve(const std::vector<Node>& inputs) {
     // Following the dependences backwards finds all that a steering value or a condition depends on.
     const std::vector<bool> steers = reachedFrom(steering_, &Pair::second, &Pair::first);
     const std::vector<bool> guards = reachedFrom(conditions, &Pair::second, &Pair::first);
+    // An input that neither steers nor guards decides only the results that are computed.
     std::vector<Influence> result;
     result.reserve(inputs.size());
     for (const Node input : inputs) {

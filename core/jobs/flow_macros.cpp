@@ -1,3 +1,6 @@
+// The preprocessor of the data-flow analysis. It cannot tell which branch of an #if the compiler takes, so a
+// statement is expanded with every definition that its macros may have. To keep the expansions few, those of
+// one shape (see shapeOf()) count as one. require() throws Unreadable.
 #include "jobs/flow_macros.hpp"
 
 #include <algorithm>
@@ -16,6 +19,7 @@ constexpr std::uint32_t endOfMacro = UINT32_MAX;
 /// Follows the conditional directives while their branches are joined into one text.
 class BranchJoiner {
 public:
+    /// `name` is the word after the #. "if" also covers ifdef and ifndef, and "el" covers else and elif.
     void addDirective(std::string_view name) {
         std::string_view last = ";";
         if (!text.empty()) {
@@ -115,13 +119,13 @@ Text Macros::read(std::string_view source) {
 void Macros::define(TextView directive) {
     const std::string_view name = directive[0].text;
     Definition definition;
-    std::size_t body = 1;
+    std::size_t bodyStart = 1;
     // A bracket opens a list of parameters only if it touches the name.
     if (directive.size() > 1 && directive[1].text == "(" && gapBetween(name, directive[1].text).empty()) {
-        body = partnerOf(directive, 1) + 1;
+        bodyStart = partnerOf(directive, 1) + 1;
         definition.takesArguments = true;
         // The 3 tokens before the body that are not in the list are the name and the two brackets.
-        for (const TextView parameter : splitAt(directive.subspan(2, body - 3), ",")) {
+        for (const TextView parameter : splitAt(directive.subspan(2, bodyStart - 3), ",")) {
             if (!parameter.empty()) {
                 // The tokens of "..." are three dots.
                 definition.isVariadic = parameter.back().text == ".";
@@ -131,11 +135,13 @@ void Macros::define(TextView directive) {
             }
         }
     }
-    const TextView rest = directive.subspan(body);
+    const TextView rest = directive.subspan(bodyStart);
     definition.body.assign(rest.begin(), rest.end());
     add(name, std::move(definition));
 }
 
+/// Adds a definition to a macro: at the front if its shape is new, and otherwise at the back. A definition's
+/// shape is its list of parameters together with the shape of its body.
 void Macros::add(std::string_view name, Definition definition) {
     std::string shape;
     if (definition.takesArguments) {
@@ -179,6 +185,7 @@ std::vector<Text> Macros::expansionsOf(TextView statement, std::set<std::string_
     do {
         require(++count <= maxExpansions);
         Text text = expand(statement, /*depth=*/0);
+        // Without any choice this is the only expansion. Otherwise one expansion of each shape is kept.
         if (choices_.empty() || shapes.insert(shapeOf(text)).second) {
             expansions.push_back(std::move(text));
         }
@@ -216,6 +223,8 @@ bool Macros::chooseNext() {
     return false;
 }
 
+// A macro's body goes back onto the tokens that wait to be read, so the macros in it are expanded in turn. An
+// endOfMacro mark follows the body, and the macro itself is not expanded again until that mark is reached.
 Text Macros::expand(TextView text, std::size_t depth) {
     require(depth <= maxArgumentDepth);
     // read() has already counted a statement's first expansion.
@@ -241,6 +250,7 @@ Text Macros::expand(TextView text, std::size_t depth) {
         Text arguments;
         if (definition.takesArguments) {
             dropEndsOfMacros(pending);
+            // Without a bracket after it, the name of a macro with parameters is a plain word.
             if (pending.empty() || pending.back().text != "(") {
                 done.push_back(token);
                 continue;
@@ -313,6 +323,7 @@ Text Macros::substitute(const Definition& definition, TextView arguments, std::s
                 value = values[parameter->second];
             }
             const bool isPasted = before == "##" || (at + 1 < body.size() && body[at + 1].text == "##");
+            // As in C, an argument is expanded first, unless it is next to a ##.
             if (isPasted) {
                 piece.assign(value.begin(), value.end());
             } else {

@@ -1,3 +1,6 @@
+// The first stage of the data-flow analysis. A Text is a list of tokens. It has all branches of each #if, one
+// after another, so a macro may have several definitions and a statement several expansions. partnerOf()
+// finds the bracket that closes another. require() throws Unreadable, for source that is not understood.
 #include "jobs/flow_program.hpp"
 
 #include "base/tokens.hpp"
@@ -8,7 +11,8 @@
 namespace kernelscope::flow {
 namespace {
 
-/// Finds where the declarations outside all functions end.
+/// Takes tokens one at a time, and finds where the declarations outside all functions end: at a semicolon
+/// outside all brackets, or at the brace that closes a function.
 class DeclarationEnds {
 public:
     void add(std::string_view token) {
@@ -43,9 +47,9 @@ std::size_t lengthOfStatement(TextView text) {
     return text.size();
 }
 
-/// Drops each __attribute__ and _Pragma, and gives the other tokens the statement's number. With
-/// `opensBranch`, the first token is marked as opening a branch. A dropped token passes that mark on to the
-/// next.
+/// Drops each __attribute__ and _Pragma with its brackets, and gives the other tokens the statement's number.
+/// With `opensBranch`, the first token is marked as the first of a branch of an #if. A dropped token passes
+/// that mark on to the next.
 Text withoutAttributes(TextView text, std::uint32_t statement, bool opensBranch) {
     Text rest;
     for (std::size_t at = 0; at < text.size(); ++at) {
@@ -61,6 +65,7 @@ Text withoutAttributes(TextView text, std::uint32_t statement, bool opensBranch)
     return rest;
 }
 
+/// Whether the text ends in `) {`, as the head of a function does.
 bool opensFunction(TextView text) {
     return text.size() > 1 && text.back().text == "{" && text[text.size() - 2].text == ")";
 }
@@ -69,7 +74,7 @@ bool opensFunction(TextView text) {
 std::vector<std::string_view> functionNamesIn(TextView text) {
     std::vector<std::string_view> names;
     int depth = 0;
-    std::size_t open = 0;
+    std::size_t open = 0; // The latest ( outside all brackets. The name and the end of the type precede it.
     for (std::size_t at = 0; at < text.size(); ++at) {
         if (depth == 0 && text[at].text == "(") {
             open = at;
@@ -95,6 +100,7 @@ Declarator declaratorOf(TextView text) {
         } else if (token == "{") {
             at = partnerOf(text, at);
         } else if (token == "(") {
+            // The only round brackets that are understood are those of a pointer to an array, as in (*a)[3].
             require(at + 1 < text.size() && text[at + 1].text == "*");
             isInBrackets = true;
         } else if (token == "*") {
@@ -104,6 +110,7 @@ Declarator declaratorOf(TextView text) {
             require(declarator.rank == 0);
             declarator.rank = 1;
         } else {
+            // The type's words come first, so the last word is the name.
             require(isIdentifier(token) && declarator.rank == 0);
             declarator.name = token;
         }
@@ -117,6 +124,7 @@ Program::Program(std::span<const std::string> sources) {
     for (const char* component : {"x", "y", "z", "w", "lo", "hi", "even", "odd"}) {
         fieldRanks[component] = {0};
     }
+    // All sources are read before any is expanded, so that the macros of each are known in the others.
     std::vector<Text> texts;
     for (const std::string& source : sources) {
         texts.push_back(macros.read(source));
@@ -152,6 +160,7 @@ void Program::addSource(TextView text) {
                 return !each.empty() && each.back().text == "{" && !opensFunction(each);
             });
         }
+        // The first expansion alone decides where the declaration ends.
         for (const Token& token : statements.back().front()) {
             ends.add(token.text);
         }
@@ -174,14 +183,16 @@ void Program::addVersions(const std::vector<std::vector<Text>>& statements, std:
         DeclarationEnds ends;
         Text declaration;
         for (const std::vector<Text>& expansions : statements) {
+            // A statement with fewer expansions starts over with its first.
             const Text& expansion = expansions[version % expansions.size()];
             if (version > 0) {
-                // spend() counts tokens against the limit for one program, and throws Unreadable beyond it.
+                // Each further version counts against the limit on the tokens of one program.
                 macros.spend(expansion.size() + 1);
             }
             for (const Token& token : expansion) {
                 declaration.push_back(token);
                 ends.add(token.text);
+                // One macro may expand to several declarations.
                 if (ends.isAtEnd()) {
                     addDeclaration(declaration, shared);
                     declaration.clear();

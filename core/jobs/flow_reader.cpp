@@ -1,4 +1,6 @@
-// Reader's part for tokens, conditions, variables and whole functions.
+// Reader's part for tokens, conditions, variables and whole functions. The text has all branches of each #if,
+// one after another, and a token with `opensBranch` is the first of such a branch. require() throws
+// Unreadable, with which the analysis gives up on the kernel.
 #include "jobs/flow_reader.hpp"
 
 #include "base/tokens.hpp"
@@ -63,6 +65,7 @@ TextView Reader::peekInsideBrackets() {
 
 /// The site of the current place in the source. Each call counts as one more occurrence of `what`.
 Reader::Site Reader::siteOf(std::string_view what) {
+    // This is the statement of the token that was read last, or of the first token if none has been read.
     const std::uint32_t statement = text_[std::max<std::size_t>(at_, 1) - 1].statement;
     return {statement, what, siteCounts_[{statement, what}]++};
 }
@@ -200,10 +203,12 @@ bool Reader::isAtDeclaration() const {
     return isIdentifier(peek(1)) || (find(peek()) == nullptr && (peek(1) == "*" || isType(peek())));
 }
 
+/// Reads a declaration of one or more names, with their initialisers, up to its semicolon.
 void Reader::declaration() {
     const bool isTypedef = peek() == "typedef";
     bool isShared = false;
     do {
+        // Find the end of the head, which is all that comes before this name's initialiser, as in `int a[4]`.
         const std::size_t first = at_;
         while (peek() != "=" && peek() != "," && peek() != ";") {
             if (nestingOf(peek()) > 0) {
@@ -229,6 +234,7 @@ void Reader::declaration() {
     expect(";");
 }
 
+/// Reads a declaration outside all functions, and makes its variables known to all other readers.
 void Reader::readGlobal(TextView declaration) {
     text_ = declaration;
     this->declaration();
@@ -238,6 +244,8 @@ void Reader::readGlobal(TextView declaration) {
     }
 }
 
+/// Reads each version of the function that can take this many arguments. The caller connects its own values
+/// to the nodes that are returned.
 CallNodes Reader::readFunction(std::string_view name, std::size_t argumentCount) {
     const NestingGuard nested(analysis_);
     const std::vector<Program::Function>& versions = analysis_.program.functions.at(name);
@@ -246,6 +254,7 @@ CallNodes Reader::readFunction(std::string_view name, std::size_t argumentCount)
         call_.arguments.push_back(graph_.add());
     }
     hasVersions_ = versions.size() > 1;
+    // The versions need one node that they can all add their returns to.
     if (hasVersions_) {
         returned_ = graph_.add();
     }
@@ -273,6 +282,7 @@ CallNodes Reader::readFunction(std::string_view name, std::size_t argumentCount)
     return call_;
 }
 
+/// Declares the version's parameters, gives them the call's arguments, and reads its body.
 void Reader::readVersion(const Program::Function& function, const std::vector<TextView>& parameters) {
     text_ = function.body;
     at_ = 0;

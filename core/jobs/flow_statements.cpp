@@ -1,6 +1,10 @@
 // Reader's part for statements. It turns a kernel's text into a graph of what depends on what, to find the
-// values that "steer": those that decide an address or the length of a loop. graph_.influence(a, b) makes b
-// depend on a. require() and expect() throw Unreadable, and all that the kernel can read then steers.
+// values that "steer": those that decide an address or the length of a loop.
+//
+// graph_.influence(a, b) makes b depend on a. nodeAt() gives a node for this place in the source, and its
+// word is only a label. enterCondition() puts the code that follows under a condition, until that is removed
+// from `conditions_`. control() is the node that decides whether the current statement runs. require() and
+// expect() throw Unreadable, and all that the kernel can read then steers.
 #include "base/tokens.hpp"
 #include "jobs/flow_reader.hpp"
 
@@ -42,8 +46,8 @@ bool isRetryLoop(TextView loop, TextView condition) {
         hasAny(condition, {"||", "|"})) {
         return false;
     }
-    const std::vector<TextView> arguments =
-        splitAt(loop.first(partnerOf(loop, compareAndSwap + 1)).subspan(compareAndSwap + 2), ",");
+    const std::size_t open = compareAndSwap + 1;
+    const std::vector<TextView> arguments = splitAt(loop.first(partnerOf(loop, open)).subspan(open + 1), ",");
     // A compare-and-swap takes the place, the expected value and the new value.
     if (arguments.size() < 3) {
         return false;
@@ -52,14 +56,18 @@ bool isRetryLoop(TextView loop, TextView condition) {
     const auto renewed =
         std::ranges::find_if(arguments[1], [&](const Token& token) { return assigned.contains(token.text); });
     if (renewed == arguments[1].end()) {
-        // The loop does not assign the expected value. But atomic_compare_exchange renews it by itself.
+        // The loop does not assign the expected value. It is still a retry loop in the form `while
+        // (!atomic_compare_exchange(...))`, since that function renews the value by itself. The one name that
+        // such a loop may assign is the new value.
         return !loop[compareAndSwap].text.ends_with("_cmpxchg") && assigned.size() <= 1 &&
                std::ranges::any_of(condition, isCompareAndSwap);
     }
+    // The loop assigns the expected value. It must also end as soon as the swap succeeds.
     if (isAlwaysTrue(condition)) {
         // The loop must be left by a single `if`, as in `if (seen == expected) break;`.
         return hasAny(loop, {"=="}) && std::ranges::count(loop, "if", &Token::text) == 1;
     }
+    // The condition holds the compare-and-swap itself, or is like `while (seen != expected)`.
     return std::ranges::any_of(condition, isCompareAndSwap) ||
            (hasAny(condition, {"!="}) && std::ranges::count(condition, renewed->text, &Token::text) > 0);
 }
@@ -138,15 +146,16 @@ void Reader::ifStatement() {
     graph_.influence(valueOf(expression()), condition);
     expect(")");
     enterCondition(condition);
-    // Whether a branch of an #if starts at one of the statements that the condition guards.
+    // The branches of an #if stand one after another in the text. This is set if one of them starts right
+    // after the `if (...)` or the `else`.
     bool isPickedByDirective = false;
-    const auto branch = [&] {
+    const auto readBranch = [&] {
         isPickedByDirective = isPickedByDirective || (at_ < text_.size() && text_[at_].opensBranch);
         statement();
     };
-    branch();
+    readBranch();
     if (accept("else")) {
-        branch();
+        readBranch();
     }
     // If an #if picks the statement, any later one in this block may be the one under the condition. The
     // condition then stays until block() removes it.
@@ -155,6 +164,8 @@ void Reader::ifStatement() {
     }
 }
 
+/// Reads a switch after its keyword. Its whole body is under one condition, `nodes.left`, which depends on
+/// the selector and on the conditions of the breaks.
 void Reader::switchStatement() {
     const Breakable nodes{conditions_.size(), nodeAt("switch")};
     expect("(");
@@ -167,6 +178,7 @@ void Reader::switchStatement() {
     conditions_.resize(nodes.depth);
 }
 
+/// Reads a for, while or do loop, and then makes all that decides its length steer.
 void Reader::loop() {
     const std::size_t first = at_;
     const std::string_view keyword = take();
@@ -224,9 +236,10 @@ TextView Reader::forLoop(Node condition, const Breakable& nodes) {
     const std::size_t outerScope = openScope();
     simpleStatement();
     enterCondition(graph_.either(condition, nodes.left));
-    // Leaving early only cuts short the values that the loop's own variables take, so they do not depend on
-    // the loop's condition. A variable ignores the outermost `depth` conditions, so one more leaves that one
-    // out. `hidden` is the earlier variable of the same name, if there is one.
+    // These are the variables that the loop's head declares, such as i. The loop's condition only cuts short
+    // the values that they take, so they must not depend on it. A variable ignores the outermost `depth`
+    // conditions, so one more leaves out the condition that was just entered. A name that hides an earlier
+    // variable may have been merged with it, and is left alone.
     for (const auto& [name, hidden] : std::span(declared_).subspan(firstInScope_)) {
         if (!hidden) {
             ++variables_.at(name).depth;
@@ -241,6 +254,8 @@ TextView Reader::forLoop(Node condition, const Breakable& nodes) {
     return head;
 }
 
+/// Reads the loop's body. `skipped` decides whether a continue cuts it short, so it is a condition of the
+/// body.
 void Reader::loopBody(Node skipped) {
     // Give up if a branch of an #if starts at the body, since the body could then be any of the branches.
     require(at_ < text_.size() && !text_[at_].opensBranch);
@@ -299,6 +314,8 @@ void Reader::assembly() {
     skipPast("(");
     graph_.steer(control());
     std::vector<Operand> operands;
+    // Strings have no tokens, so of `"=r"(x) : "r"(y)` only the operands in their brackets and the colon
+    // remain.
     while (!accept(")")) {
         if (take() == "(") {
             operands.push_back(expression());

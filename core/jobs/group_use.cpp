@@ -58,13 +58,15 @@ public:
         }
     }
 
-    std::multimap<std::string_view, std::size_t> byName; ///< Positions in `bodies`.
-    std::vector<Tokens> bodies;
+    /// For each name, the positions in `bodies` of all that may define it.
+    std::multimap<std::string_view, std::size_t> byName;
+    std::vector<Tokens> bodies; ///< The tokens of each macro or declaration.
     std::set<std::string_view> macros;
     std::set<std::string_view> declaredNames; ///< Of functions and types.
     bool areBracesBalanced = true;            ///< If not, the cuts cannot be trusted.
 
 private:
+    /// Files a #define under the name of its macro. Other directives are ignored.
     void addDirective(std::span<const std::string_view> directive) {
         if (directive.size() > 2 && directive[1] == "define") {
             macros.insert(directive[2]);
@@ -122,6 +124,7 @@ bool mayObserveItsGroup(const CustomSource& whole, std::string_view options, std
             seen.insert(macro);
         }
     }
+    // Follow each name to its definitions, and the names in those to theirs.
     Tokens waiting(seen.begin(), seen.end());
     while (!waiting.empty()) {
         const auto [first, end] = definitions.byName.equal_range(waiting.back());

@@ -10,6 +10,7 @@ namespace {
 using Role = PlannedBuffer::Role;
 
 /// Picks a work-group size that divides the grid, so that a kernel without a bounds check stays in bounds.
+/// Each axis in turn gets the largest divisor that still fits. `kernelLimit` is the kernel's largest group.
 Extent automaticGroup(const Extent& grid, const DeviceInfo& device, std::uint64_t kernelLimit) {
     constexpr std::uint64_t mostItems = 256;
     // The factor by which the group may still grow.
@@ -54,8 +55,9 @@ Dispatch dispatchOf(const UserProgram& program, const UserLaunch& launch, const 
     return dispatch;
 }
 
-/// A buffer has a `filling` if it starts with any defined values, be they generated, zeros or from a file.
-/// Without one it starts as garbage. InPlace is an output that has starting values.
+/// How validation treats the buffer. It has a `filling` if it starts with any defined values, be they
+/// generated, zeros or from a file, and otherwise starts as garbage. InPlace is an output that has starting
+/// values.
 Role plannedRoleOf(const UserBuffer& buffer) {
     if (buffer.role == BufferRole::Output) {
         return buffer.filling ? Role::InPlace : Role::Output;
@@ -118,6 +120,7 @@ void addFields(const UserWorkload& workload, std::size_t index, const RecordLayo
     }
 }
 
+/// Calls addFields() for each buffer of the launch, with the struct that the kernel's parameter points to.
 void addFieldsOfArguments(const UserWorkload& workload, const UserLaunch& launch,
                           const KernelSignature& kernel, LaunchPlan& plan) {
     for (std::size_t index = 0; index < launch.arguments.size(); ++index) {
@@ -162,8 +165,9 @@ void addRepeats(const UserLaunch& asked, Launch launch, LaunchPlan& plan) {
     }
 }
 
-/// A guess at how many consecutive elements of the first output one work-group writes, or 0 if unknown. It
-/// needs a grid that divides that output evenly. The outputs are the first of the buffers.
+/// A guess at how many consecutive elements of the first output one work-group writes, or 0 if unknown. The
+/// map of an output's wrong elements uses it. It needs a grid that divides that output evenly. The outputs
+/// are the first of the buffers.
 std::uint64_t groupSpanOf(const LaunchPlan& plan, const Extent& askedGrid) {
     if (plan.buffers.empty() || plan.buffers.front().size % askedGrid.volume() != 0) {
         return 0;
@@ -203,7 +207,7 @@ Parameters asCompiled(Parameters parameters, const UserProgram& program) {
 LaunchPlan planWorkload(const UserWorkload& workload, const DeviceInfo& device,
                         std::span<const KernelSignature> kernels) {
     requireUsable(device, workload.type);
-    // The sizes and parameters violate one of the job file's constraints.
+    // A workload has a refusal if its sizes and parameters break one of the job file's constraints.
     if (workload.refusal) {
         throw Unsupported(*workload.refusal);
     }
@@ -213,7 +217,8 @@ LaunchPlan planWorkload(const UserWorkload& workload, const DeviceInfo& device,
     addBuffers(workload, device, plan);
     // This stands in for a kernel that has not been built yet.
     const KernelSignature unknown{.maxGroupSize = device.maxGroupSize};
-    // The loop that the current launch is in, or else the next one.
+    // The workload's loops are `while` loops: stretches of launches that repeat for as long as they set a
+    // buffer of one element, the flag. This is the loop that the current launch is in, or else the next one.
     auto loop = workload.loops.begin();
     for (std::size_t index = 0; index < workload.launches.size(); ++index) {
         const UserLaunch& launch = workload.launches[index];

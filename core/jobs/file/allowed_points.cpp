@@ -1,3 +1,7 @@
+// A Walk goes through the combinations of some parameters depth first, and calls a function for each that
+// meets the constraints. The function returns whether to go on. A walk is limited to a number of "tries",
+// each of which gives one value to one parameter, and maxTries of them take a second or two. A JobAxis is a
+// parameter with its values.
 #include "jobs/file/allowed_points.hpp"
 
 #include <numeric>
@@ -8,7 +12,7 @@ namespace {
 /// A cluster with this many allowed combinations is sampled instead of listed.
 constexpr std::size_t mostKnown = 1'000'000;
 constexpr std::size_t sampleSize = 4096;
-/// The tries for all the random walks that sample one cluster. A try gives one value to one parameter.
+/// The tries for all the random walks that sample one cluster.
 constexpr std::uint64_t triesForSample = maxTries / 4;
 /// The tries for finding out whether a conflict remains without one of its constraints.
 constexpr std::uint64_t triesForConflict = maxTries / 20;
@@ -166,6 +170,7 @@ Diagnostic AllowedPoints::whyNone() const {
 
 AllowedPoints::Positions AllowedPoints::at(std::uint64_t number) const {
     Positions positions(file_.parameters.size());
+    // The number has one digit for each cluster, which picks one of that cluster's known combinations.
     for (const Cluster& cluster : clusters_) {
         cluster.unpackKnown(number % cluster.known.size(), positions);
         number /= cluster.known.size();

@@ -1,3 +1,7 @@
+// Turns a job file's argument, whose numbers are still expressions, into the value that a kernel gets. The
+// Scope evaluates the expressions for one value of each size and parameter, and its refuse() throws an
+// InputError for a line. A JobArgument::Field is a number or a vector with its type: a struct has one for
+// each of its fields, and a plain value or a local array has just one.
 #include "jobs/file/argument_resolver.hpp"
 
 #include "model/kernel_signature.hpp"
@@ -84,7 +88,7 @@ Sampler samplerOf(const JobArgument& argument, const Scope& scope) {
                          excerpt(word), fmt::join(EnumNames<Addressing>::names, ", "));
         }
     }
-    // That is Repeat or MirroredRepeat.
+    // Repeat and MirroredRepeat are the last two kinds of addressing.
     if (sampler.addressing >= Addressing::Repeat && !sampler.isNormalised) {
         scope.refuse(argument.line, "OpenCL has {} only with normalized coordinates",
                      nameOf(sampler.addressing));
@@ -108,7 +112,7 @@ UserArgument resolveValue(const JobArgument& argument, const Scope& scope) {
         return {LocalElements{scope.countOf(argument.fields.front().values.front(), "the count"),
                               givenTypeOf(argument.fields.front(), scope)},
                 argument.line};
-    default:
+    default: // Kind::Null, since buffers do not get here.
         return {NullPointer(), argument.line};
     }
 }

@@ -1,3 +1,5 @@
+// A JobAxis is a size or a parameter of a job file, with the list of its values. The values stay text, since
+// those of a parameter become defines in the kernel's source, and may be words as well as numbers.
 #include "jobs/file/axis_values.hpp"
 
 #include "base/limits.hpp"
@@ -49,6 +51,7 @@ std::string plainValue(std::string text) {
     if (parseNumber(text) || isHexadecimal(text)) {
         return text;
     }
+    // An expression is replaced by its value, and a word stays as it is.
     const auto value = constantOf(text);
     if (!value) {
         return text;
@@ -67,6 +70,7 @@ JobAxis parseAxis(std::string_view text) {
         throw InputError("{} cannot name a parameter or a size; use letters, digits and _",
                          excerpt(axis.name));
     }
+    // The parts between the commas are each a range, or one value that can be the text of a define.
     for (const std::string& part : splitOutsideBrackets(text.substr(std::min(equals + 1, text.size())))) {
         if (part.find("..") != std::string::npos) {
             for (const std::uint64_t count : parseCounts(part)) {

@@ -16,7 +16,8 @@ std::optional<std::chrono::duration<double>> timeWithUnit(const std::string& wor
     static const QRegularExpression time(
         R"(^(\d+\.?\d*|\.\d+) *(s|secs?|seconds?|mins?|minutes?|h|hours?)$)");
     const auto match = time.match(QString::fromStdString(word));
-    // If the word does not match, the captures are empty, and this gives 0.
+    // Capture 1 is the number, and capture 2 its unit. If the word does not match, both are empty, and this
+    // gives 0.
     double seconds = match.captured(1).toDouble();
     if (match.captured(2).startsWith('m')) {
         seconds *= 60;

@@ -1,3 +1,10 @@
+// Turns a JobBuffer, as the job file describes it, into a UserBuffer, which has only numbers. The Scope
+// evaluates expressions for one value of each size and parameter. Its refuse() throws an InputError for a
+// line, and its pointSuffix() names those values for the message.
+//
+// A buffer may have two data files: `file` with its starting values, and `expect` with the right results.
+// `shapeSource` is the first of them that it has, and gives the type and the shape if the job file does not.
+// It has no `values` if the buffer has neither file.
 #include "jobs/file/buffer_resolver.hpp"
 
 #include "base/limits.hpp"
@@ -20,6 +27,8 @@ std::uint64_t elementsPerRecord(const DataFile& file, ElementType type) {
     return elements / productOf(file.shape);
 }
 
+/// Empty if the buffer is not an image. The types unorm8 and unorm16 are integers that a kernel reads from an
+/// image as floats from 0 to 1.
 std::optional<ImageFormat> imageFormatOf(const JobBuffer& buffer, ElementType type, const Scope& scope) {
     const bool isNormalised = lowerCase(scope.substituteParameter(buffer.type)).starts_with("unorm");
     if (isNormalised && !buffer.image.isGiven()) {
@@ -94,8 +103,8 @@ void resolveShape(const JobBuffer& buffer, const DataFile& shapeSource, const Sc
     }
 }
 
-/// Refuses a file whose values do not fit the buffer. With `mayBeLonger`, the file may have extra rows, but
-/// its other axes must still match the buffer's.
+/// Refuses a file whose values do not fit the buffer. `name` is the file's name in the job. With
+/// `mayBeLonger`, the file may have extra rows, but its other axes must still match the buffer's.
 void requireFit(const LocatedText& name, const DataFile& file, bool mayBeLonger, const UserBuffer& buffer,
                 const Scope& scope) {
     if (!file.values) {
@@ -120,6 +129,7 @@ void requireFit(const LocatedText& name, const DataFile& file, bool mayBeLonger,
     }
 }
 
+/// The range of the buffer's generated values. Empty if the job file gives none.
 std::optional<Interval> rangeOf(const JobBuffer& buffer, const Scope& scope) {
     if (buffer.range.empty()) {
         return std::nullopt;
@@ -140,7 +150,6 @@ UserBuffer resolveBuffer(const JobBuffer& buffer, const BufferFiles& files, cons
                          bool comparesOutputs) {
     UserBuffer resolved{
         .name = buffer.name, .firstName = buffer.name, .title = buffer.title, .role = buffer.role};
-    // shapeSource() is the buffer's data `file` or, if it has none, its `expect` file.
     if (buffer.type.isGiven()) {
         resolved.type = scope.typeOf(buffer.type);
     } else {
@@ -148,8 +157,9 @@ UserBuffer resolveBuffer(const JobBuffer& buffer, const BufferFiles& files, cons
     }
     resolved.image = imageFormatOf(buffer, resolved.type, scope);
     resolveShape(buffer, files.shapeSource(), scope, resolved);
-    // A buffer with `data` or a `file` gets a filling, and any other starts out as garbage. If `data` names
-    // no DataKind, the buffer holds its file's values, or else zeros.
+    // The filling says how the starting values are generated. A buffer without `data` or a `file` has none,
+    // and starts out as garbage. If `data` is missing or "zero", findEnum() finds no DataKind, and the buffer
+    // then holds its file's values, or else zeros.
     if (buffer.isFilled()) {
         resolved.filling = {findEnum<DataKind>(buffer.data.text), rangeOf(buffer, scope), buffer.seedOffset};
     }

@@ -1,3 +1,6 @@
+// An "axis" is a size or a parameter with its values. A Walk goes through the combinations of some axes that
+// meet some constraints, and gives each as the positions of its values. It is limited to a number of "tries",
+// each of which gives one value to one axis. maxJobs is the most jobs that one run may have.
 #include "jobs/file/combinations.hpp"
 
 #include "base/limits.hpp"
@@ -29,6 +32,7 @@ void requireFewEnoughPoints(std::uint64_t count) {
     }
 }
 
+/// The sizes, followed by the parameters.
 std::vector<JobAxis> axesOf(const JobFile& file) {
     std::vector<JobAxis> axes = file.sizes;
     axes.insert(axes.end(), file.parameters.begin(), file.parameters.end());
@@ -52,6 +56,7 @@ void setParameters(JobPoint& point, std::span<const JobAxis> axes, Walk::Positio
     }
 }
 
+/// Adds the point once for each group, or once without a group if there are none.
 void addWithGroups(const JobPoint& point, std::span<const Extent> groups, std::vector<JobPoint>& points) {
     if (groups.empty()) {
         points.push_back(point);
@@ -120,11 +125,14 @@ std::vector<JobPoint> samplePointsOf(const JobFile& file, std::span<const Extent
     std::vector<JobPoint> points;
     std::optional<Diagnostic> whyNone;
     for (JobPoint point : sizePointsOf(file)) {
+        // These are the combinations of the parameters that meet the constraints at these sizes.
         const AllowedPoints allowed(file, variablesOf(point));
         if (allowed.count() == 0) {
             whyNone = allowed.whyNone();
             continue;
         }
+        // The seed depends only on the file, so the sample is always the same. It includes the first
+        // combination.
         std::mt19937_64 random(allowed.count());
         std::set sample{allowed.at(0)};
         for (std::size_t draw = 0; draw < draws; ++draw) {
@@ -152,6 +160,7 @@ std::uint64_t countPoints(const JobFile& file, std::span<const Extent> groups) {
 
 std::optional<JobPoint> firstAllowedPoint(const JobFile& file, JobPoint point,
                                           std::span<const JobAxis> free) {
+    // The walk is stopped at the first combination, so it reaches its end only if there is none.
     const bool foundNone =
         walkToTheEnd(Walk(file, free, file.constraints, variablesOf(point)), [&](Walk::Positions positions) {
             setParameters(point, free, positions);

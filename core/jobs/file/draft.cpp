@@ -1,3 +1,6 @@
+// Two kinds of parameter meet here. A DeclaredParameter is in the kernel's signature, and its ParameterUse
+// says whether the kernel's text reads or writes through it. `job_.parameters` are the defines that the job
+// varies. Every value in a JobFile is text, which is why the guessed numbers are strings.
 #include "jobs/file/draft.hpp"
 
 #include "jobs/file/kernel_reading.hpp"
@@ -32,6 +35,7 @@ std::string guessedSide(std::size_t dimensions) {
     return "128";
 }
 
+/// The names of the sizes that the draft defines, one for each side of the grid. `mainSizeName` is "n".
 std::vector<std::string> namesOfSides(std::size_t dimensions) {
     if (dimensions == 1) {
         return {mainSizeName};
@@ -71,7 +75,7 @@ public:
         const std::string side = guessedSide(dimensions);
         for (const std::string& name : namesOfSides(dimensions)) {
             sides_.push_back({unusedName(name)});
-            job_.sizes.push_back({sides_.back().text, {side}, {side}});
+            job_.sizes.push_back({.name = sides_.back().text, .values = {side}, .declared = {side}});
             job_.comments[sides_.back().text] = "a guess";
         }
         job_.comments["reference"] =
@@ -140,13 +144,16 @@ private:
         for (const std::uint64_t length : kernel_.requiredGroup->axes()) {
             launch_.group.push_back({fmt::to_string(length)});
         }
+        // Leave out the lengths of 1 along axes that the grid does not have.
         while (launch_.group.size() > sides_.size() && launch_.group.back().text == "1") {
             launch_.group.pop_back();
         }
         launch_.comments["group"] = "the kernel requires it";
     }
 
-    /// Guesses a value from the words in the name of a parameter.
+    /// Guesses a value from the words in the name of a parameter, so that the kernel is likely to stay in
+    /// bounds. Offsets and switches get 0, steps and small counts get 1, and any other integer is taken for
+    /// the length of a side of the grid. The first rule that matches wins.
     [[nodiscard]] LocatedText guessNumber(const DeclaredParameter& parameter) const {
         const std::string& name = parameter.name;
         const ElementType type = parameter.type.element.value_or(ElementType::I32);
@@ -179,6 +186,7 @@ private:
     /// Guesses the buffer's type and shape.
     void guessTypeAndShape(const DeclaredParameter& parameter, const ParameterUse& use,
                            JobBuffer& buffer) const {
+        // One element for each work-item. A shape lists its slowest axis first, so it is the grid reversed.
         buffer.shape.assign(sides_.rbegin(), sides_.rend());
         if (parameter.isImage) {
             buffer.type.text = channelTypeFor(use.imageFunction);
@@ -195,7 +203,8 @@ private:
         // `type` is what the pointer points to. A struct has no `element`, and so becomes a row of bytes.
         const std::uint64_t numbersPerElement = type.bytes / byteSize(type.element.value_or(ElementType::U8));
         if (parameter.space == AddressSpace::Constant) {
-            // A device may have as little as 64 KiB of constant memory, so the buffer is kept small.
+            // A device may have as little as 64 KiB of constant memory, so the buffer is kept to 16 KiB and
+            // to 1024 elements.
             buffer.shape = {{fmt::to_string(
                 std::clamp<std::uint64_t>(16 * KiB / std::max<std::uint64_t>(type.bytes, 1), 1, 1024))}};
         }
@@ -217,6 +226,8 @@ private:
             buffer.role = BufferRole::Output;
             buffer.comments["output"] = reasonForOutput(use);
         }
+        // A buffer that is read needs starting values. These are zeros for the target of atomics, which is
+        // likely a counter, and for structs, whose fields random bytes would not suit.
         if (buffer.role == BufferRole::Input || use.isRead || mayHideWrites) {
             buffer.data.text = nameOf(DataKind::Uniform);
             buffer.comments["data"] = "a guess";
@@ -237,6 +248,7 @@ private:
     std::vector<LocatedText> sides_; ///< The names of the sizes, in the order of the grid.
 };
 
+/// The source, the sources that are compiled before it, and all included files, as one text.
 std::string wholeTextOf(const CustomSource& source) {
     std::string text = source.text;
     for (const SourceFile& file : source.before) {

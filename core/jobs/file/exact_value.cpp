@@ -1,3 +1,5 @@
+// Exact arithmetic for the expressions in job files, in which a seed or a hash may be a whole number of more
+// digits than floating point holds. `x`, `y` and `z` are the operands of an operation.
 #include "jobs/file/exact_value.hpp"
 
 #include <algorithm>
@@ -75,6 +77,7 @@ std::optional<Int128> wholeResult(WholeRule rule, Int128 x, Int128 y) {
     case WholeRule::Remainder:
         return x % y;
     case WholeRule::Modulo:
+        // The two quotients differ just when C's remainder has the opposite sign of the divisor.
         if (floorQuotient(x, y) != x / y) {
             return (x % y) + y;
         }
@@ -95,7 +98,7 @@ std::optional<Int128> wholeResult(WholeRule rule, Int128 x, Int128 y) {
     }
 }
 
-/// Whether whole operands give a whole result, which 1 // 0 and 2 ** -1 do not.
+/// Whether whole operands give a whole result, which 1 // 0 and 2 ** -1 do not. `y` is the right operand.
 bool staysWhole(WholeRule rule, Number y) {
     switch (rule) {
     case WholeRule::None:
@@ -127,13 +130,14 @@ bool toleratesRounding(WholeRule rule, const ExactValue& y) {
 ExactValue applyComparison(Operation operation, const ExactValue& x, const ExactValue& y) {
     Number left = x.number;
     Number right = y.number;
+    const bool areFarApart =
+        std::abs(left - right) > closestOrderable * std::min(std::abs(left), std::abs(right));
     if (x.kind == ValueKind::Whole && y.kind == ValueKind::Whole) {
         // A Number cannot hold all 128 bits, so two small numbers in the same order stand in.
         left = x.whole > y.whole ? 1 : 0;
         right = x.whole < y.whole ? 1 : 0;
-    } else if (x.kind != ValueKind::Float && y.kind != ValueKind::Float &&
-               !(std::abs(left - right) > closestOrderable * std::min(std::abs(left), std::abs(right)))) {
-        return {ValueKind::Unknown}; // They are so close that the lost digits decide.
+    } else if (x.kind != ValueKind::Float && y.kind != ValueKind::Float && !areFarApart) {
+        return {ValueKind::Unknown}; // One is Rounded, and they are so close that its lost digits decide.
     }
     if (operation.rule == WholeRule::Compare) {
         return ExactValue::of(operation.onNumbers(left, right, 0));
@@ -177,6 +181,7 @@ ExactValue ExactValue::of(Number value) {
 }
 
 ExactValue ExactValue::ofDigits(std::string_view digits, int base) {
+    // The value is built up both exactly and in floating point. `whole` becomes empty once it overflows.
     std::optional<Int128> whole = 0;
     Number rounded = 0;
     for (const char& character : digits) {

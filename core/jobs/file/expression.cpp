@@ -96,6 +96,7 @@ bool startsName(char c) {
 /// The length of the token that `text` starts with. C's tokens would not do, since here // and ** are
 /// operators, and 16M is a number.
 std::size_t lengthOfToken(std::string_view text) {
+    // An operator or a bracket has one or two characters.
     if (!startsNumber(text.front()) && !startsName(text.front())) {
         const std::string_view pair = text.substr(0, 2);
         if (pair == "**" || std::ranges::count(operators, pair, &Operator::symbol) > 0) {
@@ -104,6 +105,7 @@ std::size_t lengthOfToken(std::string_view text) {
         return 1;
     }
     std::size_t length = 1;
+    // A number or a name runs over all letters, digits and dots, and over the sign in a number such as 1e-5.
     const auto isSignOfExponent = [&] {
         return startsNumber(text.front()) && !text.starts_with("0x") &&
                (text[length] == '+' || text[length] == '-') &&
@@ -193,6 +195,8 @@ private:
         return steps_.size() - 1;
     }
 
+    /// Appends a step that applies the operation to the results of the steps at these positions. An operand
+    /// that is not given repeats the first.
     std::size_t apply(Operation operation, std::size_t x, std::optional<std::size_t> y = {},
                       std::optional<std::size_t> z = {}) {
         return add({operation, {x, y.value_or(x), z.value_or(x)}});
@@ -311,6 +315,7 @@ private:
         }
         std::size_t result = subexpression();
         std::size_t count = 1;
+        // With several arguments, the operation is applied to the result so far and each further argument.
         while (accept(",")) {
             result = apply(function->operation, result, subexpression());
             ++count;
@@ -340,13 +345,15 @@ Expression::Expression(std::string text) : text_(std::move(text)) {
     inContext(excerpt(text_) + " cannot be worked out", [&] { Parser(text_, steps_).readAll(); });
 }
 
-// asStored() keeps a whole number of up to 64 bits as it is, and rounds any other value to a double.
+// `values` gets the result of each step. asStored() keeps a whole number of up to 64 bits as it is, and
+// rounds any other value to a double.
 Number Expression::evaluate(const Variables& variables) const {
     std::vector<Number> values;
     values.reserve(steps_.size());
     bool isLarge = false;
     for (const Step& step : steps_) {
         if (step.operation.onNumbers != nullptr) {
+            // The step is an operation, and `onNumbers` is its formula in floating point.
             const auto [x, y, z] = step.operands;
             values.push_back(asStored(step.operation.onNumbers(values[x], values[y], values[z])));
         } else if (step.name.empty()) {

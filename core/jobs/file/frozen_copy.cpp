@@ -1,3 +1,6 @@
+// A frozen copy lets a kernel as it is now serve as the reference for its later edits. The source is cut into
+// items (directives, functions and other declarations), the names that the kernel reaches are collected, and
+// the items that define those names are copied with the names changed.
 #include "jobs/file/frozen_copy.hpp"
 
 #include "base/tokens.hpp"
@@ -24,7 +27,9 @@ struct SourceItem {
     }
 };
 
-/// The declaration or function that the tokens start with, and the names that it defines.
+/// The declaration or function that the tokens start with, and the names that it defines. A name is known by
+/// the token after it: a round bracket makes it a function, and one of ; = [ , { a variable or a type. The
+/// names in the braces of an enum count too.
 SourceItem declarationAtStartOf(TokenSpan tokens) {
     SourceItem item{tokens};
     std::string_view function; // Its name, once the item has turned out to be a function.
@@ -37,6 +42,7 @@ SourceItem declarationAtStartOf(TokenSpan tokens) {
         const bool followsName =
             isIdentifier(before) && !isAmong(before, {"struct", "union", "enum", "__attribute__"});
         const bool isEnumerator = isEnum && depth == 1 && at > 1 && isAmong(tokens[at - 2], {"{", ","});
+        // The declarator is the part outside all brackets and before any =, where the declared names are.
         const bool isInDeclarator = depth == 0 && !isInInitialiser;
         const bool endsDeclaredName = isInDeclarator && isAmong(token, {";", "=", "[", ",", "{"});
         if (followsName && isInDeclarator && token == "(") {
@@ -75,6 +81,8 @@ std::vector<SourceItem> itemsOf(TokenSpan tokens) {
             items.push_back(declarationAtStartOf(tokens));
         }
         SourceItem& item = items.back();
+        // `#if !defined X` means the same as `#ifndef X`. In any directive, token 2 is the first after its
+        // name.
         const bool asksIfUndefined = item.isDirective({"if"}) && item.tokens.size() > 3 &&
                                      item.tokens[2] == "!" && item.tokens[3] == "defined";
         if (item.isDirective({"ifndef"}) || asksIfUndefined) {

@@ -1,3 +1,5 @@
+// A Digest is a running hash, to which add() feeds its arguments in order. A workload's identity is stored
+// with its results, so the values that are hashed, and their order, must stay as they are.
 #include "jobs/file/identity.hpp"
 
 #include "base/digest.hpp"
@@ -5,8 +7,6 @@
 
 namespace kernelscope {
 namespace {
-
-// Results files store the hash, so the values that are hashed, and their order, must stay as they are.
 
 std::string nameOfType(const std::optional<ElementType>& type) {
     if (!type) {
@@ -20,7 +20,8 @@ void addArgument(const UserArgument& argument, Digest& digest) {
                           [&](const Numbers& numbers) {
                               digest.add("numbers", nameOfType(numbers.type));
                               for (const Number value : numbers.values) {
-                                  // Two doubles hold all the digits of a Number.
+                                  // A Number is a long double. It is hashed as the nearest double and the
+                                  // rest, which together hold all its digits.
                                   const auto high = static_cast<double>(value);
                                   digest.add(high, static_cast<double>(value - high));
                               }
@@ -60,6 +61,8 @@ void addBuffer(const UserBuffer& buffer, Digest& digest) {
 
 std::string identityOf(const UserWorkload& workload, const std::string& digestOfInputs) {
     Digest digest;
+    // The point is the workload's value of each size and parameter. It has a refusal if it breaks a
+    // constraint.
     digest.add(digestOfInputs, workload.seed, formatParameters(parameterList(workload.point.sizes)),
                formatParameters(parameterList(workload.point.parameters)), workload.refusal.has_value(),
                workload.bytes, workload.flops.value_or(0));

@@ -1,3 +1,5 @@
+// An "axis" is the name of a size or a parameter. A LocatedText is a value's text with its line in the file,
+// and `{&text, 1}` passes a single one where mentions() takes a list.
 #include "jobs/file/job_file.hpp"
 
 #include "base/tokens.hpp"

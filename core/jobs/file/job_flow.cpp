@@ -1,3 +1,5 @@
+// Connects a job file to the data-flow analysis in jobs/data_flow.hpp, which follows values through the text
+// of the sources without compiling them.
 #include "jobs/file/job_flow.hpp"
 
 #include "jobs/data_flow.hpp"
@@ -42,6 +44,8 @@ std::vector<std::string> textsToCompile(const CustomSource& source, const JobFil
 std::vector<std::size_t> representativePositions(const JobFile& file) {
     std::vector<std::size_t> positions(file.buffers.size());
     std::iota(positions.begin(), positions.end(), 0);
+    // A swap names two buffers that trade places between launches, or is empty. The file's reader has refused
+    // unknown names, so here and below the 0 of value_or() is never used.
     const auto join = [&](const std::vector<LocatedText>& swap) {
         if (!swap.empty()) {
             const std::size_t one = positions[file.findBuffer(swap[0].text).value_or(0)];
@@ -58,6 +62,8 @@ std::vector<std::size_t> representativePositions(const JobFile& file) {
     return positions;
 }
 
+/// The source that has the reference kernel. It is a separate one only if the user has replaced the job's
+/// source with another file.
 const CustomSource& sourceOfReference(const JobInputs& inputs) {
     if (inputs.referenceSource) {
         return *inputs.referenceSource;
@@ -69,6 +75,7 @@ const CustomSource& sourceOfReference(const JobInputs& inputs) {
 
 std::vector<Influence> influencesOf(const JobFile& file, const JobInputs& inputs) {
     const std::vector<std::size_t> positions = representativePositions(file);
+    // Describe each launch by its kernel and, for each argument, the buffer that it passes, if any.
     std::vector<KernelCall> calls;
     for (const JobLaunch& launch : file.launches) {
         KernelCall& call = calls.emplace_back(KernelCall{launch.kernel.text});
@@ -113,7 +120,8 @@ std::vector<std::string> parametersOfReferenceKernel(const JobFile& file, const 
     const std::set<std::string> names =
         namesUsedBy(textsToCompile(sourceOfReference(inputs), file, inputs), file.reference.text);
     for (const JobAxis& parameter : file.parameters) {
-        // What shapes the problem, but no buffer, is used in an argument, an offset or a repeat count.
+        // shapesTheProblem() covers the buffers, the arguments, the offsets and the repeat counts. A
+        // parameter that shapes no buffer is therefore in one of the others.
         const bool isInArguments =
             file.shapesTheProblem(parameter.name) && !file.shapesABuffer(parameter.name);
         if (names.contains(parameter.name) || isInArguments) {

@@ -1,3 +1,6 @@
+// pathBeside(jobPath, name) resolves a name against the job file's folder. inContext() adds a line of the job
+// file, or an option, to any InputError. T1 is the JSON format of the tuners Kernel Tuner and KTT, which is
+// read as a job file too.
 #include "jobs/file/job_loader.hpp"
 
 #include "base/digest.hpp"
@@ -67,29 +70,32 @@ SplitOptions splitOptions(const std::string& options) {
     return parts;
 }
 
+/// Reads the job's last source, or `source` in its place if that has a path, together with the sources before
+/// it and all files that they include.
 CustomSource readSourceOfJob(const JobFile& job, const std::string& jobPath, const FileOrText& source,
                              const SplitOptions& options) {
-    // `defines` is only searched for file names, which an `#include MACRO` may use. So it takes the options
-    // and all values of the parameters as they are.
-    IncludeContext setting{.defines = job.options.text};
+    // An `#include MACRO` may get its file name from an option or from a parameter. `defines` is only
+    // searched for such names, so it takes the options and all values of the parameters as they are.
+    IncludeContext context{.defines = job.options.text};
     for (const LocatedText& before : std::span(job.sources).first(job.sources.size() - 1)) {
-        setting.pathsBefore.push_back(pathBeside(jobPath, before.text));
+        context.pathsBefore.push_back(pathBeside(jobPath, before.text));
     }
     for (const std::string& folder : options.folders) {
-        setting.includeFolders.push_back(pathBeside(jobPath, folder));
+        context.includeFolders.push_back(pathBeside(jobPath, folder));
     }
     for (const JobAxis& parameter : job.parameters) {
-        setting.defines += fmt::format(" {}", fmt::join(parameter.values, " "));
+        context.defines += fmt::format(" {}", fmt::join(parameter.values, " "));
     }
     CustomSource read;
     if (source.path.empty()) {
         const LocatedText& own = job.sources.back();
         read = inContext(job.place(own.line),
-                         [&] { return readSource(pathBeside(jobPath, own.text), source.text, setting); });
+                         [&] { return readSource(pathBeside(jobPath, own.text), source.text, context); });
     } else {
-        read = readSource(source.path, source.text, setting);
+        read = readSource(source.path, source.text, context);
     }
     if (!options.defines.empty()) {
+        // The #define lines are compiled first, as if they were a file with the name "options".
         read.before.insert(read.before.begin(), {"options", options.defines});
     }
     return read;
@@ -128,7 +134,8 @@ DataFile readBufferFile(const std::string& jobPath, const std::string& name, con
     DataFile file{std::make_shared<const HostArray>(std::move(array.values)), array.shape, array.compoundType,
                   array.isRawBytes};
     file.storedType = file.values->type();
-    // Converting now frees the original values. If a parameter gives the type, JobResolver converts them.
+    // If the job names the buffer's type, converting now frees the original values. If a parameter gives the
+    // type, it differs between jobs, and JobResolver converts the values for each.
     if (const auto type = typeNamed(buffer.type.text)) {
         file.values = file.as(*type);
     }
@@ -247,6 +254,7 @@ JobFile readJobFile(const FileOrText& file, const std::vector<std::string>& assi
 JobInputs readInputsOfJob(const JobFile& job, const std::string& jobPath, const FileOrText& source) {
     const SplitOptions options = splitOptions(job.options.text);
     JobInputs inputs{readSourceOfJob(job, jobPath, source, options), options.others.join(' ').toStdString()};
+    // All that is read is also hashed, so that a change in any file gives the job a new identity.
     Digest digest;
     digest.add(inputs.driverOptions, inputs.source.text, fmt::join(options.folders, "\n"));
     for (const SourceFile& file : inputs.source.before) {
@@ -256,9 +264,9 @@ JobInputs readInputsOfJob(const JobFile& job, const std::string& jobPath, const 
         digest.add(text);
     }
     for (const JobBuffer& buffer : job.buffers) {
-        // `name` is a path or, in a T1 file (Kernel Tuner's and KTT's format), perhaps a formula for element
-        // i.
-        const auto read = [&](const LocatedText& name, ValuesFrom kind) {
+        // Reads and hashes the buffer's `file` or `expect`. `name` is a path or, in a T1 file, perhaps a
+        // formula for the elements.
+        const auto readAndHash = [&](const LocatedText& name, ValuesFrom kind) {
             DataFile file;
             if (!name.isGiven()) {
                 digest.addBytes({});
@@ -276,8 +284,8 @@ JobInputs readInputsOfJob(const JobFile& job, const std::string& jobPath, const 
             return file;
         };
         BufferFiles& files = inputs.files.emplace_back();
-        files.values = read(buffer.file, buffer.fileHolds);
-        files.expected = read(buffer.expect, buffer.expectHolds);
+        files.values = readAndHash(buffer.file, buffer.fileHolds);
+        files.expected = readAndHash(buffer.expect, buffer.expectHolds);
     }
     inputs.pythonReference = readPython(job, jobPath, job.reference, digest);
     digest.add("verify"); // So a function hashes differently as a reference and as a verify function.

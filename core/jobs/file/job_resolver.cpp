@@ -1,3 +1,9 @@
+// A "point" gives one value to each size and parameter, and a Scope evaluates expressions at one point. Its
+// refuse() throws an InputError for a line, and its pointSuffix() names the point for the message.
+//
+// A launch or a loop may "swap" two buffers, as a stencil does with its old and new values: after each
+// repeat, the two trade names. A workload refers to buffers only by position, so the swaps are played through
+// here, and `places` says which position each name stands for at the moment.
 #include "jobs/file/job_resolver.hpp"
 
 #include "base/limits.hpp"
@@ -28,6 +34,8 @@ std::string inputLabelOf(const JobFile& file) {
     return fmt::to_string(fmt::join(inputs, " "));
 }
 
+/// What all workloads of the job file have in common. Its `typeParameters` are the parameters that give the
+/// type of a buffer.
 UserProgram programOf(const JobFile& file, const JobInputs& inputs) {
     UserProgram program{.jobName = file.name,
                         .source = inputs.source,
@@ -76,7 +84,7 @@ std::array<std::size_t, 2> swappedBuffersOf(const JobFile& file, std::span<const
 }
 
 /// Whether launches write the buffer even if it is not an output. That is so for either side of a swap, and
-/// for the flag of a loop.
+/// for a flag: the buffer in which the launches of a `while` loop ask for another round.
 bool isWorkingMemory(const JobFile& file, const std::string& buffer) {
     const auto swaps = [&](const auto& each) {
         return std::ranges::count(each.swap, buffer, &LocatedText::text) > 0;
@@ -130,7 +138,8 @@ JobResolver::JobResolver(const JobFile& file, const JobInputs& inputs, std::uint
     : file_(file), inputs_(inputs), program_(std::make_shared<UserProgram>(programOf(file, inputs))),
       seed_(seed), purpose_(purpose), areRanked_(areRanked),
       usedByReference_(parametersOfReferenceKernel(file, inputs)), influences_(influencesOf(file, inputs)) {
-    // Whether it is Python that decides the right answer, and not a reference kernel.
+    // Find the parameters for which the reference chooses values of its own. `hasPython` says whether it is
+    // Python that decides the right answer, and not a reference kernel.
     const bool hasPython = file.hasPythonReference() || (file.verify.isGiven() && !file.reference.isGiven());
     for (const JobAxis& parameter : file.parameters) {
         // A parameter may reach the reference through Python, or through a buffer, a repeat, an offset or an
@@ -145,6 +154,9 @@ JobResolver::JobResolver(const JobFile& file, const JobInputs& inputs, std::uint
     }
 }
 
+// The steps are to test the constraints, to add the buffers, the launches and the validation, and to hash the
+// result. A workload that breaks a constraint keeps only what its row shows: its kernels' names, its size and
+// its type.
 UserWorkload JobResolver::resolve(const JobPoint& point) {
     const Scope scope(file_, point, parsed_);
     UserWorkload workload{.program = program_, .point = point, .seed = seed_};
@@ -269,7 +281,7 @@ void JobResolver::addLaunches(const Scope& scope, Places& places, UserWorkload& 
             ++index;
             continue;
         }
-        // The flag is the buffer that a loop's `while` key names.
+        // A loop with a flag is a `while` loop. Any other is unrolled.
         if (loop->flag.isGiven()) {
             addWhileLoop(*loop, scope, places, workload);
         } else {
@@ -338,6 +350,7 @@ std::shared_ptr<const HostArray> JobResolver::convertedValuesOf(const DataFile& 
 // start, and is validated as the file says for the name that it has at the end.
 JobResolver::Places JobResolver::addBuffers(const Scope& scope, UserWorkload& workload) {
     const std::size_t count = file_.buffers.size();
+    // The buffers as the job file describes them, in its order.
     std::vector<UserBuffer> named;
     for (std::size_t index = 0; index < count; ++index) {
         named.push_back(resolveBuffer(file_.buffers[index], inputs_.files[index], scope,
@@ -348,7 +361,8 @@ JobResolver::Places JobResolver::addBuffers(const Scope& scope, UserWorkload& wo
     const std::vector<std::size_t> firstNameOf = traceSwaps(scope, named);
     std::vector<std::size_t> lastNames(count);
     std::iota(lastNames.begin(), lastNames.end(), 0);
-    // The outputs come first.
+    // The workload's buffers are ordered by the names that they end with: the outputs first, and otherwise as
+    // in the job file. `first` and `last` below are the positions in the job file of one buffer's two names.
     std::ranges::sort(lastNames, {}, [&](std::size_t last) {
         return std::pair(named[last].role != BufferRole::Output, last);
     });
@@ -379,6 +393,7 @@ UserLaunch JobResolver::resolveLaunch(const JobLaunch& launch, const Scope& scop
                                       std::span<const UserBuffer> buffers, Places& places) const {
     UserLaunch resolved{launch.kernel};
     resolved.grid = scope.extentOf(launch.grid, "the grid");
+    // An error about the dispatch points at the group's line or, without a group, at the grid's.
     resolved.dispatchLine = launch.grid.front().line;
     if (!launch.group.empty()) {
         resolved.group = scope.extentOf(launch.group, "the group");
@@ -410,6 +425,7 @@ UserLaunch JobResolver::resolveLaunch(const JobLaunch& launch, const Scope& scop
 }
 
 void JobResolver::addValidation(const Places& firstPlaces, UserWorkload& workload) {
+    // Ranked workloads need one answer, so Python gets the same parameters for all of them.
     if (areRanked_ && (file_.hasPythonReference() || file_.verify.isGiven())) {
         workload.parametersOfPython = pointOfReference(workload.point).parameters;
     }
@@ -437,6 +453,8 @@ std::shared_ptr<const ReferenceLaunch> JobResolver::referenceFor(const UserWorkl
                                                                  Places places) {
     const JobPoint point = pointOfReference(workload.point);
     const bool hasOwnGrid = !file_.referenceGrid.empty();
+    // A job with a reference kernel has only one launch. The reference takes its arguments and, unless the
+    // file gives it its own, its grid and group.
     JobLaunch launch = file_.launches.front();
     launch.kernel = file_.reference;
     if (hasOwnGrid) {

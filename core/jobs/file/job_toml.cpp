@@ -1,3 +1,5 @@
+// The entry to reading job files, which picks the reader for the format. Schema 1 is the older TOML format,
+// with a single launch, and schema 2 the present one. inFile() adds the file's name to any InputError.
 #include "jobs/file/job_toml.hpp"
 
 #include "formats/job_names.hpp"

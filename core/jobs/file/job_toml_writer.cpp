@@ -1,3 +1,6 @@
+// Writes a JobFile as TOML, and rewrites the paths in the text of an existing file. The text is put together
+// by hand, so that the keys keep their order and can have comments beside them. A LocatedText is a value's
+// text with its line in the file.
 #include "jobs/file/job_toml.hpp"
 
 #include <toml++/toml.h>
@@ -15,8 +18,9 @@ std::string tomlString(const std::string& text) {
 
 /// Writes a small whole number without quotes, and anything else as a string.
 std::string tomlValue(const std::string& text) {
-    // TOML's integers have 64 bits, and may not start with a zero.
-    const bool isWhole = !text.empty() && text.size() < 18 && (text == "0" || text.front() != '0') &&
+    // TOML's integers have 64 bits, which always hold this many digits, and may not start with a zero.
+    constexpr std::size_t mostDigits = 17;
+    const bool isWhole = !text.empty() && text.size() <= mostDigits && (text == "0" || text.front() != '0') &&
                          text.find_first_not_of("0123456789") == std::string::npos;
     if (isWhole) {
         return text;
@@ -36,6 +40,7 @@ std::string tomlValues(std::span<const LocatedText> entries) {
     return fmt::format("[{}]", fmt::join(values, ", "));
 }
 
+/// Ends the line, after the comment if there is one. Short lines are padded, so that their comments align.
 std::string withComment(const std::string& line, const std::string& comment) {
     if (comment.empty()) {
         return line + '\n';
@@ -87,6 +92,7 @@ private:
     const Comments& comments_;
 };
 
+/// Writes the table of sizes or of parameters, which `title` names.
 void writeAxes(std::string_view title, std::span<const JobAxis> axes, const Comments& comments,
                std::string& text) {
     if (axes.empty()) {
@@ -119,6 +125,7 @@ void writeBuffer(const JobBuffer& buffer, std::string& text) {
     table.add("expect", buffer.expect);
 }
 
+/// Writes a loop's own keys. Its launches follow as tables inside this one.
 void writeLoop(const JobLoop& loop, std::string& text) {
     text += "\n[[launches]]\n";
     const Comments none;
@@ -198,7 +205,8 @@ std::string formatJobFile(const JobFile& job) {
     table.add("constraints", job.constraints);
     std::span<const JobAxis> sizes = job.sizes;
     if (job.hasDefaultSize) {
-        // The default `n` is left out. The reader adds it again, and a data file may then still set it.
+        // The first size is an `n` that the file did not give, and that only has its default. It is left out.
+        // The reader adds it again, and the length of a data file may then still set it.
         sizes = sizes.subspan(1);
     }
     writeAxes("sizes", sizes, job.comments, text);
@@ -221,6 +229,7 @@ std::string formatJobFile(const JobFile& job) {
 
 std::string withPathsMoved(const std::string& text,
                            const std::function<std::string(const std::string&)>& move) {
+    // Parsing tells which entries are paths, and on which lines they are. Only those lines are then edited.
     const JobFile job = parseJobFile(text, "");
     std::vector<LocatedText> entries = job.sources;
     if (job.hasPythonReference()) {

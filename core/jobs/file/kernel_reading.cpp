@@ -1,3 +1,5 @@
+// Guesses from a kernel's tokens which of its pointers it reads and writes, and how many dimensions its grid
+// has. The draft of a job file is made from these guesses.
 #include "jobs/file/kernel_reading.hpp"
 
 #include "base/tokens.hpp"
@@ -64,6 +66,7 @@ public:
         return dimensions;
     }
 
+    /// What the function, and those that it calls, do with the pointer of this name.
     ParameterUse useOf(std::string_view function, std::string_view pointer) {
         followed_.clear();
         use_ = {};
@@ -80,7 +83,9 @@ private:
         std::size_t commasBefore = 0;     ///< Between that bracket and this token.
     };
 
+    /// Fills in `brackets_`.
     void matchBrackets() {
+        // One entry for each bracket that is open, after a first one for the tokens outside all brackets.
         std::vector<Brackets> open(1);
         for (std::size_t at = 0; at < tokens_.size(); ++at) {
             brackets_[at] = open.back();
@@ -156,6 +161,7 @@ private:
     /// sums around it. For example, `p` becomes `(global int*)(p + 1)`.
     void widenPointer(std::size_t& first, std::size_t& last) const {
         for (std::size_t step = 0; step < maxPointerWrappings; ++step) {
+            // A subscript or an arrow binds more tightly than a cast, which then applies to the element.
             if (isCast(first - 1) && partnerOf(first - 1) < first && !isAmong(token(last + 1), {"[", "->"})) {
                 first = partnerOf(first - 1);
             } else if (token(first - 1) == "(" && !isCall(first - 1) &&
@@ -188,9 +194,10 @@ private:
             if (token(last + 1) == "[") {
                 last = partnerOf(last + 1);
             } else {
-                last += 2;
+                last += 2; // The . or ->, and the name of the field.
             }
         }
+        // An & before the element makes it a pointer again, unless the & is a bitwise and.
         const bool takesAddress =
             token(first - 1) == "&" && (isAmong(token(first - 2), {"(", ",", "="}) || isCast(first - 2));
         if (takesAddress) {
@@ -199,6 +206,7 @@ private:
             readPointer(function, first, depth);
             return;
         }
+        // The tokens are now one element. It is assigned to, or else read and perhaps updated.
         if (token(last + 1) == "=") {
             use_.isWritten = true;
             return;
@@ -228,6 +236,7 @@ private:
             return;
         }
         const bool isAtomic = callee.starts_with("atom");
+        // The first argument of an asynchronous copy is its destination.
         const bool writes = callee.starts_with("vstore") || callee.starts_with("write_image") ||
                             (callee.starts_with("async_work_group") && position == 0);
         if (isAtomic) {

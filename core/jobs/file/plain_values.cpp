@@ -18,6 +18,8 @@ constexpr std::uint64_t maxComputingWork = 1ULL << 31U;
 /// combinations in which each parameter of its shape has its lowest or its highest value.
 std::pair<Number, Number> countRangeOf(const JobBuffer& buffer, const JobFile& job) {
     constexpr std::size_t mostCorners = 4096; // Enough for 12 parameters.
+    // Each corner gives a value to each parameter so far. A further parameter doubles the list: the old
+    // corners get its lowest value, and their copies its highest.
     std::vector<Variables> corners(1);
     for (const JobAxis& parameter : job.parameters) {
         if (!mentions(buffer.shape, parameter.name)) {
@@ -65,8 +67,9 @@ HostArray computeValues(const std::string& formula, ElementType type, const JobB
                         const JobFile& job) {
     const Expression expression(formula);
     const auto [fewest, count] = countRangeOf(buffer, job);
-    // `formula` may give the buffer's initial values or its expected ones. The test is the same for both,
-    // and asks whether the expected ones (T1's ReferenceArguments) are a formula.
+    // A buffer may use only the first of its starting values, but its expected values must match its size
+    // exactly. So the size must not vary if those (T1's ReferenceArguments) are a formula. This is tested
+    // whichever of the two `formula` gives.
     if (fewest != count && buffer.expectHolds == ValuesFrom::Formula) {
         throw InputError("ReferenceArguments cannot check {}, since its Size changes with the parameters; "
                          "give it one Size",
@@ -83,6 +86,7 @@ HostArray computeValues(const std::string& formula, ElementType type, const JobB
     Number& index = variables["i"];
     ValueBytes bytes;
     for (std::uint64_t each = 0; each < values.size(); ++each) {
+        // A formula that does not use `i` is evaluated only once.
         if (each == 0 || !isConstant) {
             index = each;
             const Number value = expression.evaluate(variables);

@@ -1,5 +1,9 @@
-// Schema 1 has one launch, and describes each buffer where it is passed. This file converts it to the
-// JobFile of the newest schema.
+// Reads schema 1, the older format of TOML job files. It has one launch, and describes each buffer in the
+// argument that passes it. The result is the same JobFile as for schema 2.
+//
+// Keys reads one TOML table, and refuses any key that is not in the list that it is given. Its one() gives a
+// single value as text with its line, list() several, flag() a boolean, and find() the TOML node or null.
+// refuse() throws an InputError for a line.
 #include "base/limits.hpp"
 #include "base/tokens.hpp"
 #include "jobs/file/axis_values.hpp"
@@ -58,6 +62,8 @@ JobArgument addBufferOfArgument(const Keys& keys, std::uint64_t line, std::size_
     return JobArgument::ofText(JobArgument::Kind::Buffer, buffer.name, line);
 }
 
+/// Reads the argument at position `index`: a value, an array in local memory, or a buffer, which is also
+/// added to the job.
 JobArgument addArgument(const toml::node& node, std::size_t index, JobFile& job) {
     if (const toml::table* table = node.as_table()) {
         forbidArgumentOfSchema2(*table);
@@ -74,8 +80,8 @@ JobArgument addArgument(const toml::node& node, std::size_t index, JobFile& job)
     } else if (!count.isGiven() && !keys.one("file").isGiven() && !keys.one("expect").isGiven()) {
         refuse(line, "the argument needs a value or a count");
     }
-    // Every argument must name a type, and a parameter cannot stand for it.
-    // The call only checks that: it throws, with the line, if the text is not a type.
+    // In schema 1 every argument must name a type, and a parameter cannot stand for it. The call only checks
+    // that: it throws, with the line, if the text is not a type.
     onLine(std::max(type.line, line), [&] { return parseEnum<ElementType>(type.text); });
     if (value.isGiven()) {
         return JobArgument::ofValues(JobArgument::Kind::Numbers, {value}, type, line);
@@ -119,7 +125,8 @@ JobFile readSchema1(const toml::table& root) {
                      "constraints", "reference", "reference_grid", "reference_group", "tolerance",
                      "parameters", "arguments"});
     JobFile job = readSharedKeys(keys);
-    // Stored results and scripts rely on these two behaviours of schema 1.
+    // Stored results and scripts rely on two behaviours of schema 1. A row shows the type of the first
+    // buffer, and not of the first output, and --size is no error for a job that has no size.
     job.showsTypeOfFirstBuffer = true;
     job.ignoresUnusedSizeOption = true;
     job.sources = {keys.one("source")};
@@ -137,7 +144,7 @@ JobFile readSchema1(const toml::table& root) {
     requireTopKey("source", job.sources.front().isGiven());
     requireTopKey("kernel", launch.kernel.isGiven());
     requireTopKey("grid", !launch.grid.empty());
-    completeJob(job, "argument");
+    completeJob(job, /*bufferNoun=*/"argument");
     return job;
 }
 

@@ -1,4 +1,9 @@
-// Schema 2 names its sizes and buffers, and lists launches that refer to them.
+// Reads schema 2, the present format of TOML job files. It names its sizes and buffers, and lists launches
+// that refer to them. Expressions stay text here, and are evaluated later.
+//
+// Keys reads one TOML table, and refuses any key that is not in the list that it is given. Its one() gives a
+// single value as text with its line, list() several, flag() a boolean, and find() the TOML node or null.
+// refuse() throws an InputError for a line.
 #include "base/tokens.hpp"
 #include "jobs/file/axis_values.hpp"
 #include "jobs/file/job_toml.hpp"
@@ -13,6 +18,7 @@ using Kind = JobArgument::Kind;
 constexpr std::size_t maxBufferAxes = 8;
 constexpr std::size_t maxVectorValues = 16;
 
+/// Whether the name is one of the job's sizes or parameters.
 bool isAxis(const JobFile& job, const std::string& name) {
     return std::ranges::count(job.sizes, name, &JobAxis::name) > 0 ||
            std::ranges::count(job.parameters, name, &JobAxis::name) > 0;
@@ -40,11 +46,13 @@ JobBuffer bufferIn(const std::string& name, const toml::node& node) {
     }
     buffer.image = keys.one("image");
     buffer.image.text = lowerCase(buffer.image.text);
+    // The line is 0 only if the key is missing, so an empty text is refused too.
     if (const std::string& order = buffer.image.text;
         buffer.image.line > 0 && order != "r" && order != "rg" && order != "rgba") {
         refuse(buffer.image.line, R"(image names the channels: "r", "rg" or "rgba")");
     }
     readContents(keys, buffer);
+    // A data file can give the buffer its type and its shape.
     const bool hasFile = buffer.file.isGiven() || buffer.expect.isGiven();
     if (!hasFile && !buffer.type.isGiven()) {
         refuse(buffer.line, "{} needs a type", name);
@@ -95,6 +103,7 @@ JobArgument argumentOfLaunch(const toml::node& node, const JobFile& job) {
     return argument;
 }
 
+/// Reads `swap`, which names two buffers that trade places after each repeat. Empty if there is no such key.
 std::vector<LocatedText> swapIn(const Keys& keys, const JobFile& job) {
     std::vector<LocatedText> swap = keys.list("swap");
     const auto isBuffer = [&](const LocatedText& name) { return job.findBuffer(name.text).has_value(); };
@@ -135,6 +144,8 @@ bool isLoop(const toml::node& node) {
     return node.is_table() && (node.as_table()->contains("launches") || node.as_table()->contains("while"));
 }
 
+/// Reads a loop. Its launches join the job's one list of launches, and the loop notes which stretch they are.
+/// Its `flag` is the buffer that `while` names, in which the launches ask for another round.
 void addLoop(const toml::node& node, JobFile& job) {
     if (node.as_table()->contains("kernel")) {
         refuse(lineOf(node), "a loop lists its launches, as in launches = [{{ kernel = ..., grid = ... }}]");
@@ -251,9 +262,8 @@ JobFile readSchema2(const toml::table& root) {
     if (job.launches.empty()) {
         refuse(/*line=*/1, "the job has no [[launches]]");
     }
-    // Adds a default for `n` if the job needs one, and checks its reference. "buffer" is the word for
-    // messages.
-    completeJob(job, "buffer");
+    // This adds a default for the size `n` if the job needs one, and checks the reference.
+    completeJob(job, /*bufferNoun=*/"buffer");
     return job;
 }
 

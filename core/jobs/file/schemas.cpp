@@ -1,3 +1,8 @@
+// The parts that the readers of schema 1 and schema 2, the two formats of TOML job files, share.
+//
+// Keys reads one TOML table, and refuses any key that is not in the list that it is given. Its one() gives a
+// single value as text with its line, list() several, flag() a boolean, and find() the TOML node or null.
+// refuse() throws an InputError for a line.
 #include "jobs/file/schemas.hpp"
 
 #include "base/limits.hpp"
@@ -70,6 +75,7 @@ void requirePythonFunction(const LocatedText& entry) {
     }
 }
 
+/// Refuses a reference or a verify function that is misspelt, or that cannot serve this job.
 void requireUsableReferences(const JobFile& job) {
     if (job.referenceGrid.empty() && !job.referenceGroup.empty()) {
         refuse(job.referenceGroup.front().line, "reference_group needs a reference_grid");
@@ -167,6 +173,8 @@ std::vector<JobAxis> axesIn(const toml::node& node, std::string_view what,
         const std::string text = fmt::format("{}={}", name, joined(Keys::listOf(*values, name), ","));
         axes.push_back(onLine(lineOf(*values), [&] { return parse(text); }));
         valueCount += axes.back().values.size();
+        // Each further value makes at least one more job, so this many values are beyond the limit of
+        // jobs.
         if (axes.size() > maxJobParameters || valueCount > 2 * maxJobs) {
             refuse(lineOf(*values), "the limit is {} {}, for {} jobs", maxJobParameters, what, maxJobs);
         }

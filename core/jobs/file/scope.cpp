@@ -29,6 +29,7 @@ Number Scope::valueOf(const LocatedText& expression) const {
         return *number;
     }
     return inContext(file_.place(expression.line), [&] {
+        // The text is both the key and what the Expression is made from. It is parsed only if the key is new.
         const auto entry = parsed_.try_emplace(expression.text, expression.text).first;
         return entry->second.evaluate(variables_);
     });
@@ -36,6 +37,7 @@ Number Scope::valueOf(const LocatedText& expression) const {
 
 std::uint64_t Scope::countOf(const LocatedText& expression, std::string_view what) const {
     const Number value = valueOf(expression);
+    // Here and below, the test is negated so that it refuses NaN too.
     if (!(value > 0 && value <= maxElements)) {
         refuse(expression.line, "{} is {:g}{}; it must be from 1 to {}", what, static_cast<double>(value),
                pointSuffix(), formatCount(maxElements));
@@ -111,12 +113,14 @@ std::optional<ElementType> typeNamed(std::string_view word) {
     if (const auto type = findEnum<ElementType>(name)) {
         return type;
     }
+    // The unorm types are for images, whose integers a kernel then reads as floats from 0 to 1.
     if (name == "unorm8") {
         return ElementType::U8;
     }
     if (name == "unorm16") {
         return ElementType::U16;
     }
+    // OpenCL C's own names count too, such as "uint", but not those of vectors.
     if (const auto builtIn = TypeFacts::ofBuiltIn(name); builtIn && builtIn->width == 1) {
         return builtIn->element;
     }

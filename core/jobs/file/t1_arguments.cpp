@@ -1,3 +1,8 @@
+// Reads the arguments of a T1 file, which is JSON. An Entry is a value in that JSON, or the place where one
+// is missing. Its choice() returns the listed word that the value matches, and takes a default as its second
+// argument. Its allowOnly() refuses unknown keys, and its refuse() throws an InputError that names the key
+// and the line. The Translator turns T1's Python expressions into those of a job file. Where a result goes to
+// std::ignore, the call is made only to refuse a bad value.
 #include "jobs/file/t1_arguments.hpp"
 
 #include "base/tokens.hpp"
@@ -9,7 +14,8 @@
 namespace kernelscope::t1 {
 namespace {
 
-/// KTT's default threshold, and the difference that its relative comparison always allows.
+/// KTT's default for how far a value may be from the expected one. Its relative comparison always allows this
+/// absolute difference too.
 constexpr double defaultThreshold = 1e-4;
 
 struct ArgumentType {
@@ -39,6 +45,7 @@ ArgumentType typeIn(const Entry& argument) {
     return type;
 }
 
+/// Reads a FillValue, and refuses one that the type does not hold.
 Number fillValueIn(const Entry& entry, ElementType type) {
     const Entry value = entry["FillValue"];
     if (!bytesOf(value.number(), type)) {
@@ -77,6 +84,7 @@ void setGeneratedData(JobBuffer& buffer, DataKind kind, double low, double high)
     buffer.range = {{fmt::to_string(low), buffer.line}, {fmt::to_string(high), buffer.line}};
 }
 
+/// Reads the FillType "Random". The two tuners mean different values by it.
 void readRandom(const Entry& entry, ElementType type, bool isForKernelTuner, JobBuffer& buffer) {
     if (const Entry seed = entry["RandomSeed"]; seed.isGiven()) {
         // Equal seeds give equal values. Adding maxJobBuffers keeps them apart from the buffers without a
@@ -87,7 +95,7 @@ void readRandom(const Entry& entry, ElementType type, bool isForKernelTuner, Job
     }
     // FillValue is one end of the range of random values, and 0 is the other.
     const Entry given = entry["FillValue"];
-    double end = isFloat(type) ? 1 : 256;
+    double end = isFloat(type) ? 1 : 256; // The default, without a FillValue.
     if (given.isGiven()) {
         end = static_cast<double>(given.number());
     }
@@ -102,6 +110,8 @@ void readRandom(const Entry& entry, ElementType type, bool isForKernelTuner, Job
     }
 }
 
+/// Reads the values that a buffer starts with. Where it can, it lets the worker generate them. Otherwise they
+/// come from a formula or a file, and are sent to the worker.
 void readFilling(const Entry& entry, ArgumentType type, bool isForKernelTuner, JobBuffer& buffer) {
     const std::string_view fill =
         entry["FillType"].choice({"Constant", "Random", "Generator", "BinaryRaw"}, "Constant");
@@ -130,8 +140,7 @@ void readFilling(const Entry& entry, ArgumentType type, bool isForKernelTuner, J
 }
 
 /// Reads T1's arguments one at a time, and adds their buffers to the job. T1's "Vector" means a buffer, and a
-/// float4 that is passed by value is a "Scalar". The second argument of choice() is the default for a missing
-/// key. Where a result goes to std::ignore, the call is made only to refuse a bad value.
+/// float4 that is passed by value is a "Scalar".
 class ArgumentReader {
 public:
     ArgumentReader(const Translator& translator, JobFile& job) : translator_(translator), job_(job) {}
@@ -155,6 +164,7 @@ public:
             }
             return JobArgument::ofValues(JobArgument::Kind::Local, {count}, element, entry.line());
         }
+        // What remains is a Scalar. All elements of a vector get the same value.
         std::ignore = entry["FillType"].choice({"Constant"}, "Constant");
         const LocatedText value = translator_.expression(entry["FillValue"]);
         if (parseNumber(value.text)) {
@@ -233,6 +243,7 @@ private:
         return buffer.name;
     }
 
+    /// Sets the job's tolerance from an entry of ReferenceArguments.
     void readTolerance(const Entry& entry) {
         const Entry given = entry["ValidationThreshold"];
         double threshold = defaultThreshold;

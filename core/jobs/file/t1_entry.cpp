@@ -14,6 +14,7 @@ const std::string_view* findName(std::initializer_list<std::string_view> names, 
     return found;
 }
 
+/// Whether the key only holds a note for people or for other tools, such as "$schema" or "Comment".
 bool isRemark(const std::string& key) {
     return key.starts_with('$') || key.starts_with('_') ||
            findName({"Comment", "Description"}, key) != nullptr;
@@ -26,6 +27,8 @@ bool isBlank(const JsonNode& node) {
 
 } // namespace
 
+// `node` is null for a missing value, which then has the line of its parent. A blank value counts as missing
+// too, but keeps its own line.
 Entry::Entry(const JsonNode* node, std::string path, std::uint64_t lineOfParent)
     : node_(nullptr), path_(std::move(path)), line_(lineOfParent) {
     if (node == nullptr) {
@@ -37,6 +40,7 @@ Entry::Entry(const JsonNode* node, std::string path, std::uint64_t lineOfParent)
     }
 }
 
+/// The keys of an object, with their values. A missing value has none.
 std::span<const JsonNode> Entry::members() const {
     if (!isGiven()) {
         return {};

@@ -18,8 +18,8 @@ void requireShort(const std::string& text) {
 } // namespace
 
 std::string fromPython(const std::string& text, bool namesMayBeNegative) {
-    static const QRegularExpression yes(R"(\b[Tt]rue\b)");
-    static const QRegularExpression no(R"(\b[Ff]alse\b)");
+    static const QRegularExpression trueWord(R"(\b[Tt]rue\b)");
+    static const QRegularExpression falseWord(R"(\b[Ff]alse\b)");
     static const QRegularExpression module(R"(\b(?:math|np|numpy)\.)");
     static const QRegularExpression remainder(" *% *");
     requireShort(text);
@@ -31,7 +31,8 @@ std::string fromPython(const std::string& text, bool namesMayBeNegative) {
         throw InputError("{} has a string, and expressions take only numbers; number the choices",
                          excerpt(text));
     }
-    QString respelt = QString::fromStdString(text).replace(yes, "1").replace(no, "0").remove(module);
+    QString respelt =
+        QString::fromStdString(text).replace(trueWord, "1").replace(falseWord, "0").remove(module);
     // Python's % is `mod` in an Expression. An Expression's own % differs from that only for negative
     // numbers. If there can be none, the % stays, so that messages quote the user's own text.
     if (namesMayBeNegative || respelt.contains('-')) {
@@ -46,7 +47,8 @@ Translator::Translator(std::span<const JobAxis> parameters, const Entry& problem
         for (const std::string& value : parameter.values) {
             numbers.push_back(numberOfValue(value));
         }
-        // A word has no number, and so sorts first.
+        // A value that is a word has no number, and so sorts first. `lowest` is therefore set only if all
+        // values are numbers.
         if (const auto [lowest, highest] = std::ranges::minmax(numbers); lowest && highest) {
             lowest_[parameter.name] = *lowest;
             highest_[parameter.name] = *highest;
@@ -72,11 +74,13 @@ std::string Translator::extremeOf(const std::string& function, const std::string
 // becomes max(8, radius), so that the buffer also fits a value from --set. ProblemSize[i] becomes the length
 // of that axis, and needs no index if there is only one.
 std::string Translator::withListsResolved(const std::string& text) const {
+    // Captures 1 and 2 are min or max and the name of its parameter. Capture 3 is the index after
+    // ProblemSize.
     static const QRegularExpression use(
         R"(\b(min|max)\s*\(\s*(\w+)\s*\)|\bProblemSize\b(?:\s*\[\s*(\d)\s*\])?)");
     const QString whole = QString::fromStdString(text);
     std::string resolved;
-    qsizetype done = 0;
+    qsizetype done = 0; // The length of the text that has been handled.
     for (const auto& match : use.globalMatch(whole)) {
         resolved += whole.mid(done, match.capturedStart() - done).toStdString();
         done = match.capturedEnd();

@@ -1,3 +1,10 @@
+// Reads a T1 file, which is JSON. An Entry is a value in that JSON, or the place where one is missing. Its
+// choice() returns the listed word that the value matches, and takes a default as its second argument. Its
+// allowOnly() refuses unknown keys, and its refuse() throws an InputError that names the key and the line.
+// The Translator turns T1's Python expressions into those of a job file, which stay text until a job is made.
+//
+// The two tuners describe a launch differently. KTT gives a GlobalSize and a LocalSize. Kernel Tuner gives a
+// ProblemSize, which GridDivX to GridDivZ divide into groups, so that key tells its files from KTT's.
 #include "jobs/file/t1_job.hpp"
 
 #include "base/limits.hpp"
@@ -54,7 +61,7 @@ std::vector<LocatedText> lengthsIn(const Entry& extent, const Translator& transl
     lengths.reserve(axisKeys.size());
     for (const char* key : axisKeys) {
         if (lengths.empty() || extent[key].isGiven()) {
-            // count() gives no number, but a job file's expression that drops any fraction.
+            // count() translates the entry to an expression that drops any fraction.
             lengths.push_back(translator.count(extent[key]));
         } else {
             lengths.push_back({"1", extent.line()});
@@ -63,8 +70,8 @@ std::vector<LocatedText> lengthsIn(const Entry& extent, const Translator& transl
     return lengths;
 }
 
-/// Kernel Tuner's number of groups along an axis: the problem's size over the product of the divisors,
-/// rounded up.
+/// Kernel Tuner's number of groups along an axis, as an expression: the problem's size over the product of
+/// the axis's GridDiv entries, rounded up. Without such entries, the divisor is `group`, the group's length.
 LocatedText groupCountIn(const Entry& kernel, std::size_t axis, const LocatedText& group,
                          const Translator& translator) {
     if (axis >= translator.problemSize().size()) {
@@ -135,8 +142,9 @@ JobLaunch launchIn(const Entry& kernel, const std::vector<JobAxis>& parameters,
     return launch;
 }
 
-/// The defines that Kernel Tuner adds by itself. Kernels that were written for it test these, and without
-/// them replace the parameters with their own defaults.
+/// The defines that Kernel Tuner adds by itself: kernel_tuner, and each block size that is not a parameter.
+/// Kernels that were written for it test these, and without them replace the parameters with their own
+/// defaults.
 std::vector<std::string> definesOfKernelTuner(const JobFile& job) {
     std::vector<std::string> defines{"-Dkernel_tuner=1"};
     for (std::size_t axis = 0; axis < axisKeys.size(); ++axis) {
@@ -161,6 +169,7 @@ LocatedText optionsIn(const Entry& list, std::vector<std::string> options) {
     return {fmt::to_string(fmt::join(options, " ")), list.line()};
 }
 
+/// Reads the limits of a search, each of which is a number of candidates or of seconds.
 Budget budgetIn(const Entry& list) {
     Budget budget;
     for (const Entry& entry : list.items(longestList)) {

@@ -1,3 +1,6 @@
+// Nothing is run as Python. ListReader understands the few forms of a list that such files use, and an
+// Expression evaluates the arithmetic in them. An Entry is a value in the file's JSON. Its refuse() and
+// withLocation() give errors the key and the line.
 #include "jobs/file/t1_parameters.hpp"
 
 #include "base/limits.hpp"
@@ -25,6 +28,10 @@ Parts splitAtTopLevel(std::string_view text, std::string_view separator) {
     const auto isWordCharacter = [&](std::size_t at) {
         return at < text.size() && isIdentifier(std::string{'_', text[at]});
     };
+    // Whether a keyword at this position is only a part of a longer word, as "in" is in "min".
+    const auto isInsideWord = [&](std::size_t at) {
+        return isWordCharacter(at) && (isWordCharacter(at - 1) || isWordCharacter(at + separator.size()));
+    };
     Parts parts;
     std::size_t start = 0;
     int depth = 0;
@@ -37,9 +44,7 @@ Parts splitAtTopLevel(std::string_view text, std::string_view separator) {
         }
         if (c == '\'' || c == '"') {
             at = std::min(text.find(c, at + 1), text.size());
-        } else if (depth == 0 && text.substr(at).starts_with(separator) &&
-                   !(isWordCharacter(at) &&
-                     (isWordCharacter(at - 1) || isWordCharacter(at + separator.size())))) {
+        } else if (depth == 0 && text.substr(at).starts_with(separator) && !isInsideWord(at)) {
             parts.push_back(trimmed(text.substr(start, at - start)));
             start = at + separator.size();
         }
@@ -134,6 +139,8 @@ private:
         return values;
     }
 
+    /// `text` is what stands between the brackets of range(end), range(first, end) or range(first, end,
+    /// step).
     Values readRange(std::string_view text) {
         std::vector<Number> bounds;
         for (const std::string_view bound : splitAtTopLevel(text, ",")) {
@@ -163,8 +170,8 @@ private:
 
     /// `clauses` are the two sides of the `for` in [ELEMENT for NAME in LIST if CONDITION].
     Values readComprehension(const Parts& clauses, int depth) {
-        const Parts filtered = splitAtTopLevel(clauses[1], "if");
-        const Parts loop = splitAtTopLevel(filtered[0], "in");
+        const Parts filtered = splitAtTopLevel(clauses[1], "if"); // "NAME in LIST", and any CONDITION
+        const Parts loop = splitAtTopLevel(filtered[0], "in");    // NAME and LIST
         if (clauses.size() > 2 || filtered.size() > 2 || loop.size() != 2 || !isIdentifier(loop[0])) {
             throw InputError("a comprehension must have the form [2**i for i in LIST], with at most one if");
         }
@@ -203,7 +210,7 @@ bool staysOneWord(const std::string& word) {
     }
 }
 
-/// The value as the text of a #define. `type` is the parameter's Type.
+/// The value as the text of a #define. Refuses a value that is not of `type`, the parameter's Type.
 std::string defineOf(const Value& value, std::string_view type) {
     if (const auto* word = std::get_if<std::string>(&value)) {
         if (type != "string") {

@@ -48,6 +48,7 @@ Walk::End Walk::walkFrom(std::size_t depth, const Visit& visit, std::mt19937_64*
     }
     --triesLeft_;
     if (!meetsConstraintsAt(depth)) {
+        // All combinations that start with these values are ruled out, and the walk goes on with the next.
         return End::Finished;
     }
     if (depth == axes_.size()) {
@@ -66,6 +67,8 @@ Walk::End Walk::walkFrom(std::size_t depth, const Visit& visit, std::mt19937_64*
     return end;
 }
 
+/// Gives the axis its value at `position`. A word is no variable for the constraints, so it only removes the
+/// axis's previous number.
 void Walk::setValue(std::size_t axis, std::size_t position) {
     positions_[axis] = position;
     if (const auto& number = axes_[axis].numbers[position]) {

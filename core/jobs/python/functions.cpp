@@ -1,6 +1,9 @@
 // A call goes through a temporary folder. Each array is written to a file of raw bytes, and request.json
 // describes them. The scripts in script/ call the user's function, and leave reply.json and any expected
 // arrays in the folder.
+//
+// An InputSet names the values that the buffers start with. The "timed" inputs are those that the job asks
+// for. The "other" inputs are further sets, with which the kernel is validated after the timing.
 #include "jobs/python/functions.hpp"
 
 #include "base/system.hpp"
@@ -26,8 +29,8 @@ namespace {
 /// An array that has been written to a file, for Python to read.
 struct ArrayFile {
     std::string path;
-    std::size_t buffer = 0;
-    bool isFromDevice = false;
+    std::size_t buffer = 0;    ///< A position among the workload's buffers.
+    bool isFromDevice = false; ///< Whether it is what a run left in the buffer, and not its starting values.
 };
 
 /// The arrays for one call of the function, by the names under which it gets them.
@@ -49,6 +52,7 @@ void writeBuffers(JsonWriter& json, const UserWorkload& workload) {
     json.beginList("buffers");
     for (std::size_t index = 0; index < workload.buffers.size(); ++index) {
         const UserBuffer& buffer = workload.buffers[index];
+        // NumPy names a type by a letter (f, i or u) and a number of bytes, such as f4.
         const char numpyKind = isFloat(buffer.type) ? 'f' : nameOf(buffer.type).front();
         json.beginObject();
         json.member("name", buffer.name);
@@ -221,6 +225,7 @@ private:
     ArrayFile addFilledBuffer(std::size_t index, InputSet set) {
         // A filled buffer without a recipe has its values from a data file.
         const auto recipe = recipeOf(workload_, index, set);
+        // Sets that leave a buffer's values as they are share the file of the timed inputs.
         ArrayFile& file = written_[{index, recipe ? recipe->set : InputSet::Timed}];
         if (!file.path.empty()) {
             return file;
@@ -262,6 +267,7 @@ auto inContextOfFunction(const UserWorkload& workload, const PythonFunction& fun
                      [&] { return inContext(function.label(), action); });
 }
 
+/// The buffers, sizes and parameters that the function takes, as the reply lists them.
 std::vector<std::string> namesIn(const JsonNode& reply) {
     std::vector<std::string> names;
     for (const JsonNode& name : reply["names"].children) {
@@ -359,6 +365,7 @@ PythonAnswer callReference(const UserWorkload& workload, const PythonFunction& f
         // So those calls get four times as long, plus five seconds.
         const std::chrono::duration<double> timeLimit =
             (4 * (std::chrono::steady_clock::now() - start)) + std::chrono::seconds(5);
+        // The limits for the calls with milder inputs, further below.
         const PythonRun milderRun{timeLimit.count(), run.stop};
         for (const auto& other : others) {
             if (other.wait_until(start + timeLimit) == std::future_status::timeout) {
@@ -391,6 +398,8 @@ PythonVerdict callVerifyFunction(const UserWorkload& workload, const PythonFunct
         Exchange exchange(workload, function);
         std::vector<CallArrays> calls;
         for (const auto& [state, outputs] : runs) {
+            // The function gets the starting values of a buffer x as x_before. If x is an output, the values
+            // that the run left then replace those under the name x.
             CallArrays arrays = exchange.addFilledBuffers(state.inputs, "_before");
             for (std::size_t index = 0; index < outputs.size(); ++index) {
                 if (outputs[index]) {
@@ -400,7 +409,7 @@ PythonVerdict callVerifyFunction(const UserWorkload& workload, const PythonFunct
             }
             calls.push_back(std::move(arrays));
         }
-        // `calls` only sets the time limit: Python gets the timeout once for each call.
+        // `run.calls` only sets the time limit: Python gets the timeout once for each call.
         run.calls = std::ssize(runs);
         if (!isKnownToReject) {
             // Testing the function with wrong values takes about this many calls for one output.
@@ -410,6 +419,7 @@ PythonVerdict callVerifyFunction(const UserWorkload& workload, const PythonFunct
         const bool replacesAllInputs = workload.hasInputs() && replacesAllData(workload, InputSet::Reseeded);
         return exchange.call(calls, VerifySettings{replacesAllInputs, isKnownToReject}, run);
     });
+    // "wrong" says why the function rejected the outputs, and "round" is the position of that run.
     if (!reply["wrong"].isNull()) {
         const std::size_t rejectedRun =
             std::min<std::size_t>(parseCount(reply["round"].text), runs.size() - 1);

@@ -67,14 +67,17 @@ void runPython(const PythonFunction& function, const QString& exchangeFolder, Py
     const QStringList candidates = interpreters();
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
     environment.remove("PYTHONOPTIMIZE"); // It would switch off a verify function's assertions.
+    // Try each Python until one starts and has NumPy.
     for (const QString& interpreter : candidates) {
         QProcess process;
         process.setWorkingDirectory(QString::fromStdString(function.folder));
         process.setProcessChannelMode(QProcess::MergedChannels);
         process.setProcessEnvironment(environment);
         process.setStandardInputFile(QProcess::nullDevice());
+        // Python is killed if this process dies.
         process.setChildProcessModifier([] { tieToParent(/*mayTidyUp=*/false); });
-        process.start(interpreter, {"-B", "-u", script, exchangeFolder}); // -B leaves no __pycache__ behind
+        // -B leaves no __pycache__ behind, and -u passes on at once what the function prints.
+        process.start(interpreter, {"-B", "-u", script, exchangeFolder});
         if (!process.waitForStarted()) {
             continue;
         }
