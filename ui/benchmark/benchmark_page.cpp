@@ -40,6 +40,8 @@ BenchmarkPage::BenchmarkPage(Workspace& workspace)
     offerCommands();
     showRow(std::nullopt);
 
+    // The result panel shows the selected row, and also any other news: a check's findings, a run that could
+    // not start, a missing device or a warning.
     connect(&bench_, &Workbench::selected, this, &BenchmarkPage::showRow);
     connect(&bench_, &Workbench::described, this, &BenchmarkPage::showReport);
     connect(&bench_, &Workbench::refused, this, &BenchmarkPage::showReport);
@@ -50,6 +52,8 @@ BenchmarkPage::BenchmarkPage(Workspace& workspace)
     connect(&workspace, &Workspace::warned, this, [this](const std::string& warning) {
         reportView_->showReport(Report::saying(Tone::Caution, "A warning", warning));
     });
+    // The remaining connections serve the overview: they note its run, show its report again when that run is
+    // clicked, and move it on to its next stage.
     connect(&bench_, &Workbench::runEnded, this, [this](std::size_t run) {
         if (overview_) {
             overview_->run = run;
@@ -65,6 +69,8 @@ BenchmarkPage::BenchmarkPage(Workspace& workspace)
     connect(&bench_.runner, &RunController::finished, this, &BenchmarkPage::continueOverview);
 }
 
+// The left column: the devices, the cases with their fields, and below them the number of jobs or the reason
+// why no run can start.
 QWidget* BenchmarkPage::makeSetupColumn() {
     auto* devices = new DevicePanel(workspace(), /*hasRoom=*/false);
     connect(devices, &DevicePanel::deviceClicked, this, [this](const DeviceInfo& device) {
@@ -90,6 +96,8 @@ QWidget* BenchmarkPage::makeSetupColumn() {
     return new Panel(columnOf({{scrolling(fields), 1}, errorLabel, jobCount}, space::tight));
 }
 
+// A toolbar above three columns: the setup, the plots over the tables, and the report over the list of runs.
+// In a Splitter, a part's number is its default size in pixels, and 0 takes the remaining room.
 void BenchmarkPage::arrange() {
     const auto button = [this](Command command) { return new ActionButton(action(command)); };
     QWidget* bar = widgetOf(rowOf({new ActionButton(action(Command::Run), ActionButton::Look::Primary),
@@ -116,6 +124,7 @@ void BenchmarkPage::arrange() {
     hiddenWhilePresenting_ = {bar, left, lower, right};
 }
 
+// Each offer() gives a command, what it does on this page, and when it is enabled.
 void BenchmarkPage::offerCommands() {
     const auto canStart = [this] { return bench_.canStart(); };
     offer(Command::Run, [this] { run(); }, canStart);
@@ -128,6 +137,8 @@ void BenchmarkPage::offerCommands() {
         lowerTabs_->setCurrentWidget(bench_.table);
         bench_.table->focusFilter();
     });
+    // Copies the selected row's dispatch into the setup's fields. The lambdas give the row, whether the
+    // command applies to it, and what the command does.
     offerForRow(
         *this, Command::LoadDispatch, [this] { return bench_.selectedResult(); },
         [](const Result& row) { return hasDispatch(row) && !row.isFromJobFile; },
@@ -151,7 +162,8 @@ void BenchmarkPage::run() {
         return;
     }
     const RunOptions options = setup_->options();
-    // A ladder is a run of every variant. A sweep tries more than one shape, which here means dispatch.
+    // The run is named "ladder" if it has every variant, and "sweep" if it tries more than one dispatch.
+    // countShapes() counts the dispatches.
     if (lowerCase(options.variants) == "all") {
         bench_.start(newRun("ladder"), options, PlotTab::Ladder);
     } else if (countShapes(parseTypedOptions(options)) > 1) {
@@ -199,14 +211,14 @@ void BenchmarkPage::continueOverview() {
     }
     const ShownRows::Summaries summaries = workspace().results.summaries();
     const RunRecord* summary = nullptr;
-    // A summary holds the limits that a survey has measured. If this one failed, the latest may be another
-    // device's.
+    // A summary holds the limits that a survey has measured. If the survey failed, the latest summary may be
+    // that of another device, so test its name.
     if (!summaries.empty() && summaries.back()->device == overview_->device.name) {
         summary = summaries.back().get();
     }
     overview_.reset();
     bench_.select(std::nullopt);
-    bench_.plots->showAnswer({}, PlotTab::Curves);
+    bench_.plots->showAnswer(/*size=*/{}, PlotTab::Curves);
     const MeasuredRun& measured = workspace().results.runs().at(run);
     overviewReports_[run] =
         reportOfOverview(workspace().results.rows(), measured.rows, measured.tally, summary);
@@ -230,14 +242,15 @@ void BenchmarkPage::showRow(std::optional<std::size_t> row) {
         return;
     }
     const Result& result = workspace().results.rows()[*row];
-    QList<QAction*> steps = workspace().commands.actionsOf({Command::Explain, Command::EditSource});
-    // Only a built-in variant can be kept for `auto`, and such a row names no source.
+    QList<QAction*> nextSteps = workspace().commands.actionsOf({Command::Explain, Command::EditSource});
+    // Keep stores a search's winner for `auto` to use. That works only for a built-in variant, whose row
+    // names no source. Any other row whose dispatch the user chose can have that loaded into the setup.
     if (result.tuning == TuningRole::Winner && result.source.empty()) {
-        steps = workspace().commands.actionsOf({Command::Keep, Command::LoadDispatch});
+        nextSteps = workspace().commands.actionsOf({Command::Keep, Command::LoadDispatch});
     } else if (result.givenDispatch() != DispatchSettings() && !result.isFromJobFile) {
-        steps = workspace().commands.actionsOf({Command::Explain, Command::LoadDispatch});
+        nextSteps = workspace().commands.actionsOf({Command::Explain, Command::LoadDispatch});
     }
-    reportView_->showReport(bench_.reportOfRow(*row), steps);
+    reportView_->showReport(bench_.reportOfRow(*row), nextSteps);
 }
 
 void BenchmarkPage::showFile(std::size_t run) {
@@ -249,6 +262,7 @@ void BenchmarkPage::showFile(std::size_t run) {
     }
     bench_.runs.setShown(run, true);
     bench_.showRun(run);
+    // When the second file is opened, compare it with the first, unless a baseline has been chosen.
     const auto isFile = [](const MeasuredRun& each) { return each.isFile && !each.isDeleted; };
     if (isFile(runs.at(run)) && std::ranges::count_if(runs, isFile) == 2 && !bench_.runs.baseline()) {
         bench_.runs.setBaseline(std::ranges::find_if(runs, isFile) - runs.begin());

@@ -35,12 +35,15 @@ private:
     void startOverview();
     void continueOverview();
     void showReport(const Report& report);
+    /// Shows the stored report of a finished overview.
     void showOverview(std::size_t run);
+    /// Shows the report of the selected result, with buttons for the likely next steps.
     void showRow(std::optional<std::size_t> row);
     /// A new run, with a name such as "Run 3, ladder". `kind` may be empty.
     [[nodiscard]] MeasuredRun newRun(const QString& kind) const;
 
     SetupPanel* setup_;
+    /// Runs the jobs, and holds the plots, the table, the list of runs and the selected result.
     Workbench bench_;
     ReportView* reportView_ = new ReportView;
     ComparePanel* compare_;

@@ -31,6 +31,7 @@ ComparePanel::ComparePanel(ShownRuns& runs) : runs_(runs), summary_(plainLabel("
     table_->setAccessibleName("Changes");
     table_->setModel(model_);
     arrangeAsList(*table_);
+    // A column's width is fitted to 100 of its rows, which is quick, and is at most 330 pixels.
     table_->horizontalHeader()->setResizeContentsPrecision(100);
     table_->horizontalHeader()->setMaximumSectionSize(330);
 
@@ -84,6 +85,8 @@ void ComparePanel::listRuns() {
             }
         }
     }
+    // findData() gives -1 for a run that is not listed. The first entry, which is the oldest run, then
+    // serves.
     baseline_->setCurrentIndex(std::max(baseline_->findData(quint64{runs_.baseline().value_or(0)}), 0));
     const int chosen = candidate_->findData(chosenRun);
     if (chosen >= 0 && chosen != baseline_->currentIndex()) {
@@ -128,15 +131,16 @@ bool ComparePanel::compareNow() {
     verdict_ = reportOf(JudgedChanges{changes(), threshold_->value()});
     summary_->setText(qt(verdict_.headline));
     showCaveats(verdict_.caveats);
+    constexpr int columnPadding = 12;
     for (int section = 0; section < model_->columnCount(); ++section) {
         table_->resizeColumnToContents(section);
-        table_->setColumnWidth(section, table_->columnWidth(section) + 12);
+        table_->setColumnWidth(section, table_->columnWidth(section) + columnPadding);
     }
     return true;
 }
 
-// The table needs the panel's height, so the label has only the first caveat's clause, and its tooltip has
-// all the caveats in full.
+// The table needs the panel's height, so the label has only the short form (`clause`) of the first caveat.
+// Its tooltip has all the caveats in full.
 void ComparePanel::showCaveats(const std::vector<Caveat>& caveats) {
     QStringList sentences;
     for (const Caveat& caveat : caveats) {

@@ -33,6 +33,7 @@ private:
     [[nodiscard]] std::vector<const Result*> rowsOf(const QComboBox& box) const;
     [[nodiscard]] const std::vector<Change>& changes() const { return model_->changes(); }
     void showCaveats(const std::vector<Caveat>& caveats);
+    /// Calls compareNow() if the panel is visible, and otherwise only empties the table.
     void refresh();
     void listRuns();
     void showEvent(QShowEvent* event) override;
@@ -41,6 +42,7 @@ private:
 
     ShownRuns& runs_;
     ChangesModel* model_ = new ChangesModel(this);
+    /// The two lists of runs. Each entry's data is the run's index in the results.
     QComboBox* baseline_ = new QComboBox;
     QComboBox* candidate_ = new QComboBox;
     QDoubleSpinBox* threshold_ = new QDoubleSpinBox;

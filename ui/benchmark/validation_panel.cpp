@@ -15,9 +15,10 @@ public:
 private:
     void initStyleOptionForIndex(QStyleOptionHeader* option, int section) const override {
         QHeaderView::initStyleOptionForIndex(option, section);
+        constexpr int padding = 6;
         QStringList lines = option->text.split('\n');
         for (QString& line : lines) {
-            line = fontMetrics().elidedText(line, Qt::ElideMiddle, sectionSize(section) - 6);
+            line = fontMetrics().elidedText(line, Qt::ElideMiddle, sectionSize(section) - padding);
         }
         option->text = lines.join('\n');
     }
@@ -44,7 +45,7 @@ ValidationPanel::ValidationPanel(const ShownRuns& runs) : model_(new ValidationM
     setLayout(columnOf({heading("Validation"), grid_, empty_}, space::tight));
     setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
 
-    const auto explain = [this](const QModelIndex& cell) {
+    const auto describeCell = [this](const QModelIndex& cell) {
         if (cell.isValid() && !model_->tallyAt(cell).isEmpty()) {
             const Tally& tally = model_->tallyAt(cell);
             Report report = Report::saying(toneOf(tally.overallStatus()), tallyWords(tally),
@@ -53,17 +54,19 @@ ValidationPanel::ValidationPanel(const ShownRuns& runs) : model_(new ValidationM
             emit described(report);
         }
     };
-    connect(grid_, &QTableView::clicked, this, explain);
-    connect(grid_->selectionModel(), &QItemSelectionModel::currentChanged, this, explain);
+    connect(grid_, &QTableView::clicked, this, describeCell);
+    connect(grid_->selectionModel(), &QItemSelectionModel::currentChanged, this, describeCell);
     connect(model_, &ValidationModel::modelReset, this, &ValidationPanel::fitGrid);
     connect(grid_->horizontalScrollBar(), &QScrollBar::rangeChanged, this, &ValidationPanel::fitGrid);
     fitGrid();
 }
 
 void ValidationPanel::fitGrid() {
+    constexpr int cellPadding = 6;
     // With many devices the grid is crowded, and its cells leave out the status's name.
     const char* typicalCell = model_->isCrowded() ? "✕ 170" : "✓ 17 passed";
-    grid_->horizontalHeader()->setMinimumSectionSize(fontMetrics().horizontalAdvance(typicalCell) + 6);
+    grid_->horizontalHeader()->setMinimumSectionSize(fontMetrics().horizontalAdvance(typicalCell) +
+                                                     cellPadding);
     // Setting the mode again makes Qt recompute the column widths.
     grid_->horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
     constexpr int mostVisibleRows = 7;
@@ -72,7 +75,7 @@ void ValidationPanel::fitGrid() {
     empty_->setVisible(rows == 0);
     const QScrollBar* bar = grid_->horizontalScrollBar();
     const int headerHeight =
-        std::max(grid_->horizontalHeader()->sizeHint().height(), fontMetrics().height() + 6);
+        std::max(grid_->horizontalHeader()->sizeHint().height(), fontMetrics().height() + cellPadding);
     int gridHeight =
         (rows * grid_->verticalHeader()->defaultSectionSize()) + headerHeight + (2 * grid_->frameWidth());
     // Leave room for the scroll bar if the columns do not fit.

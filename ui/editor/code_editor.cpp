@@ -17,6 +17,8 @@ namespace kernelscope {
 namespace {
 
 // Scintilla numbers its margins, markers and styles. heat_margin.cpp uses the numbers that follow these.
+// A marker is a symbol in the margin that moves with its line. A note is what Scintilla calls an annotation:
+// boxed text below a line.
 constexpr int lineNumberMargin = 0;
 constexpr int markerMargin = 1;
 constexpr int noteMarker = 1;
@@ -178,6 +180,7 @@ void CodeEditor::applyPalette() {
         text_->SendScintilla(QsciScintilla::SCI_STYLESETFORE, style, ink);
         text_->SendScintilla(QsciScintilla::SCI_STYLESETBACK, style, colours.color(QPalette::AlternateBase));
     }
+    // Style 0 is the lexer's default one, so this is the font of plain code.
     heat_.restyle(lexer.font(0), colours);
     heat_.annotate();
 }
@@ -230,6 +233,7 @@ void CodeEditor::makeExhibit() {
 
 void CodeEditor::scrollToLine(int line) {
     text_->setCursorPosition(line, 0);
+    // The view counts rows on the screen, which include wrapped lines and notes, so the line is converted.
     text_->setFirstVisibleLine(
         static_cast<int>(text_->SendScintilla(QsciScintilla::SCI_VISIBLEFROMDOCLINE, line)));
 }
@@ -269,6 +273,7 @@ void CodeEditor::revealLine(std::uint64_t number) {
 }
 
 void CodeEditor::setNotesOutdated(bool areOutdated) {
+    // Visit every line that has a note's marker. Scintilla takes the markers to look for as a bit mask.
     constexpr unsigned markerMask = 1U << noteMarker;
     for (int line = text_->markerFindNext(0, markerMask); line >= 0;
          line = text_->markerFindNext(line + 1, markerMask)) {
@@ -295,6 +300,7 @@ void CodeEditor::find(Match match) {
     int line = 0;
     int index = 0;
     text_->lineIndexFromPosition(static_cast<int>(text_->SendScintilla(from)), &line, &index);
+    // Search for plain text: no regular expression (re), ignoring case (cs), and also within words (wo).
     const bool isFound = text_->findFirst(find_->text(), /*re=*/false, /*cs=*/false, /*wo=*/false,
                                           /*wrap=*/true, forwards, line, index);
     if (!isFound) {
@@ -341,10 +347,12 @@ std::uint64_t CodeEditor::lineAt(QPoint point) const {
     return static_cast<std::uint64_t>(lineFromZero) + 1;
 }
 
+// Watches the text's viewport for resizing and clicks, and the text and the find bar for the keys that
+// actionOf() takes.
 bool CodeEditor::eventFilter(QObject* watched, QEvent* event) {
     if (watched == text_->viewport()) {
         if (event->type() == QEvent::Resize) {
-            heat_.annotate();
+            heat_.annotate(); // Wraps the findings to the new width.
         } else if (event->type() == QEvent::MouseButtonRelease && !text_->hasSelectedText()) {
             emit lineClicked(lineAt(static_cast<QMouseEvent*>(event)->position().toPoint()));
         }

@@ -38,6 +38,7 @@ public:
     void setNotesOutdated(bool areOutdated);
     /// The note below a line, as shown.
     [[nodiscard]] QString noteAt(std::uint64_t line) const;
+    /// The margin that shows each line's share of the kernel's cost.
     [[nodiscard]] HeatMargin& heat() { return heat_; }
     /// Scrolls to the line, which counts from 1, if it is out of view.
     void revealLine(std::uint64_t number);

@@ -18,7 +18,7 @@ constexpr int findingMarker = 2;
 // The style numbers are above those of the lexers and of the editor's notes.
 constexpr int findingStyle = 102;
 constexpr int firstHeatStyle = 103;
-constexpr int heatLevels = 8;
+constexpr int heatLevels = 8; ///< The number of shades. Each has a style, counting from `firstHeatStyle`.
 
 /// Whether the annotation below the line is one of the margin's findings, and not one of the editor's notes.
 bool hasFindingBelow(const QsciScintilla& text, int line) {
@@ -28,6 +28,7 @@ bool hasFindingBelow(const QsciScintilla& text, int line) {
 } // namespace
 
 void HeatMargin::show(const std::map<std::uint64_t, LineHeat>& lines) {
+    // Remove the previous findings and shares, but leave the editor's own notes.
     if (!findings_.empty()) {
         for (int line = 0; line < text_.lines(); ++line) {
             if (hasFindingBelow(text_, line)) {
@@ -40,7 +41,7 @@ void HeatMargin::show(const std::map<std::uint64_t, LineHeat>& lines) {
     text_.markerDeleteAll(findingMarker);
     text_.clearMarginText();
     text_.setMarginType(heatMargin, QsciScintilla::TextMarginRightJustified);
-    text_.setMarginMarkerMask(heatMargin, /*mask=*/0);
+    text_.setMarginMarkerMask(heatMargin, /*mask=*/0);     // This margin shows no markers.
     text_.setMarginSensitivity(heatMargin, /*sens=*/true); // A click here does not select the line.
     isShown_ = !lines.empty();
     for (const auto& [number, heat] : lines) {
@@ -77,6 +78,7 @@ void HeatMargin::annotate() {
 
 void HeatMargin::restyle(const QFont& font, const QPalette& palette) {
     const QColor base = palette.color(QPalette::Base);
+    // `ink` is the colour of the text, and `paper` that of its background.
     const auto setStyle = [&](int number, const QColor& ink, const QColor& paper) {
         const auto style = static_cast<unsigned long>(number);
         text_.SendScintilla(QsciScintilla::SCI_STYLESETFONT, static_cast<std::uintptr_t>(style),
@@ -93,6 +95,7 @@ void HeatMargin::restyle(const QFont& font, const QPalette& palette) {
     } else {
         setStyle(findingStyle, palette.color(QPalette::Text), tinted(base, seriesColour(1, palette), 0.16F));
     }
+    // A costlier line gets a stronger shade of red, or of faint grey while the costs are outdated.
     for (int level = 0; level < heatLevels; ++level) {
         const float strength = static_cast<float>(level + 1) / heatLevels;
         if (isOutdated_) {

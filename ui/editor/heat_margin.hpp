@@ -10,6 +10,8 @@ class QsciScintilla;
 
 namespace kernelscope {
 
+/// What the simulator has found out about one line. Its "heat" is its cost, since the margin is coloured more
+/// strongly for a costlier line.
 struct LineHeat {
     /// The line's share of the kernel's cost, from 0 to 1.
     double share = 0;
@@ -26,6 +28,7 @@ public:
     void show(const std::map<std::uint64_t, LineHeat>& lines);
     /// Greys the shares and the findings, to show that the text has changed since they were measured.
     void setOutdated(bool isOutdated);
+    /// Sets the font and the colours of the shares and the findings, and the margin's width.
     void restyle(const QFont& font, const QPalette& palette);
     /// Writes the findings under the lines that have no other note, wrapped to the current width.
     void annotate();

@@ -143,6 +143,7 @@ void ArgumentTable::addValueRow(const KernelSignature::Parameter& parameter, con
                                  R"({ local = 256 }, { struct = [["f32", 0.5]] }, { sampler = "linear" })");
     value->setText(qt(fieldTextOf(draft)));
     value->setCursorPosition(0);
+    // A value has fewer fields than a buffer, so its type spans two columns and its field spans three.
     grid_->addWidget(type, line, RoleColumn, 1, 2);
     grid_->addWidget(value, line, AmountColumn, 1, 3);
     rows_.push_back({parameter.name, value});
@@ -155,6 +156,7 @@ void ArgumentTable::addBufferRow(const KernelSignature::Parameter& parameter, co
     row.role = makeChoice("Role_" + name, {"input", "output", "in place", "scratch"}, roleNameOf(draft));
     row.type = makeChoice("Type_" + name, typeChoicesFor(draft),
                           qt(draft.type.text + ' ' + draft.image.text).trimmed());
+    // The choices are the kinds of generated data, and `zeroData`, the name for a fill with zeros.
     row.data = makeChoice("Data_" + name, enumNames<DataKind>() << zeroData, qt(draft.data.text));
     row.data->setEditable(true);
     row.data->setToolTip("A kind of generated data, or a .npy file beside the source");
@@ -215,6 +217,7 @@ void ArgumentTable::store(JobFile& job) const {
             job.buffers.push_back(bufferOf(row));
             arguments.push_back(JobArgument::ofText(JobArgument::Kind::Buffer, row.name));
         } else {
+            // inContext() puts the argument's name in front of any error.
             arguments.push_back(inContext(
                 row.name, [&] { return parseJobArgument(row.amount->text().trimmed().toStdString()); }));
         }

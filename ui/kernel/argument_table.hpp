@@ -9,7 +9,8 @@
 
 namespace kernelscope {
 
-/// The part of the job form with one row for each of a kernel's arguments.
+/// The part of the job form with one row for each of a kernel's arguments. That form describes how to launch
+/// a source that came without a job file. It starts from a "draft": a job that is guessed from the source.
 class ArgumentTable : public QWidget {
     Q_OBJECT
 
@@ -30,10 +31,12 @@ private:
         // These are null unless the argument is a buffer.
         QComboBox* role = nullptr;
         QComboBox* type = nullptr;
-        QComboBox* data = nullptr;
-        QLineEdit* expect = nullptr;
+        QComboBox* data = nullptr;   ///< What fills the buffer: a kind of generated data, or a file.
+        QLineEdit* expect = nullptr; ///< The file with the right output.
     };
 
+    /// These two make a widget that emits edited(). Its object name starts with "job", by which JobForm finds
+    /// it to store and restore its text.
     QLineEdit* makeField(const QString& name, const QString& help);
     QComboBox* makeChoice(const QString& name, const QStringList& items, const QString& chosen);
     // In these two, `line` is the row of `grid_` to fill.

@@ -5,7 +5,9 @@
 namespace kernelscope {
 namespace {
 
-// Neither set of rules restarts the worker, so that the next edit runs without delay.
+// The rules of the automatic comparison and of the one that the user asks for. The threshold is the smallest
+// change that counts as faster or slower, and `seconds` is the time limit. Neither set of rules restarts the
+// worker, so that the next edit runs without delay.
 constexpr VersusRules afterEachEdit{.thresholdPercent = 2, .seconds = 1.5, .renewsWorker = false};
 constexpr VersusRules whenAsked{.thresholdPercent = 1, .renewsWorker = false};
 
@@ -22,7 +24,8 @@ EditComparison::EditComparison(Page& page, Workbench& bench)
     action->setToolTip("Time this and the baseline alternately, so that a busy machine slows both alike");
     connect(&bench.runner, &RunController::started, this,
             [this](std::size_t run) { optionsByRun_[run] = nextOptions_; });
-    // A paired run emits `finished` but not `ended`, so it does not count as a new run.
+    // The runner emits `ended` only after a run or a search, and `finished` after any work. So a paired run
+    // does not count as a new run here.
     connect(&bench.runner, &RunController::ended, this,
             [this] { hasNewRun_ = bench_.runner.tally().isSuccess(); });
     connect(&bench.runner, &RunController::compared, this, [this](const Change& change) {
@@ -33,6 +36,7 @@ EditComparison::EditComparison(Page& page, Workbench& bench)
             bench_.select(bench_.selectedRow());
         }
     });
+    // The action is disabled while the runner is at work.
     connect(&bench.runner, &RunController::progressed, this, [this] { action->setEnabled(false); });
     connect(&bench.runner, &RunController::finished, this,
             [this] { action->setEnabled(!bench_.runner.isRunning()); });
@@ -51,7 +55,8 @@ std::optional<DeviceInfo> EditComparison::deviceFor(std::size_t row) const {
     for (const DeviceInfo& device : workspace_.devices.ticked()) {
         const bool ranTheEdit =
             device.name == edit.device && device.index == edit.deviceIndex && device.host == edit.host;
-        // The host baseline is never compared. baselineRowOf() gives an edit only rows from its own device.
+        // The host baseline (`isHost`) is never compared. Of the baseline row's device only the index is
+        // tested, since baselineRowOf() has chosen a row from the same device as the edit's.
         if (ranTheEdit && device.index == baseline.deviceIndex && !device.isHost) {
             return device;
         }
@@ -68,6 +73,7 @@ void EditComparison::compareIfQuick() {
     if (!row) {
         return;
     }
+    // The change against the baseline comes from the two rows' own times until a paired run has replaced it.
     const auto change = bench_.runs.changeOf(*row);
     if (change && !change->isPaired &&
         std::max(change->before->medianUs, change->after->medianUs) <= longestQuickKernelUs) {

@@ -9,6 +9,7 @@ namespace kernelscope {
 /// more between them than the kernel's did.
 class EditComparison : public QObject {
 public:
+    /// `bench` is the page's workbench, which runs its jobs, and knows its selected row and its baseline.
     EditComparison(Page& page, Workbench& bench);
 
     /// Compares the selected row with its baseline. The user needs it where compareIfQuick() does nothing:

@@ -46,6 +46,7 @@ EditorPanel::EditorPanel(Page& page, KernelDocument& document, QWidget* setup)
     runsOnSave_->setObjectName("runsOnSave");
     runsOnSave_->setToolTip("For working in another editor: each save there runs the kernel here");
     setup->setContentsMargins(space::normal, space::normal, space::normal, 0);
+    // The source's and the job's tabs get their files' names as titles in refresh().
     tabs_->addTab(source_, "");
     tabs_->addTab(scrolling(form_), "Job form");
     tabs_->addTab(job_, "");
@@ -98,6 +99,7 @@ void EditorPanel::start(const QString& size) {
 void EditorPanel::refresh() {
     const auto showFile = [this](int tab, CodeEditor& editor, const KernelDocument::File& file) {
         editor.setText(file.text);
+        // A single & would mark a keyboard shortcut.
         QString title = file.name().replace('&', "&&");
         if (file.isModified()) {
             title += " ●";
@@ -148,7 +150,7 @@ void EditorPanel::kernelsListed(const std::vector<KernelSignature>& kernels, con
         const std::vector<Diagnostic> notes = compilerErrorsIn(problem);
         const char* headline = notes.empty() ? "No kernel was found" : "Does not compile";
         Report report = Report::saying(Tone::Bad, headline, problem);
-        // Missing defines are not the cause if the source is CUDA.
+        // Suggest that defines are missing, unless the source looks like CUDA, which explains the failure.
         if (!adviceOnCuda(listedSource_.text)) {
             report.notes.insert(report.notes.begin(), {.text = "If the source needs defines, give them under "
                                                                "Parameters in the job form. Then run it."});
@@ -156,7 +158,8 @@ void EditorPanel::kernelsListed(const std::vector<KernelSignature>& kernels, con
         emit described(report, notes);
     } else {
         form_->setKernels(kernels, listedSource_);
-        // Listing the kernels again must neither create unsaved work nor hide the user's earlier changes.
+        // The new job counts as an unsaved change only if the previous one did, since listing the kernels is
+        // not an edit by the user.
         takeJobFromForm(document_.job().isModified());
         emit kernelsFound();
     }
@@ -209,6 +212,8 @@ void EditorPanel::offerReferences() {
     }
 }
 
+// frozenCopy() copies a kernel and all that it uses, with the suffix added to each name. It gives an empty
+// text if it cannot find the kernel.
 bool EditorPanel::canCheckAgainst(const QString& original) const {
     const std::string kernel = form_->kernel().toStdString();
     return usesForm_ && !document_.source().text.contains(form_->kernel() + referenceSuffix) &&

@@ -12,7 +12,9 @@
 
 namespace kernelscope {
 
-/// Edits the open kernel's source, job and setup, in a tab each, and shows messages under their lines.
+/// Edits the open kernel's source, job and setup, in a tab each, and shows messages under their lines. The
+/// setup is the panel with a run's options. The job has two tabs: its text, and the "form", which has a field
+/// for each of its parts (see usesForm()).
 class EditorPanel : public Panel {
     Q_OBJECT
 
@@ -86,6 +88,7 @@ private:
 
     Workspace& workspace_;
     KernelDocument& document_;
+    /// Compiles the source in a worker, to learn the names and the arguments of its kernels.
     KernelLister lister_;
     /// The source that was last sent to `lister_`.
     CustomSource listedSource_;

@@ -44,6 +44,7 @@ std::vector<LocatedText> lengthsOf(const std::array<QLineEdit*, 3>& fields, cons
         if (axis == 1 && lengths.empty()) {
             lengths.push_back({defaultX});
         }
+        // Any empty fields before this one count as 1.
         lengths.resize(axis, {"1"});
         lengths.push_back(length);
     }
@@ -134,9 +135,9 @@ JobForm::JobForm()
         "A kernel with the same arguments whose output is right, or type FILE.py:FUNCTION");
     reference_->setEditable(true);
     reference_->setInsertPolicy(QComboBox::NoInsert);
-    auto* again = new ActionButton(localAction(*this, "readKernels", "refresh", "Read the kernels again",
-                                               [this] { emit kernelsWanted(); }));
-    addRow("Kernel", {kernel_, again});
+    auto* readKernelsButton = new ActionButton(localAction(
+        *this, "readKernels", "refresh", "Read the kernels again", [this] { emit kernelsWanted(); }));
+    addRow("Kernel", {kernel_, readKernelsButton});
     addPair("Check with", reference_, "Tolerance", tolerance_);
     addRow("Parameters", {parameters_});
     addRow("Constraints", {constraints_});
@@ -209,6 +210,8 @@ void JobForm::reset(const QString& sourceName, const QString& size) {
 void JobForm::setKernels(const std::vector<KernelSignature>& kernels, const CustomSource& source) {
     kernels_ = kernels;
     source_ = source;
+    // Fill both lists with the kernels' names. Each list goes back to its earlier choice if that still
+    // exists.
     for (QComboBox* box : {kernel_, reference_}) {
         const QString chosen = box->currentText();
         box->clear();
@@ -232,6 +235,7 @@ void JobForm::showDraft() {
     if (hasKernels()) {
         kernel = kernels_.at(static_cast<std::size_t>(kernel_->currentIndex()));
     }
+    // Sum up the kernel's arguments in one text, to tell whether they differ from those that the form shows.
     std::string declarations;
     for (const KernelSignature::Parameter& parameter : kernel.parameters) {
         declarations += fmt::format("{} {},", parameter.declaration(), parameter.type.bytes);
@@ -240,7 +244,8 @@ void JobForm::showDraft() {
         return; // What the user has typed still fits.
     }
     shownDeclarations_ = declarations;
-    // The group's fields are left alone. An automatic group has the size that the kernel requires, if any.
+    // The draft's group is not copied into the form. Empty fields mean an automatic group, and that already
+    // has any size which the kernel requires.
     const JobFile draft = draftJob(kernel, source_, {});
     size_->setText(sizesOf(draft, givenSize_));
     const std::vector<LocatedText>& grid = draft.launches.front().grid;

@@ -83,7 +83,7 @@ private:
     QLineEdit* size_;
     QLineEdit* bytes_;
     QLineEdit* flops_;
-    QLabel* launch_ = remark({}, "formLaunch");
+    QLabel* launch_ = remark({}, "formLaunch"); ///< The text of the "In CUDA" row.
     XyzFields grid_{};
     XyzFields group_{};
     ArgumentTable* arguments_ = nullptr;

@@ -14,6 +14,7 @@ KernelBar::KernelBar(Page& page, KernelDocument& kernel, QWidget* sizes)
       sizes_(widgetOf(rowOf({new QLabel("Sizes"), sizes}, space::tight))),
       assignmentsRow_(widgetOf(rowOf({new QLabel("Set"), assignments_}, space::tight))) {
     setObjectName("toolbar");
+    // The widths are multiples of the font's height, so that they follow the text size.
     const int fieldWidth = 11 * fontMetrics().height();
     sizes->setFixedWidth(fieldWidth * 4 / 5);
     assignmentsRow_->setMaximumWidth(2 * fieldWidth);
@@ -49,6 +50,7 @@ KernelBar::KernelBar(Page& page, KernelDocument& kernel, QWidget* sizes)
 
     connect(&workspace_.devices, &DeviceModel::changed, this, &KernelBar::labelDeviceButton);
     connect(devices_, &QMenu::aboutToShow, this, &KernelBar::fillDeviceMenu);
+    // The Set field shows a newly opened kernel's assignments, and passes the user's edits back to it.
     connect(&kernel, &KernelDocument::replaced, this, [this] {
         assignments_->setText(qt(fmt::to_string(fmt::join(kernel_.assignments(), " "))));
         assignments_->setCursorPosition(0);
@@ -95,10 +97,12 @@ void KernelBar::fillDeviceMenu() {
     DeviceModel& model = workspace_.devices;
     for (int row = 0; row < model.rowCount(); ++row) {
         const QPersistentModelIndex index = model.index(row, 0);
+        // Ticking the entry ticks the device in the model. A single & in its name would mark a shortcut.
         QAction* entry = devices_->addAction(
             model.item(row)->text().replace('&', "&&"), this, [&model, index](bool isTicked) {
                 model.setData(index, isTicked ? Qt::Checked : Qt::Unchecked, Qt::CheckStateRole);
             });
+        // A machine's heading and an unusable device cannot be ticked.
         entry->setEnabled(model.item(row)->isCheckable());
         entry->setCheckable(entry->isEnabled());
         entry->setChecked(model.item(row)->checkState() == Qt::Checked);

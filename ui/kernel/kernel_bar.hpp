@@ -22,6 +22,7 @@ public:
     [[nodiscard]] std::string budget() const;
 
 private:
+    /// Lists the devices as entries to tick. Called each time that the menu opens.
     void fillDeviceMenu();
     void labelDeviceButton();
 
@@ -32,6 +33,7 @@ private:
     QLineEdit* budget_ = new QLineEdit;
     QWidget* budgetRow_;
     QWidget* sizes_;
+    /// The Set field, whose NAME=VALUES replace the job file's sizes and parameters.
     QLineEdit* assignments_ = new QLineEdit;
     QWidget* assignmentsRow_;
 };

@@ -10,6 +10,7 @@ KernelLines::KernelLines(KernelPageParts parts) : parts_(parts) {
     // A selection may be followed at once by another run. The connection is queued, so that such a run has
     // started by the time of the call, and no simulation is begun.
     connect(&parts.bench, &Workbench::selected, this, &KernelLines::followSelection, Qt::QueuedConnection);
+    // The status changes whenever a measurement starts or ends, so it says when to stop and when to go on.
     connect(&parts.page.workspace(), &Workspace::statusChanged, this, [this](const QString& status) {
         windowStatus_ = status;
         if (parts_.page.workspace().isMeasuring()) {
@@ -20,6 +21,7 @@ KernelLines::KernelLines(KernelPageParts parts) : parts_(parts) {
     });
     connect(&parts.kernel, &KernelDocument::changed, this, &KernelLines::markIfOutdated);
     connect(&simulator_, &JobQueue::jobFinished, this, &KernelLines::showOutcome);
+    // A click on a line in the editor shows that line in the tab, and a choice in the tab scrolls the editor.
     connect(&parts.editor.sourceEditor(), &CodeEditor::lineClicked, this, [this](std::uint64_t line) {
         if (!isOutdated() && panel->chooseLine({ownFile(), line})) {
             parts_.bench.plots->showPage(panel);
@@ -78,6 +80,7 @@ void KernelLines::followSelection() {
     }
     // Simulate waves of 64 lanes if the device has those, and otherwise the simulator's default.
     job.options.waves = row->deviceWave == 64 ? "64" : "";
+    // Stop the simulation of any other job, and start this one's unless it is under way or shown already.
     const auto isSameJob = [&](const std::optional<SimulatedJob>& other) {
         return other && other->options == job.options && other->includesState == job.includesState;
     };
@@ -95,11 +98,13 @@ void KernelLines::simulate(SimulatedJob job) {
     panel->setCaveat("Simulating…");
     ++latestPreparation_;
     const std::uint64_t preparation = latestPreparation_;
+    // The three lambdas make the simulator's job on another thread, start it, and report a failure to make
+    // it.
     inBackground(
         this,
         [options] {
             LineSimulator::requireInstalled();
-            return lineJobsOf(sweepForLines(options), {}).front();
+            return lineJobsOf(sweepForLines(options), /*device=*/{}).front();
         },
         [this, preparation](Job prepared) {
             if (preparation != latestPreparation_) {
@@ -125,7 +130,7 @@ void KernelLines::showFailure(const std::string& cause) {
     constexpr std::size_t longestCause = 1000;
     panel->showNotice(qt(sentenceOf("the lines have no costs: " + cause.substr(0, longestCause))));
     parts_.editor.sourceEditor().heat().show({});
-    finishSimulation(0);
+    finishSimulation(/*findingCount=*/0);
 }
 
 void KernelLines::finishSimulation(std::size_t findingCount) {
@@ -135,8 +140,8 @@ void KernelLines::finishSimulation(std::size_t findingCount) {
     }
     parts_.bench.plots->setPageVisible(panel, true);
     parts_.bench.plots->setPageTitle(panel, title);
-    // An unattended window waits for the costs. It tests whether it is idle only when a status arrives, so
-    // send the latest status again.
+    // An unattended window, which a script has started to take a screenshot, waits for the costs. It tests
+    // whether it is idle only when a status arrives, so send the latest status again.
     Workspace& workspace = parts_.page.workspace();
     if (workspace.isUnattended) {
         emit workspace.statusChanged(QString(windowStatus_));

@@ -10,6 +10,8 @@ namespace kernelscope {
 /// and in the Lines tab. A simulation would disturb a measurement, so it stops when one starts.
 class KernelLines : public QObject {
 public:
+    /// `parts` refers to the Kernel page and its members: the open kernel, the setup's fields, the editor,
+    /// the workbench with its selected row and its tabs, and the history of the edits.
     explicit KernelLines(KernelPageParts parts);
 
     LinesPanel* const panel = new LinesPanel;

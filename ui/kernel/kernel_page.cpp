@@ -39,6 +39,9 @@ KernelPage::KernelPage(Workspace& workspace)
     });
 }
 
+// With a kernel open, a toolbar lies above the exercise's panel, the editor over the list of runs, and the
+// report over the plots. In a Splitter, a part's number is its default size in pixels, and 0 takes the
+// remaining room.
 void KernelPage::arrange() {
     views_->addWidget(emptyState("code", "No kernel is open",
                                  "Open an OpenCL source or a job file, or drop one here. You can then edit "
@@ -69,8 +72,11 @@ void KernelPage::restoreChosenEdit() {
     }
 }
 
+// Adds this page's own tabs beside the plots. Lines, Rows and Output appear only once they have something to
+// show, and a dot in the title of Rows says that its filter hides some rows.
 void KernelPage::addTabs() {
-    output_->setMaximumBlockCount(5000);
+    constexpr int mostOutputLines = 5000;
+    output_->setMaximumBlockCount(mostOutputLines);
 
     PlotPanel& plots = *bench_.plots;
     plots.addPage(lines_.panel, "Lines",
@@ -93,6 +99,7 @@ void KernelPage::addTabs() {
     });
 }
 
+// Each offer() gives a command, what it does on this page, and when it is enabled.
 void KernelPage::offerCommands() {
     const auto isOpen = [this] { return kernel_.isOpen(); };
     const auto canRun = [this] {
@@ -130,6 +137,8 @@ void KernelPage::offerCommands() {
             bench_.table->focusFilter();
         },
         [this] { return bench_.runs.unfilteredCount() > 0; });
+    // Copies the selected row's dispatch into the setup's fields. The lambdas give the row, whether the
+    // command applies to it, and what the command does.
     offerForRow(
         *this, Command::LoadDispatch, [this] { return bench_.selectedResult(); },
         [](const Result& row) { return hasDispatch(row) && !row.isFromJobFile; },
@@ -139,6 +148,8 @@ void KernelPage::offerCommands() {
         });
 }
 
+// Passes the news of runs, checks and grading to the history and the result panel. A report goes there with
+// `textUnderWay_`, so that the panel can mark it as outdated after an edit.
 void KernelPage::connectRuns() {
     connect(&bench_.runner, &RunController::started, this,
             [this](std::size_t run) { history_.add(run, textUnderWay_); });
@@ -158,7 +169,8 @@ void KernelPage::connectRuns() {
             [this](const Report& report, const std::vector<Diagnostic>& notes) {
                 reporter_.show(report, notes, textUnderWay_);
             });
-    // This slot is queued, so the next one still sees that a run is pending, and starts no comparison.
+    // When the runner finishes, start the pending run, or else compare the edit with its baseline. The first
+    // slot is queued, so it runs later, and the second still sees that a run is pending.
     connect(&bench_.runner, &RunController::finished, this, &KernelPage::runIfPending, Qt::QueuedConnection);
     connect(&bench_.runner, &RunController::finished, this, [this] {
         if (!isRunPending_) {
@@ -330,8 +342,9 @@ void KernelPage::runOriginal() {
 }
 
 void KernelPage::runEnded(std::size_t run) {
-    const std::optional<std::size_t> edit = editRunToCompare_;
+    const std::optional<std::size_t> editRun = editRunToCompare_;
     editRunToCompare_.reset();
+    // A run cannot be the baseline if the row that stands for it has no time, or if it has been deleted.
     const auto row = representativeRow(workspace().results.rows(), workspace().results.runs().at(run).rows);
     if (!row || !isMeasured(workspace().results.rows()[*row].status) || !bench_.runs.lists(run)) {
         return;
@@ -339,13 +352,13 @@ void KernelPage::runEnded(std::size_t run) {
     // A new run of the original becomes the baseline if it was started for a comparison, or if it cannot be
     // compared with the present baseline.
     const bool replacesBaseline =
-        textUnderWay_.source == history_.original() && (edit || !bench_.runs.changeOf(*row));
+        textUnderWay_.source == history_.original() && (editRun || !bench_.runs.changeOf(*row));
     if (!bench_.runs.baseline() || replacesBaseline) {
         bench_.runs.setBaseline(run);
     }
-    if (edit && bench_.runs.lists(*edit)) {
+    if (editRun && bench_.runs.lists(*editRun)) {
         // Make the edit the current run again, in place of the original that has just run.
-        bench_.runs.follow(*edit);
+        bench_.runs.follow(*editRun);
     }
 }
 

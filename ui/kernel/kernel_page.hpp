@@ -11,6 +11,10 @@ namespace kernelscope {
 
 /// Edits one kernel, with its result and the history of its edits beside it. The methods that open something
 /// first ask about unsaved changes, and throw InputError.
+///
+/// The "original" is the source as it was opened, and an "edit" is any later text that has been run. The
+/// "form" describes the job of a source that came without a job file. It can be filled in only after the
+/// compiler has listed the source's kernels.
 class KernelPage : public Page {
 public:
     explicit KernelPage(Workspace& workspace);
@@ -68,17 +72,19 @@ private:
 
     KernelDocument kernel_;
     EditHistory history_;
-    SetupPanel* setup_;
+    SetupPanel* setup_; ///< The fields for a run's options.
     EditorPanel* editor_;
-    Workbench bench_;
+    Workbench bench_; ///< Runs the jobs, and holds the plots, the table and the list of runs.
+    /// Times an edit in turns with its baseline.
     EditComparison comparison_{*this, bench_};
-    KernelReporter reporter_;
+    KernelReporter reporter_; ///< Fills the result panel.
+    /// Simulates the selected result, to show what each line costs.
     KernelLines lines_{{*this, kernel_, *setup_, *editor_, bench_, history_}};
     ExercisePanel* exercise_;
     KernelBar* bar_;
-    StepsPanel* steps_;
+    StepsPanel* steps_; ///< The Steps tab, which plays the kernel barrier by barrier.
     QPlainTextEdit* output_ = outputBox("Output");
-    QStackedWidget* views_ = new QStackedWidget;
+    QStackedWidget* views_ = new QStackedWidget; ///< The notice that no kernel is open, or the editor.
     Splitter* columns_ = nullptr;
 
     /// The kernel's name in the results. A file that is opened again gets a new one, such as "scale.cl (2)".

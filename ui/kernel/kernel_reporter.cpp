@@ -135,6 +135,7 @@ void KernelReporter::showSelection() {
     Report report = parts_.bench.reportOfRow(*row);
     report.subject = results.runs()[run].name.toStdString() + ": " + report.subject;
     QList<QAction*> steps = stepsAfter(*row);
+    // Warn if the form fills an input with zeros, and make the job's button the first of the next steps.
     const QStringList zeros = parts_.editor.zeroInputs();
     if (result.status == Status::Passed && !zeros.empty()) {
         report.notes.insert(report.notes.begin(),
@@ -155,7 +156,8 @@ void KernelReporter::showSelection() {
 QList<QAction*> KernelReporter::stepsAfterUnmeasured(const Result& result) const {
     QAction* runAgain = parts_.page.action(Command::RunKernel);
     if (result.status == Status::BuildFailed) {
-        // A compiler's error has no `causeInFile`. A job that does not fit its kernel has one.
+        // `causeInFile` is set if the job does not fit the kernel, and not for a compiler's error. An edit
+        // may then have changed the kernel's arguments, so offer to read them into the form again.
         const bool mayHaveNewArguments = parts_.editor.usesForm() && result.causeInFile;
         if (mayHaveNewArguments) {
             return {readKernels_, showJob_};
@@ -193,10 +195,13 @@ QList<QAction*> KernelReporter::stepsAfter(std::size_t row) const {
     if (isAnEdit && !change) {
         return {runOriginal_, explain};
     }
+    // The change is uncertain if it comes from separate runs, or if it was too noisy to judge. Offer to time
+    // the two in turns.
     const bool isChangeUncertain = change && (!change->isPaired || change->kind == ChangeKind::TooNoisy);
     if (result.status == Status::Passed && isChangeUncertain && comparison_.canCompare(row)) {
         return {comparison_.action, explain};
     }
+    // The output has been validated, so what remains is to understand the speed and to improve it.
     if (result.status != Status::Unchecked) {
         return {explain, workspace.commands[Command::Tune]};
     }

@@ -9,7 +9,9 @@ namespace kernelscope {
 /// once the user edits the text that they are about.
 class KernelReporter : public QObject {
 public:
-    /// `runOriginal` is offered if an edit has nothing to be compared with.
+    /// `parts` refers to the Kernel page and its members, such as the editor and the workbench (`bench`),
+    /// which knows the selected row. `runOriginal` runs the source as it was opened. It is offered if an edit
+    /// has nothing to be compared with.
     KernelReporter(KernelPageParts parts, const EditComparison& comparison, QAction* runOriginal);
 
     ReportView* const view = new ReportView;

@@ -59,8 +59,10 @@ void LinesPanel::showCosts(std::shared_ptr<const LineCosts> costs, const std::st
         showNotice(change);
     }
     costs_ = std::move(costs);
+    // The list has the findings first, and then each line's accesses and idle lanes. An entry reads like
+    // "Line 12: ...", after a `mark` that sets the findings apart.
     QStringList titles;
-    const auto add = [&](const char* mark, const std::string& title, const Choice& choice) {
+    const auto addChoice = [&](const char* mark, const std::string& title, const Choice& choice) {
         const SourceLine& place = choice.line->place;
         std::string where = fmt::format("Line {}", place.line);
         if (place.file != ownFile) {
@@ -77,20 +79,22 @@ void LinesPanel::showCosts(std::shared_ptr<const LineCosts> costs, const std::st
         if (finding.place.file != ownFile) {
             choice.remark = qt(finding.text(ownFile));
         }
-        add("⚠ ", fmt::format("{}, could save {:.0f}%", flawInWords(finding.kind), 100 * finding.weight),
-            choice);
+        addChoice("⚠ ",
+                  fmt::format("{}, could save {:.0f}%", flawInWords(finding.kind), 100 * finding.weight),
+                  choice);
     }
     for (const LineCost& line : costs_->lines) {
         for (const AccessCost& access : line.accesses) {
-            add("", describeAccess(access), {&line, &access});
+            addChoice("", describeAccess(access), {&line, &access});
         }
         // Offer a picture of the lanes if packing the working ones together would free a wave.
         if (needlessWaves(line.exampleMasks, costs_->wave) > 0) {
-            add("", fmt::format("{:.0f}% of the lanes work", 100 * costs_->activeShare(line)), {&line});
+            addChoice("", fmt::format("{:.0f}% of the lanes work", 100 * costs_->activeShare(line)), {&line});
         }
     }
     choice_->addItems(titles);
     choice_->setVisible(!titles.empty());
+    // Say below the picture where the costs come from.
     QStringList origin;
     for (const Note& note : originOf(*costs_).notes) {
         origin += qt(sentenceOf(note.text));

@@ -8,7 +8,8 @@
 
 namespace kernelscope {
 
-/// The Lines tab: a choice of the kernel's findings and accesses, and a picture of the chosen one.
+/// The Lines tab, which shows what a simulation has found out about the kernel's lines. It has a drop-down
+/// list of the findings and the memory accesses, and a picture of the chosen one.
 class LinesPanel : public QWidget {
     Q_OBJECT
 

@@ -9,6 +9,7 @@
 namespace kernelscope {
 namespace {
 
+/// The label to the left of the round with this index, such as "8 adds".
 QString labelOf(const AdditionRound& round, std::size_t index) {
     if (index == 0) {
         return "start";
@@ -53,6 +54,7 @@ void AdditionsPicture::drawElement(QPainter& painter, const QRectF& place, std::
         return;
     }
     const QString text = QString::number(*value, 'g', 6);
+    // Shrink the font until the number fits into the element.
     painter.setFont(scaledFont(*this, scaleToFit(*this, text, place.width() - 4, place.height())));
     painter.setPen(ink);
     painter.drawText(place, Qt::AlignCenter | Qt::TextDontClip, text);
@@ -77,6 +79,8 @@ void AdditionsPicture::paintEvent(QPaintEvent* /*event*/) {
         return QRectF(area.left() + (real(element) * width), area.top() + (real(round) * pitch), width,
                       height);
     };
+    // Each round gets its label, its row of elements with the written ones highlighted, and arrows from the
+    // row above.
     for (std::size_t index = 0; index <= lastShown_ && index < rounds_.size(); ++index) {
         const AdditionRound& round = rounds_[index];
         painter.setFont(font());

@@ -42,7 +42,8 @@ void CodeAndPictures::showStep(const LessonStep& step, const StepOutcome& outcom
     additions_ = nullptr;
     grid_->setContentsMargins({});
     grid_->setSpacing(space::tight);
-    // Column 0 holds the code, and column 1 the pictures.
+    // Column 0 holds the code, and column 1 the pictures. Their widths are as 4 to 5, or as 2 to 5 for a
+    // timeline, which needs more room.
     grid_->setColumnStretch(0, step.display == Display::Timeline ? 2 : 4);
     grid_->setColumnStretch(1, 5);
     if (step.display == Display::Timeline) {
@@ -50,6 +51,7 @@ void CodeAndPictures::showStep(const LessonStep& step, const StepOutcome& outcom
         return;
     }
     for (std::size_t run = 0; run < step.runs.size(); ++run) {
+        // The costs are what the simulator saw: each line's requests and writes, and the text of the files.
         const auto costs = outcome.costsOf(run);
         if (!costs) {
             continue;
@@ -67,13 +69,13 @@ void CodeAndPictures::addRow(const QString& title, const std::string& code,
     if (!title.isEmpty()) {
         QLabel* label = plainLabel("runTitle");
         label->setText(title);
-        grid_->addWidget(label, rowCount_, 0, 1, 2);
+        grid_->addWidget(label, rowCount_, 0, /*rowSpan=*/1, /*columnSpan=*/2);
         ++rowCount_;
     }
     auto* excerpt = new CodeExcerpt;
     excerpt->showCode(qt(code), marked);
     if (picture == nullptr) {
-        grid_->addWidget(excerpt, rowCount_, 0, 1, 2);
+        grid_->addWidget(excerpt, rowCount_, 0, /*rowSpan=*/1, /*columnSpan=*/2);
     } else {
         grid_->addWidget(excerpt, rowCount_, 0);
         picture->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
@@ -85,7 +87,8 @@ void CodeAndPictures::addRow(const QString& title, const std::string& code,
 
 void CodeAndPictures::addRequest(const LessonRun& run, const LineCosts& costs, bool showsFinding,
                                  bool isRevealed) {
-    // The most wasteful of the accesses that the lesson asks to show, such as with "reads tile".
+    // The lesson names the accesses to show with a phrase such as "reads tile". The focus is the most
+    // wasteful of them, together with its line.
     const auto focus = accessFocusOf(run, costs);
     if (!focus) {
         return;
@@ -117,6 +120,7 @@ void CodeAndPictures::addAdditions(const LineCosts& costs, bool isRevealed) {
     if (isRevealed) {
         additions_->showUpTo(additions_->rounds().size());
     }
+    // Highlight the lines that compute an element of local memory from other elements.
     const std::string file = fileOfAdditions(costs);
     std::set<std::uint64_t> marked;
     for (const LocalWrite& write : costs.writes) {
@@ -132,11 +136,12 @@ void CodeAndPictures::addAdditions(const LineCosts& costs, bool isRevealed) {
 // A run's `program` is a recording that comes with the lesson, so nothing is run.
 void CodeAndPictures::addTimelines(std::span<const LessonRun> runs, bool isRevealed) {
     constexpr std::int64_t shownLaunches = 3;
-    std::int64_t length = 0;
+    std::int64_t shownLength = 0;
     for (const LessonRun& run : runs) {
         const auto launches =
             static_cast<std::int64_t>(std::max<std::uint64_t>(launchCountOf(*run.program), 1));
-        length = std::max(length, steadySpanOf(*run.program).length() * shownLaunches / launches);
+        // The steady span leaves out the program's first launch, which is often slow.
+        shownLength = std::max(shownLength, steadySpanOf(*run.program).length() * shownLaunches / launches);
     }
     for (const LessonRun& run : runs) {
         const std::string code = run.onGpu.sourceText.value_or("");
@@ -146,14 +151,13 @@ void CodeAndPictures::addTimelines(std::span<const LessonRun> runs, bool isRevea
         TimelineView* timeline = nullptr;
         if (isRevealed) {
             timeline = new TimelineView;
-            // The steady span leaves out the program's first launch, which is often slow.
             const TimeSpan steady = steadySpanOf(*run.program);
             // Start the view a quarter of the way into the part of the steady span that does not fit into it.
             const std::int64_t start =
-                steady.start + (std::max<std::int64_t>(steady.length() - length, 0) / 4);
+                steady.start + (std::max<std::int64_t>(steady.length() - shownLength, 0) / 4);
             timeline->setRecording(OpenedRecording::of(*run.program));
-            timeline->makeExhibit();
-            timeline->setView({start, start + length});
+            timeline->makeExhibit(); // Simplifies the tracks and their titles for a lesson.
+            timeline->setView({start, start + shownLength});
         }
         addRow(qt(run.label), code, {focusLine}, timeline);
     }

@@ -121,7 +121,8 @@ ExercisePanel::ExercisePanel(Page& page, const KernelDocument& kernel)
 }
 
 QSize ExercisePanel::sizeHint() const {
-    return {19 * fontMetrics().height(), Panel::sizeHint().height()};
+    constexpr int widthInFontHeights = 19;
+    return {widthInFontHeights * fontMetrics().height(), Panel::sizeHint().height()};
 }
 
 void ExercisePanel::followKernel() {
@@ -173,6 +174,8 @@ void ExercisePanel::showChecklist() {
     const Grade& grade = grader_.grade();
     const bool isOutdated = gradedText_ && gradedText_ != kernel_.source().text;
     outdated_->showText(isOutdated ? "You have edited the code since this grade." : "");
+    // A stage that has ended gets the symbol and the colour of its outcome. The others get an empty circle,
+    // and the running one an ellipsis too. `grade.stage` is the stage that grading has reached.
     for (std::size_t index = 0; index < goals.size(); ++index) {
         const auto stage = static_cast<GradeStage>(index);
         QString symbol = "○";

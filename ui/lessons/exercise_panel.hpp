@@ -8,7 +8,8 @@
 namespace kernelscope {
 
 /// The panel beside the editor while the editor holds an exercise. It shows the task, the hints so far, and a
-/// checklist that grading ticks off.
+/// checklist that grading ticks off. Grading has three stages: the output at awkward sizes, the check for
+/// races, and the speed.
 class ExercisePanel : public Panel {
     Q_OBJECT
 

@@ -38,6 +38,7 @@ struct FrameCanvas::Layout {
 
     /// `rounds` is 0 unless the layout is for the summary.
     Layout(const std::vector<Frame>& frames, std::size_t rounds, const QRectF& area, double fontHeight) {
+        // First find the number of columns, then the height in lines, and from those the size of a cell.
         std::size_t groups = 0;
         for (const Frame& frame : frames) {
             groups = std::max(groups, frame.groups.size());
@@ -48,11 +49,12 @@ struct FrameCanvas::Layout {
         for (const Frame::Array& array : frames.front().global) {
             columns = std::max(columns, array.now.values.size());
         }
-        // Arrays of more than 32 elements wrap.
+        // There are at least 8 columns, and arrays of more than 32 elements wrap.
         columns = std::clamp<std::size_t>(std::max(columns, groupWidth), 8, 32);
         for (const Frame::Array& array : frames.front().global) {
             globalLines += linesOf(array.now.values.size()) + gapBelowArray;
         }
+        // The labels on the left are longer in the summary, where they read like "16 in round 2".
         double labelWidth = 0;
         if (rounds > 0) {
             groupLines = real(rounds) * roundHeight;
@@ -140,6 +142,8 @@ void FrameCanvas::drawWorkItem(QPainter& painter, QPointF centre, double radius,
     painter.drawEllipse(centre, radius, radius);
 }
 
+// `array.now` holds the name and the values in this frame, and `array.changed` says which of them differ from
+// the previous frame.
 void FrameCanvas::drawArray(QPainter& painter, const Layout& layout, const Frame::Array& array, double column,
                             double line, bool isLocal) const {
     for (std::size_t index = 0; index < array.now.values.size(); ++index) {
@@ -174,6 +178,8 @@ void FrameCanvas::drawArray(QPainter& painter, const Layout& layout, const Frame
     painter.setPen(palette().color(QPalette::Text));
 }
 
+// Each group is a box with a dot for each work-item, and its local memory below the dots. As many groups as
+// fit stand side by side.
 void FrameCanvas::drawGroups(QPainter& painter, const Layout& layout, double firstLine) const {
     const std::vector<Frame::Group>& groups = frames_[index_].groups;
     for (std::size_t index = 0; index < groups.size(); ++index) {
@@ -196,6 +202,7 @@ void FrameCanvas::drawGroups(QPainter& painter, const Layout& layout, double fir
         }
         painter.setBrush(Qt::NoBrush);
         painter.setPen(palette().color(QPalette::Text));
+        // The group's box ends a quarter of a cell above the next row of groups.
         painter.drawRect(
             QRectF(layout.placeOf(0, column, line).topLeft(),
                    QSizeF(real(std::min(layout.groupWidth, layout.columns)) * layout.cell.width(),

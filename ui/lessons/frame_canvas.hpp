@@ -6,9 +6,10 @@
 
 namespace kernelscope {
 
-/// Draws one frame of a recorded kernel: the arrays in global memory, and each work-group's local memory and
-/// work-items. The layout fits the largest frame, so nothing moves during playback. The private methods take
-/// positions as a `column` and a `line`, which count cells. A cell holds one element of an array.
+/// A frame is the state of a kernel's memory at one moment of a small run, such as at a barrier.
+/// This draws one frame of a recorded kernel: the arrays in global memory, and each work-group's local memory
+/// and work-items. The layout fits the largest frame, so nothing moves during playback. The private methods
+/// take positions as a `column` and a `line`, which count cells. A cell holds one element of an array.
 class FrameCanvas : public QWidget {
 public:
     FrameCanvas();

@@ -92,6 +92,8 @@ void LessonStage::showChoices(const LessonStep& step) {
     setCurrentWidget(notice_);
 }
 
+// Chooses the widget for the step's kind of display. A step that ends in plots shows its source, or else the
+// list of its runs, until the answer is revealed.
 void LessonStage::showStep(const LessonStep& step, const StepOutcome& live, const StepOutcome& recorded,
                            const GreyPicture& picture, bool isRevealed) {
     // No device is needed for a timeline, which runs nothing, or for a step that runs in the simulator.
@@ -139,6 +141,7 @@ bool LessonStage::showDispatch(const StepOutcome& live, const StepOutcome& recor
     if (!dispatch) {
         return false;
     }
+    // A dispatch that breaks a rule cannot be drawn, so the picture stays empty.
     if (dispatchError(DispatchSettings::of(*dispatch))) {
         dispatch_->setDispatch(std::nullopt);
     } else {
@@ -194,9 +197,10 @@ void LessonStage::fitSource() {
     const QStringList lines = source_->text().split('\n');
     const auto columns = static_cast<double>(std::ranges::max(lines, {}, &QString::size).size());
     const auto rows = static_cast<double>(lines.size() + (3 * std::ssize(sourceNotes_)));
-    const double fitting = std::min(height() / (1.33 * (rows + 1)), width() / (0.67 * (columns + 10)));
+    // The extra row and the ten extra columns leave room for the editor's margins.
+    const double fittingPixels = std::min(height() / (1.33 * (rows + 1)), width() / (0.67 * (columns + 10)));
     QFont font;
-    font.setPixelSize(static_cast<int>(std::clamp(fitting, 12.0, 44.0) * chosenTextScale()));
+    font.setPixelSize(static_cast<int>(std::clamp(fittingPixels, 12.0, 44.0) * chosenTextScale()));
     source_->setFont(font);
     source_->setNotes(sourceNotes_);
 }
@@ -218,7 +222,8 @@ AdditionsPicture* LessonStage::shownAdditions() const {
 bool LessonStage::hasMoreFrames() const {
     if (const AdditionsPicture* additions = shownAdditions()) {
         // The last round does not count, since it is shown only with the answer.
-        return additions->lastShown() + 2 < additions->rounds().size();
+        const std::size_t nextRound = additions->lastShown() + 1;
+        return nextRound + 1 < additions->rounds().size();
     }
     return currentWidget() == frames_ && frames_->currentIndex() + 1 < frames_->frames().size();
 }

@@ -14,7 +14,7 @@
 namespace kernelscope {
 
 /// The middle of a lesson's page. It shows the step's plots, dispatch, frames, picture, source, or code with
-/// pictures.
+/// pictures. A step first asks a question. It is "revealed" once the user has gone on to the answer.
 class LessonStage : public QStackedWidget {
 public:
     LessonStage();

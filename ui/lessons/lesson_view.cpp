@@ -55,6 +55,8 @@ void LessonView::colourQuestion() {
 
 // Fonts scale with the window, so the page looks the same on any projector.
 void LessonView::scaleFonts() {
+    // The body's font is a 37th of the height or a 52nd of the width, whichever is less, but at least 13
+    // pixels.
     const double bodyPixels = std::max(std::min(height() / 37.0, width() / 52.0), 13.0);
     const auto sized = [bodyPixels](double factor, bool isBold = false) {
         QFont font = QApplication::font();
@@ -135,6 +137,7 @@ void LessonView::reveal() {
 }
 
 void LessonView::next() {
+    // Frames exist only after the step has run. Until then, going on starts that run.
     const bool waitsForFrames = playsInFrames() && canPlay() && !outcomes_.contains(index_);
     if (waitsForFrames && !isRevealed_) {
         if (!isBusy()) {
@@ -176,6 +179,8 @@ std::optional<StepConclusion> LessonView::conclusionOfRecording(const StepOutcom
     return conclusionOf(step(), recorded);
 }
 
+// The large text is the live conclusion, or the recording's if there is no live one. The small print has the
+// recording's conclusion if that is not the large text, and then the explanation (`why`).
 void LessonView::showConclusions(bool areShown) {
     StepConclusion shown;
     if (const auto live = outcomes_.find(index_); live != outcomes_.end()) {

@@ -56,6 +56,7 @@ private:
     void scaleFonts();
     /// The next built-in lesson. Null after the last one, and for a lesson from a file.
     [[nodiscard]] const Lesson* followingLesson() const;
+    /// Brings the texts, the stage and the buttons up to date with the current step.
     void refresh();
     void showStage();
     /// What the stage says while the step has no outcome yet.
@@ -66,6 +67,7 @@ private:
     void showConclusions(bool areShown);
     /// A simulated step and a timeline need no device.
     [[nodiscard]] bool canPlay() const { return device_ || !needsDevice(step()); }
+    /// Whether the user goes through the step's outcome picture by picture, before the answer.
     [[nodiscard]] bool playsInFrames() const {
         return step().display == Display::Frames || step().display == Display::Additions;
     }
@@ -77,7 +79,7 @@ private:
     Lesson lesson_;
     std::optional<DeviceInfo> device_;
     DeviceInfo host_;
-    StepPlayer player_;
+    StepPlayer player_;                           ///< Runs a step's jobs. To "play" a step is to run it.
     std::map<std::size_t, StepOutcome> outcomes_; ///< The outcomes of the live runs, by step.
     std::size_t index_ = 0;                       ///< The index of the current step.
     bool isRevealed_ = false;                     ///< The current step's answer is shown.
@@ -85,7 +87,7 @@ private:
     QLabel* title_;
     QLabel* text_;
     QLabel* question_;
-    LessonStage* stage_ = new LessonStage;
+    LessonStage* stage_ = new LessonStage; ///< The middle of the page, with the plots, code or pictures.
     QLabel* smallPrint_;
     QLabel* conclusion_;
     QWidget* footer_;

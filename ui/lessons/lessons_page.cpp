@@ -59,6 +59,7 @@ LessonsPage::LessonsPage(Workspace& workspace)
     connect(lesson_, &LessonView::stepStarted, this,
             [&workspace] { emit workspace.statusChanged("Running the lesson's step"); });
     connect(lesson_, &LessonView::stepEnded, this, [&workspace] { emit workspace.statusChanged("Ready"); });
+    // While another page measures, the open lesson is disabled, and a label says why.
     connect(&workspace, &Workspace::statusChanged, this, [this, waiting, &workspace] {
         const bool waits = lesson_->isOpen() && workspace.isMeasuring() && !usesDevices();
         if (waits) {
@@ -71,6 +72,7 @@ LessonsPage::LessonsPage(Workspace& workspace)
 }
 
 QWidget* LessonsPage::makeContents() {
+    // Puts the tile into the grid's next free cell. A click on it calls `open`.
     const auto addTile = [this](QGridLayout* grid, Tile* tile, const QString& name,
                                 const std::function<void()>& open) {
         constexpr int columns = 3;

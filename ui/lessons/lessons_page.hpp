@@ -31,6 +31,7 @@ private:
     void showView(QWidget* view);
     void askForLesson();
 
+    /// Shows one of `contents_`, `lesson_` and `stepsView_`, which is `steps_` with a heading.
     QStackedWidget* views_ = new QStackedWidget;
     LessonView* lesson_;
     StepsPanel* steps_;

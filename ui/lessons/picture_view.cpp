@@ -28,9 +28,9 @@ GreyPicture readPicture(const QString& path) {
 
 void PictureView::setPicture(const GreyPicture& picture, std::vector<double> histogram) {
     const auto width = static_cast<int>(picture.width);
-    const QImage whole(picture.pixels->view().as<std::uint8_t>().data(), width,
-                       static_cast<int>(picture.pixels->size() / picture.width), width,
-                       QImage::Format_Grayscale8);
+    const auto rowCount = static_cast<int>(picture.pixels->size() / picture.width);
+    const QImage whole(picture.pixels->view().as<std::uint8_t>().data(), width, rowCount,
+                       /*bytesPerLine=*/width, QImage::Format_Grayscale8);
     // `whole` only points to the picture's pixels, so store a copy.
     constexpr int longestSide = 1200;
     image_ = whole.scaled(longestSide, longestSide, Qt::KeepAspectRatio).copy();
@@ -49,6 +49,8 @@ void PictureView::paintEvent(QPaintEvent* /*event*/) {
 
     const QRectF right((width() / 2.0) + 8, 0, (width() / 2.0) - 8, height());
     const double fontHeight = fontMetrics().height();
+    // Leave room for a caption above the bars, and for a strip of the shades of grey and its label below
+    // them.
     const QRectF bars = right.adjusted(8, 1.3 * fontHeight, -8, -1.9 * fontHeight);
     QLinearGradient shades(bars.topLeft(), bars.topRight());
     shades.setStops({{0, Qt::black}, {1, Qt::white}});
@@ -65,6 +67,7 @@ void PictureView::paintEvent(QPaintEvent* /*event*/) {
     double x = bars.left();
     for (const double count : histogram_) {
         const double barHeight = bars.height() * count / largestCount;
+        // The bars overlap by half a pixel, so that no seams show between them.
         painter.fillRect(QRectF(x, bars.bottom() - barHeight, barWidth + 0.5, barHeight),
                          seriesColour(0, palette()));
         x += barWidth;

@@ -83,7 +83,8 @@ void StepsPanel::setPlaying(bool plays) {
     }
 }
 
-// Lists the variants that call TRACE_ACTIVE() and launch one work-group per tile. Any other variant can be
+// Lists the variants that call TRACE_ACTIVE(), one of the macros with which a kernel reports its state, and
+// that launch one work-group per tile, which is what a `groupsPerUnit` of 0 means. Any other variant can be
 // recorded by opening a copy of it, but without trace macros it gets a frame only after each command of the
 // job, and none at its barriers.
 void StepsPanel::listBuiltInVariants() {
@@ -91,7 +92,7 @@ void StepsPanel::listBuiltInVariants() {
         for (const Variant& variant : findCase(name).facts().variants) {
             const std::string source = editableSource(name, variant);
             if (source.find("TRACE_ACTIVE()") != std::string::npos &&
-                entryFor(variant.defaultShapes, {}).groupsPerUnit == 0) {
+                entryFor(variant.defaultShapes, /*device=*/{}).groupsPerUnit == 0) {
                 variant_->addItem(qt(name + ':' + variant.name));
             }
         }
@@ -132,16 +133,19 @@ LessonRun StepsPanel::runToRecord(const DeviceInfo& device) const {
     const std::vector<std::string> names = split(caseAndVariant, ':');
     LessonRun run{.name = "traced", .values = parseTypedValues(values_->text().toStdString())};
     if (kernel_ != nullptr) {
+        // These options run the editor's text, with its unsaved edits.
         run.onGpu = kernel_->applyTo({});
     } else {
         run.onGpu = RunOptions{.cases = names.front(), .variants = names.back()};
     }
     // Use small work-groups, so that even a few values span several of them.
     run.onGpu.groups = run.values.size() > 32 ? "16" : "8";
+    // Give each work-item the variant's usual number of elements on this device, but at most two.
     const DefaultShape usual =
         entryFor(findCase(names.front()).findVariant(names.back())->defaultShapes, device);
     run.onGpu.items = fmt::to_string(std::min<std::uint64_t>(usual.items, 2));
-    // These suit small typed values. `usualHint` describes them to the user.
+    // The parameters of histogram (bins, range) and of compact (limit), set to suit small numbers.
+    // `usualHint` describes them to the user.
     run.onGpu.parameters = {{"bins", "10"}, {"range", "0:10"}, {"limit", "5"}};
     // A lesson's run has options for GPUs and for all other devices. Here they are the same.
     run.onCpu = run.onGpu;

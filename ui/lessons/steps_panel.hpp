@@ -12,7 +12,8 @@
 
 namespace kernelscope {
 
-/// Records a kernel on a few typed values, and plays it frame by frame.
+/// Records a kernel on a few values that the user types in, and plays it frame by frame. To record is to run
+/// the kernel once and save its memory at each barrier. Each such state is a frame.
 class StepsPanel : public QWidget {
 public:
     /// The panel records `kernel`, which must be a copy of a variant. If `kernel` is null, the panel offers a

@@ -51,6 +51,7 @@ void CodeExcerpt::showCode(const QString& text, const std::set<std::uint64_t>& m
     constexpr std::ptrdiff_t linesAfter = 2;
     lines_.clear();
     update();
+    // Take the lines from the first marked one to the last, with a few before and after them.
     const std::vector<Line> all = codeLinesOf(text, marked);
     const auto firstMarked = std::ranges::find_if(all, &Line::isMarked);
     if (firstMarked == all.end()) {
@@ -65,6 +66,7 @@ void CodeExcerpt::showCode(const QString& text, const std::set<std::uint64_t>& m
     }
     lines_.assign(first, end);
 
+    // Remove the indentation that all these lines have in common.
     qsizetype commonIndent = indentOf(lines_.front().code);
     for (const Line& line : lines_) {
         commonIndent = std::min(commonIndent, indentOf(line.code));
@@ -112,11 +114,12 @@ void CodeExcerpt::paintEvent(QPaintEvent* /*event*/) {
     const std::vector<Line> rows = rowsAtSize();
     QFont fixedFont = QFontDatabase::systemFont(QFontDatabase::FixedFont);
     fixedFont.setPixelSize(size);
-    const int margin = QFontMetrics(fixedFont).horizontalAdvance("000 ");
+    const int lineNumberWidth = QFontMetrics(fixedFont).horizontalAdvance("000 ");
 
     QPainter painter(this);
     painter.setFont(fixedFont);
     const double rowHeight = lineHeight * size;
+    // The rows are centred vertically. If they do not fit, they start at the top.
     double top = std::max((height() - (rowHeight * real(rows.size()))) / 2, 0.0);
     for (const Line& line : rows) {
         const QRectF row(0, top, width(), rowHeight);
@@ -128,7 +131,7 @@ void CodeExcerpt::paintEvent(QPaintEvent* /*event*/) {
             painter.drawText(row, Qt::AlignVCenter, QString::number(line.number).rightJustified(3));
         }
         painter.setPen(palette().color(QPalette::Text));
-        painter.drawText(row.adjusted(margin, 0, 0, 0), Qt::AlignVCenter, line.code);
+        painter.drawText(row.adjusted(lineNumberWidth, 0, 0, 0), Qt::AlignVCenter, line.code);
         top += rowHeight;
     }
 }

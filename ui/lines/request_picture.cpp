@@ -30,6 +30,7 @@ void RequestPicture::showRequest(const AccessCost& access, std::uint64_t wave) {
     const RequestDiagram& diagram = diagram_.emplace(diagramOf(access, wave));
     lanesPerWave_ = wave;
     summary_ = qt(diagram.summary);
+    // The diagram says in words what a used and a wasted cell mean for its kind of memory.
     legend_ = {{Fill::Used, qt(diagram.usedIs)}, {Fill::Wasted, qt(diagram.wastedIs)}};
     setAccessibleName(summary_);
 }
@@ -59,6 +60,7 @@ void RequestPicture::showLanes(const LineCost& line, std::uint64_t wave) {
 }
 
 void RequestPicture::drawCell(QPainter& painter, const QRectF& place, Fill fill) const {
+    // Cells are set apart by a gap, which is thinner if they are under 5 pixels wide or high.
     const double gap = std::min(place.width(), place.height()) >= 5 ? 0.75 : 0.3;
     const QRectF inner = place.adjusted(gap, gap, -gap, -gap);
     const QColor wasteColour = toneColour(Tone::Bad, palette());
@@ -83,12 +85,14 @@ void RequestPicture::drawLabel(QPainter& painter, const QRectF& area, double top
 // for each pass. For colliding atomics it is an address, with a cell for each lane that queues there.
 void RequestPicture::drawRequest(QPainter& painter, const QRectF& area, const RequestDiagram& diagram) const {
     // The width is divided into at least `bankCount` columns, as many as local memory has banks. So all
-    // requests that fit have the same scale, and one that wastes more looks wider.
+    // requests that fit have the same scale, and one that wastes more looks wider. A column that `followsGap`
+    // does not adjoin the previous one in memory, and is drawn a little apart from it.
     constexpr double gapInColumns = 0.35;
     const auto gaps =
         static_cast<double>(std::ranges::count_if(diagram.columns, &RequestDiagram::Column::followsGap));
     const double widthInColumns = real(diagram.columns.size()) + (gapInColumns * gaps);
     const double columnWidth = area.width() / std::max(widthInColumns, real(bankCount));
+    // The dots take one row, and the arrows a band below it. `top` is where the columns begin.
     const double laneWidth = area.width() / real(lanesPerWave_);
     const double laneHeight = std::min(laneWidth, real(static_cast<std::uint64_t>(fontMetrics().height())));
     const double arrowHeight = std::clamp(0.3 * area.height(), 16.0, 4.0 * fontMetrics().height());
@@ -106,13 +110,14 @@ void RequestPicture::drawRequest(QPainter& painter, const QRectF& area, const Re
         std::min((area.bottom() - top - topHeight) / real(std::max<std::size_t>(mostCellsInColumn - 1, 1)),
                  evenHeight);
 
-    std::vector<double> centres;
+    // Draw the columns, centred in the area. The middle of each is noted as the target of the arrows.
+    std::vector<double> columnCentres;
     double left = area.center().x() - (widthInColumns * columnWidth / 2);
     for (const RequestDiagram::Column& column : diagram.columns) {
         if (column.followsGap) {
             left += gapInColumns * columnWidth;
         }
-        centres.push_back(left + (columnWidth / 2));
+        columnCentres.push_back(left + (columnWidth / 2));
         if (column.cells.empty()) {
             drawCell(painter, {left, top, columnWidth, topHeight}, Fill::Empty);
         }
@@ -135,7 +140,7 @@ void RequestPicture::drawRequest(QPainter& painter, const QRectF& area, const Re
         const auto& column = diagram.columnOfLane[lane];
         if (column) {
             painter.setPen(QPen(toneColour(Tone::Neutral, palette()), std::max(laneWidth / 22, 0.7)));
-            drawArrow(painter, {centre, QPointF(centres[*column], top - 1)});
+            drawArrow(painter, {centre, QPointF(columnCentres[*column], top - 1)});
             painter.setPen(accentColour(palette()));
             painter.setBrush(accentColour(palette()));
         } else {
@@ -176,6 +181,7 @@ void RequestPicture::drawLanes(QPainter& painter, const QRectF& area) const {
     }
 }
 
+// One line along the bottom of `area`, with a sample cell and its meaning for each entry.
 void RequestPicture::drawLegend(QPainter& painter, const QRectF& area) const {
     const double lineHeight = fontMetrics().height();
     double left = area.left();
@@ -190,6 +196,7 @@ void RequestPicture::drawLegend(QPainter& painter, const QRectF& area) const {
     }
 }
 
+// From top to bottom: the summary in bold, the picture with its labels on the left, and the legend.
 void RequestPicture::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
     painter.setRenderHint(QPainter::Antialiasing);

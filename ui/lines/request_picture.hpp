@@ -6,7 +6,8 @@
 
 namespace kernelscope {
 
-/// Shows one of two pictures for a line of a kernel. Whatever is wasted is red and hatched in both.
+/// Shows one of two pictures for a line of a kernel: the memory that one request touches, or the lanes that
+/// work at the line. Whatever is wasted is red and hatched in both.
 class RequestPicture : public QWidget {
 public:
     RequestPicture();

@@ -10,7 +10,8 @@
 namespace kernelscope {
 namespace {
 
-// Positions in changeTitles.
+// Positions in changeTitles, the columns' titles: Verdict, Job, Device, and then the numbers, which start
+// with the old and the new time.
 constexpr std::size_t verdictColumn = 0;
 constexpr std::size_t deviceColumn = firstNumericChangeCell - 1;
 constexpr std::size_t oldTimeColumn = firstNumericChangeCell;

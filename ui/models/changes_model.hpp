@@ -6,7 +6,8 @@
 
 namespace kernelscope {
 
-/// The changes between two runs, a row for each job.
+/// The table that compares two runs, with a row for each job. A Change holds the job's result in the old run
+/// (`before`) and in the new one (`after`). One of them is null if only one run has the job.
 class ChangesModel : public QAbstractTableModel {
     Q_OBJECT
 

@@ -114,9 +114,11 @@ void DeviceModel::takeList(const Route& route, const DeviceList& list) {
     if (!list.warnings.empty()) {
         emit troubled(qt(list.problem()).replace('\n', "\n\n"));
     }
+    // After the start, the answer is from a machine that the user has just added. During the start, wait
+    // until every machine has answered.
     if (hasStarted_) {
         if (list.hasOpencl()) {
-            tick({route}, {});
+            tick({route}, /*selectors=*/{});
         }
         if (list.devices.empty()) {
             emit added("The machine is not connected");
@@ -129,6 +131,7 @@ void DeviceModel::takeList(const Route& route, const DeviceList& list) {
     }
 }
 
+// The bold row above a machine's devices, such as "This machine", "ssh gpu1: waiting…" or "gpu1 (ssh gpu1)".
 QStandardItem* DeviceModel::headingOf(const MachineEntry& machine) {
     std::string text = machine.route.isLocal() ? "This machine" : machine.route.launcher;
     if (!machine.list) {
@@ -274,16 +277,18 @@ DeviceInfo DeviceModel::host() const {
 
 RunOptions DeviceModel::options() const {
     RunOptions options;
+    // The ticked devices, in one list for each machine. Launchers are needed unless all are on this machine.
+    // With several machines, each device also names its own, as in NAME@HOST.
     const auto machines = byMachine(ticked());
-    for (const std::vector<DeviceInfo>& machine : machines) {
-        const Route& route = machine.front().route;
+    for (const std::vector<DeviceInfo>& tickedOnMachine : machines) {
+        const Route& route = tickedOnMachine.front().route;
         if (machines.size() > 1 || !route.isLocal()) {
             // The two lists go together, with one entry in each for a machine.
             options.launchers.push_back(route.isLocal() ? localMachine : route.launcher);
             options.workerPaths.push_back(route.workerPath.empty() ? "auto" : route.workerPath);
         }
         const std::vector<DeviceInfo> neighbours = found({route}).devices;
-        for (const DeviceInfo& device : machine) {
+        for (const DeviceInfo& device : tickedOnMachine) {
             options.devices.push_back(selectorOf(device, neighbours));
             if (machines.size() > 1) {
                 options.devices.back() += '@' + (route.isLocal() ? localMachine : device.host);

@@ -69,11 +69,15 @@ JsonNode readDraft(const QString& path) {
     }
 }
 
+/// Reads what writeDraftFile() has written.
 File fileIn(const JsonNode& node) {
-    return {qt(node["path"].text), qt(node["text"].text), qt(node["saved_text"].text),
-            node["is_on_disk"].isTrue()};
+    return {.path = qt(node["path"].text),
+            .text = qt(node["text"].text),
+            .savedText = qt(node["saved_text"].text),
+            .isOnDisk = node["is_on_disk"].isTrue()};
 }
 
+/// A T1 file describes a job in the JSON format that other tuners use.
 bool isJobPath(const QString& path) {
     return hasJobEnding(path.toStdString()) || isT1File(path.toStdString());
 }
@@ -145,6 +149,7 @@ void KernelDocument::openCopy(const std::string& caseAndVariant, const std::stri
     if (text.empty()) {
         source = qt(editableSource(split(caseAndVariant, ':').front(), *variant));
     }
+    // Suggest a file name, such as "reduce-sequential.cl" or "reduce-exercise.cl".
     QString stem = qt(caseAndVariant);
     if (const std::string exercise = exerciseNamedIn(text); !exercise.empty()) {
         stem = qt(exercise + "-exercise");
@@ -165,7 +170,7 @@ KernelDocument::File KernelDocument::read(const QString& path) {
 void KernelDocument::open(File file, std::vector<std::string> assignments) {
     assignments_ = std::move(assignments);
     if (isJobPath(file.path)) {
-        replace("", {}, std::move(file));
+        replace(/*variant=*/"", /*source=*/{}, std::move(file)); // This also opens the job's source.
         return;
     }
     // The first line of a saved copy names its variant. With an unknown name, it opens as any other source.
@@ -173,7 +178,7 @@ void KernelDocument::open(File file, std::vector<std::string> assignments) {
     if (variantNamed(variant) == nullptr) {
         variant.clear();
     }
-    replace(variant, std::move(file), {});
+    replace(variant, std::move(file), /*job=*/{});
 }
 
 void KernelDocument::close() {
@@ -301,6 +306,8 @@ void KernelDocument::saveJob(const QString& path) {
         throw InputError("{} is a T1 file, and this job would replace it; choose another name",
                          path.toStdString());
     }
+    // The job's paths are relative to its folder, so rewrite each of them for the new folder. inFile() adds
+    // the job's name to any error.
     const QDir from = QFileInfo(job_.path).dir();
     if (const QDir to = QFileInfo(path).dir(); to != from) {
         text = qt(inFile(job_.name().toStdString(), [&] {
@@ -323,7 +330,8 @@ void KernelDocument::watchIncludes() {
     includes_.clear();
     try {
         const FileOrText source{source_.path.toStdString(), source_.text.toStdString()};
-        // Without a valid job, use one that has just a single source.
+        // Without a valid job, use a stand-in with one unnamed source. The files that the editor's source
+        // includes are then still found.
         const JobFile job = parsedJob().value_or(JobFile{.sources = {{}}});
         for (const std::string& path : codeFilesOf(job, job_.path.toStdString(), source)) {
             includes_.append(qt(path));
@@ -390,6 +398,8 @@ void KernelDocument::updateBackup() {
 bool KernelDocument::startRecovery() {
     const QString folder = recoveryFolder("drafts");
     backup_ = std::make_unique<RecoveryFile>(folder, ".json");
+    // leftBehind() gives the backups of windows that have ended without saving. The restored one becomes this
+    // document's backup.
     for (std::unique_ptr<RecoveryFile>& left : RecoveryFile::leftBehind(folder, ".json")) {
         const JsonNode draft = readDraft(left->path());
         if (!isOpen() && draft["schema"].text == std::to_string(draftSchema)) {

@@ -11,7 +11,8 @@ namespace kernelscope {
 
 /// The kernel that is being edited: a copy of a variant, or any source with its job file. It backs up unsaved
 /// work for crash recovery, and reloads files that change on disk. Methods that open or save throw
-/// InputError.
+/// InputError. A source that is opened without a job file gets its job from the "job form", a tab of fields
+/// beside the editor.
 class KernelDocument : public QObject {
     Q_OBJECT
 

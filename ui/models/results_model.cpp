@@ -63,8 +63,9 @@ void ResultsModel::append(ResultsFile results, std::optional<std::size_t> run, b
             owner.tally.add(results.rows[index].status);
         }
     }
-    // Merge the shorter list into the longer one, so that a large file is never in memory twice. A single row
-    // is always appended below, even to an empty list.
+    // If the new rows outnumber the old ones, put the old ones in front of them and take over their list, so
+    // that a large file is never in memory twice. A single new row, as from a running job, is always
+    // appended.
     if (results.rows.size() > std::max<std::size_t>(rows_.size(), 1)) {
         std::ranges::move(rows_ | std::views::reverse, std::front_inserter(results.rows));
         rows_.swap(results.rows);

@@ -16,6 +16,8 @@ constexpr std::array leadingColumns{"status",       "case",         "variant", "
                                     "sizes",        "parameters",   "device",  "host",  "tuning",
                                     "host_speedup", "reference_us", "message"};
 
+/// A column's `member` points to the field of Result that it shows. The status, the time and the device are
+/// worded for people here. The other columns format themselves.
 QString cellText(const Column& shown, const Result& row) {
     if (shown.member == Column::Member(&Result::status)) {
         return statusSymbol(row.status) + ' ' + qt(statusWords(row));

@@ -7,7 +7,8 @@
 
 namespace kernelscope {
 
-/// The shown rows as a sortable table.
+/// The results that a page shows, as a sortable table. A "row" is a result, by its index among all results.
+/// A "line" is a position in this table, and a "section" is Qt's word for a column's position.
 class RowsModel : public QAbstractTableModel {
     Q_OBJECT
 

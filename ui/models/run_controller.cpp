@@ -70,6 +70,8 @@ RunController::RunController(ResultsModel& results) : results_(results) {
     });
 }
 
+// This and the other requests have the same shape: `prepare` makes the jobs on another thread, and then
+// `start` gets them on this one. The last argument of inBackground() handles a failure of `prepare`.
 void RunController::run(const Order& order) {
     if (isRunning()) {
         return;
@@ -103,6 +105,7 @@ void RunController::tune(const Order& order, const std::string& budget) {
         }
     };
     inBackground(preparation_, prepare, start, [this](const Diagnostic& error) {
+        // The error names the command line's option. Name the window's field instead.
         abandon(error.withOptionsNamed({{"--budget", "Budget"}}));
     });
 }
@@ -166,7 +169,7 @@ void RunController::finishComparison() {
 void RunController::survey(const RunOptions& options, const std::vector<DeviceInfo>& devices) {
     if (!isRunning()) {
         surveyor_.start(devices, toCommandLine(options.onlyDevices(), "summary"));
-        emit progressed(0, 0, "Measuring memory, transfers, launches and arithmetic");
+        emit progressed(/*done=*/0, /*total=*/0, "Measuring memory, transfers, launches and arithmetic");
     }
 }
 
@@ -190,7 +193,7 @@ void RunController::check(const RunOptions& options) {
 
 void RunController::beginPreparation(const QString& status) {
     preparation_ = new QObject(this);
-    emit progressed(0, 0, status);
+    emit progressed(/*done=*/0, /*total=*/0, status);
 }
 
 void RunController::beginPreparationOf(const Order& order) {
@@ -234,6 +237,7 @@ void RunController::launch(const MeasuredRun& run, const std::function<std::uniq
         return;
     }
     endPreparation();
+    // These connections end with the run, since `active_` is their context.
     connect(&queue_, &JobQueue::jobStarted, active_.get(), [this](const Result& row) { showJobStart(row); });
     connect(&queue_, &JobQueue::jobFinished, active_.get(), [this](const Result& row) { addRow(row); });
     connect(&queue_, &JobQueue::finished, active_.get(), [this] { finishRun(); });
@@ -259,6 +263,7 @@ void RunController::showJobStart(const Result& row) {
 }
 
 void RunController::addRow(const Result& row) {
+    // The row needs no export if the run writes a CSV file and no write has failed.
     const bool needsSaving = row.status != Status::Cancelled && !active_->hasSavedEveryRow();
     results_.append({{row}, {}}, run_, needsSaving);
 }

@@ -62,7 +62,7 @@ signals:
     void started(std::size_t run);
     /// `total` is 0 while it is not known.
     void progressed(int done, int total, const QString& status);
-    /// A new row or device summary, for the journal.
+    /// A new row or device summary, for the journal, which is the file that lets results survive a crash.
     void measured(const kernelscope::ResultsFile& entry);
     /// The run's last row is in the results.
     void ended(std::size_t run);
@@ -82,7 +82,9 @@ signals:
     void finished(const QString& status);
 
 private:
+    /// The preparation is the time in which jobs are made on another thread. isRunning() is true during it.
     void beginPreparation(const QString& status);
+    /// Also resets the tally, the comment and the clock, for a new run or search.
     void beginPreparationOf(const Order& order);
     /// Ends the preparation from inside its callback. `preparation_` is still in use there, so it is deleted
     /// later.
@@ -107,7 +109,7 @@ private:
 
     ResultsModel& results_;
     JobQueue queue_;
-    DeviceSurveyor surveyor_;
+    DeviceSurveyor surveyor_; ///< Measures a device's limits, which make up its "summary".
     Checker checker_;
     std::string printHeading_; ///< Printed before the running job's first output, then cleared.
     /// Exists while jobs are prepared in the background. Deleting it discards the result.

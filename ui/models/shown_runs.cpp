@@ -166,6 +166,8 @@ bool ShownRuns::passesFilter(const Result& row) const {
 
 void ShownRuns::refresh() {
     chooseCurrent();
+    // List the runs to show. If they are the same as last time, only their new rows need adding. Otherwise
+    // start again from no rows.
     std::vector<ShownRun> wanted;
     for (std::size_t run = 0; run < results_.runs().size(); ++run) {
         if (shows(run)) {
@@ -178,6 +180,7 @@ void ShownRuns::refresh() {
         rowsVisited_.assign(shownRuns_.size(), 0);
         shown_.clear();
     }
+    // Add each run's unvisited rows that pass the filter. Their origin gives the plots the run's name.
     for (std::size_t index = 0; index < shownRuns_.size(); ++index) {
         const std::vector<std::size_t>& rows = results_.runs()[shownRuns_[index].run].rows;
         const RowOrigin origin{shownRuns_[index].name.toStdString(), areEdits()};

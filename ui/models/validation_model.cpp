@@ -25,8 +25,9 @@ void ValidationModel::refresh() {
     devices_ = std::move(devices);
     shortDevices_ = set.shortDeviceLabels();
     cells_.assign(cases_.size() * devices_.size(), {});
-    // A series is one configuration on one device, with the latest row of each size. Each origin of rows,
-    // such as an opened file, counts as a device of its own, unless it is an edit of a kernel.
+    // A series is one configuration on one device, with the latest row of each size. `series.device` is an
+    // index into `devices_`. Each run or opened file has its own entries there, so that it gets its own
+    // columns. Only the edits of one kernel share theirs.
     for (const Series& series : set.series()) {
         const auto caseNumber =
             static_cast<std::size_t>(std::ranges::find(cases_, series.caseName) - cases_.begin());
@@ -56,7 +57,7 @@ QString ValidationModel::explain(const QModelIndex& index) const {
     if (cell.tally.overallStatus() == Status::Passed && cell.rowsWithMessage.empty()) {
         return "Every element matched the reference, before and after the timed runs.";
     }
-    // Failures come first.
+    // Failures come first, since false sorts before true. Otherwise the rows stay in their order.
     std::vector<std::size_t> rows = cell.rowsWithMessage;
     std::ranges::sort(
         rows, {}, [&](std::size_t row) { return std::pair(!isFailure(results_.rows()[row].status), row); });
@@ -118,6 +119,7 @@ QVariant ValidationModel::data(const QModelIndex& index, int role) const {
     case Qt::ForegroundRole:
         return colour;
     case Qt::BackgroundRole:
+        // A faint wash of the status's colour, which is stronger for a failure. Opaque would be 255.
         colour.setAlpha(isFailure(status) ? 60 : 28);
         return colour;
     default:
@@ -135,6 +137,7 @@ QVariant ValidationModel::headerData(int section, Qt::Orientation orientation, i
         return plainToolTip(qt(names.at(index)));
     }
     const auto& shortNames = orientation == Qt::Horizontal ? shortDevices_ : cases_;
+    // A label joins its parts, such as the device and the run, with dots. Give each part its own line.
     return qt(shortNames.at(index)).replace(" · ", "\n");
 }
 

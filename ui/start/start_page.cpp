@@ -37,6 +37,9 @@ QString overviewDescription(const DeviceModel& devices) {
 
 } // namespace
 
+// From top to bottom: the logo and the title, the tile that measures the device, two rows of further tiles,
+// and three panels with the devices, the examples and the recent files. In rowOf() and columnOf(), the number
+// beside a part is its stretch factor, and the last argument is the spacing.
 StartPage::StartPage(Workspace& workspace, QAction* application, QAction* lessons)
     : Page(workspace, "start", "Start", "home"), recent_(columnOf({}, 0)) {
     auto* logo = new QLabel;
@@ -92,12 +95,14 @@ Tile* StartPage::tileFor(QAction* action, const QString& title, const QString& d
 QWidget* StartPage::makeExamples() {
     QBoxLayout* entries = columnOf({}, 0);
     for (const Example& example : allExamples()) {
+        // installedPathOf() first copies the examples to the user's data folder. guarded() reports a failure
+        // to do so.
         const auto open = [this, example] {
             workspace().commands.guarded([&] { emit workspace().fileWanted(installedPathOf(example)); });
         };
         const QString actionName = QString("start ") + example.file;
-        entries->addWidget(
-            new ActionButton(localAction(*this, actionName, "description", example.title, open)));
+        entries->addWidget(new ActionButton(
+            localAction(*this, actionName, /*iconName=*/"description", example.title, open)));
     }
     return listPanel("Examples", entries);
 }
@@ -106,8 +111,8 @@ void StartPage::listRecentFiles() {
     emptyOut(*recent_);
     for (const QString& path : RecentFiles::paths().mid(0, mostListedFiles)) {
         const char* icon = KernelDocument::opens(path) ? "code" : "table_chart";
-        QAction* open =
-            localAction(*this, "recentFile", icon, {}, [this, path] { emit workspace().fileWanted(path); });
+        QAction* open = localAction(*this, "recentFile", icon, /*text=*/{},
+                                    [this, path] { emit workspace().fileWanted(path); });
         open->setIconText(QFileInfo(path).fileName());
         open->setToolTip(plainToolTip(path));
         auto* button = new ActionButton(open);

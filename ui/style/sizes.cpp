@@ -11,6 +11,7 @@
 namespace kernelscope {
 namespace {
 
+/// The key in the application's settings.
 constexpr auto textScaleKey = "v1/textScale";
 constexpr double smallestTextScale = 0.7;
 constexpr double largestTextScale = 2;

@@ -8,6 +8,8 @@ namespace {
 constexpr QRgb green = 0x009E73;
 constexpr QRgb vermilion = 0xD55E00;
 
+/// The colours in which the light and the dark theme differ. `base` is the background of fields and tables,
+/// and `alternateBase` that of every second row.
 struct Shades {
     QRgb window, base, alternateBase, text, dimText;
 };
@@ -32,6 +34,7 @@ ThemedColour themedColourOf(Tone tone) {
 }
 
 QPalette paletteOf(const Shades& shades) {
+    // From the colours of buttons and of the window, Qt derives all the others.
     QPalette palette(QColor(shades.window), QColor(shades.window));
     palette.setColor(QPalette::Base, shades.base);
     palette.setColor(QPalette::AlternateBase, shades.alternateBase);
@@ -99,7 +102,8 @@ QColor toneColour(Tone tone, const QPalette& palette) {
 }
 
 QColor inkOn(const QColor& background) {
-    return qGray(background.rgb()) > 130 ? Qt::black : Qt::white;
+    constexpr int lightestDarkGrey = 130; // On a scale of 0 to 255.
+    return qGray(background.rgb()) > lightestDarkGrey ? Qt::black : Qt::white;
 }
 
 QString toneSymbol(Tone tone) {

@@ -7,6 +7,7 @@
 
 namespace kernelscope {
 
+/// The colours of the whole window. `System` is light or dark, as the desktop is.
 enum class Theme : std::uint8_t { System, Light, Dark };
 
 void applyTheme(Theme theme);
@@ -27,6 +28,7 @@ inline QColor accentColour(const QPalette& palette) {
     return seriesColour(0, palette);
 }
 
+/// The text colour for good news (green), a caution (amber), bad news (red) or anything neutral (grey).
 QColor toneColour(Tone tone, const QPalette& palette);
 
 /// Wherever this colour is used, show statusSymbol() too, for readers who cannot tell the colours apart.

@@ -14,7 +14,9 @@
 namespace kernelscope {
 namespace {
 
-/// Adapts Fusion, which is the one style that follows a palette on every desktop.
+/// Adapts Fusion, which is the one of Qt's styles that follows a palette on every desktop. Qt asks a style to
+/// draw or measure each element of a widget. The overrides handle a few elements, and pass the rest to
+/// Fusion.
 class Style : public QProxyStyle {
 public:
     Style() : QProxyStyle("Fusion") {}
@@ -50,9 +52,11 @@ public:
         if (element == CE_TabBarTabShape) {
             underlineTab(*painter, *option);
         } else if (element == CE_FocusFrame) {
+            // The focus ring is orange, and 2 pixels wide.
             drawOutline(*painter, place, QPen(seriesColour(1, option->palette), 2));
         } else if (element == CE_HeaderSection || element == CE_HeaderEmptyArea ||
                    (element == CE_Header && widget != nullptr && widget->inherits("QTableCornerButton"))) {
+            // A table's header is flat, with a thin line below it if it is the horizontal one.
             painter->fillRect(place, option->palette.base());
             if (option->state.testFlag(State_Horizontal)) {
                 painter->fillRect(place.left(), place.bottom(), place.width(), 1,

@@ -24,6 +24,7 @@ QStringList numbersOf(const Extent& extent) {
 } // namespace
 
 QString describeResult(const Result& row) {
+    constexpr qsizetype longestMessage = 300;
     QStringList lines{
         QString("%1 %2: %3").arg(statusSymbol(row.status), qt(statusWords(row)), qt(row.label()))};
     if (isMeasured(row.status) && row.medianUs) {
@@ -34,7 +35,7 @@ QString describeResult(const Result& row) {
         lines += qt(speed);
     }
     lines += {qt(row.dispatchText()), qt(formatParameters(row.settings())), qt(deviceAndHost(row)),
-              qt(row.message).left(300)};
+              qt(row.message).left(longestMessage)};
     lines.removeAll("");
     return lines.join('\n');
 }
