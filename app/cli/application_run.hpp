@@ -5,6 +5,9 @@
 
 namespace kernelscope {
 
+// What the commands share that run the user's own program: record, capture, apply and tune. An Application is
+// that program's name, followed by its arguments.
+
 /// Shows the argument PROGRAM in the help of `command`. main.cpp removes the words after "--" before parsing,
 /// so the argument gets a value only if the user left out the dashes, and then throws an InputError that says
 /// so.

@@ -15,10 +15,12 @@ void printLine(fmt::format_string<Args...> format, Args&&... args) {
     std::fflush(stdout);
 }
 
+/// Names a kernel's launches that take much of the program's time, and gives that time in brackets.
 std::string subjectOf(const BusyLaunches& busy) {
     return fmt::format("{} ({})", busy.launches.describe(), formatTime(busy.totalUs));
 }
 
+/// Words the change in the whole program's time. A gain holds the times with and without the overrides.
 std::string verdictOn(const ProgramComparison::WallGain& gain) {
     if (gain.verdict == SpeedVerdict::Faster) {
         return fmt::format("it is {:.2f} times as fast", gain.withoutUs / gain.withUs);
@@ -82,6 +84,7 @@ ExitStatus tuneApplication(const Application& application, const std::string& ov
     requireProgram(application);
     TuningStepPrinter printer(application.front());
     const std::vector<Override> overrides =
+        // The workflow does the tuning. It is given the functions with which it lists devices and runs jobs.
         tuneProgram({application, overridesPath, groups}, findLocalDevices, runQuietly, printer);
     // tuneProgram() has written the file in either case.
     if (overrides.empty()) {

@@ -1,3 +1,7 @@
+// The command `capture`. It runs the user's program, and saves one of its launches as a job file with its
+// data. It then replays the launch, which means that it runs that job to see whether it gives the same
+// outputs.
+
 #include "application_run.hpp"
 #include "device_choice.hpp"
 #include "terminal_run.hpp"
@@ -8,9 +12,9 @@ namespace kernelscope {
 namespace {
 
 struct CaptureArguments {
-    std::string launch;
+    std::string launch; ///< A kernel's name, with ":N" for its Nth launch.
     std::string folder;
-    std::string outcomePath;
+    std::string outcomePath; ///< Where the window, if it has started this command, reads the messages.
 };
 
 std::string noteOnFiles(const CapturedJob& job) {
@@ -59,7 +63,7 @@ ExitStatus capture(const CaptureArguments& arguments, const Application& applica
         const Replay replay =
             captureLaunch({application, arguments.launch, arguments.folder}, findLocalDevices, runQuietly);
         reportCapture(replay, arguments.outcomePath);
-        // A replay that nothing checks counts as measured too, and so as a success.
+        // isMeasured() is true if the replay has passed, and also if it ran but had no output to compare.
         return exitStatusOf(isMeasured(replay.row.status));
     } catch (const std::exception& error) {
         passErrorToWindow(arguments.outcomePath, error);

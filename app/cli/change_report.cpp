@@ -16,6 +16,8 @@ std::optional<double> withFourDecimals(std::optional<double> value) {
     return std::round(*value * 1e4) / 1e4;
 }
 
+/// A Change compares the old and the new row of one job. `before` is null if the job is new, and `after` if
+/// it is gone. Both are null in a comparison of recordings, which have no rows.
 void writeChange(JsonWriter& json, const Change& change, bool isStrict) {
     std::optional<double> lowPercent;
     std::optional<double> highPercent;

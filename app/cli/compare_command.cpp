@@ -1,3 +1,7 @@
+// The command `compare`, which judges the times in a new file against those in an old one. It runs nothing. A
+// Change is the verdict on one job or kernel, and the gate turns all the changes into a pass or a fail for
+// CI.
+
 #include "change_report.hpp"
 #include "formats/results_file.hpp"
 #include "recording/recording_changes.hpp"
@@ -20,7 +24,8 @@ std::vector<const Result*> addressesOf(const std::deque<Result>& rows) {
     return addresses;
 }
 
-/// Adds a caveat if the recording has gaps, each of which says why something is missing.
+/// Adds a caveat if the recording misses part of what the program did. Each of its `gaps` is a text that
+/// gives one reason for that.
 void warnIfIncomplete(Report& report, const std::string& path, const Recording& recording) {
     if (!recording.gaps.empty()) {
         report.caveats.push_back({.clause = fmt::format("{} is incomplete: {}", path, recording.gaps.front()),
@@ -34,7 +39,8 @@ ExitStatus compareTwoRecordings(const CompareArguments& arguments, double thresh
     const std::vector<RecordedChange> recorded = compareRecordings(before, after, threshold);
     std::vector<Change> changes;
     bool haveAnyInCommon = false;
-    for (const auto& [change, cells] : recorded) {
+    for (const RecordedChange& entry : recorded) {
+        const Change& change = entry.change;
         changes.push_back(change);
         if (change.kind != ChangeKind::OnlyOld && change.kind != ChangeKind::OnlyNew) {
             haveAnyInCommon = true;

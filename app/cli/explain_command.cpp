@@ -1,3 +1,6 @@
+// The command `explain`. It reads a results file, and prints a report on each row, or else one of the texts
+// that were saved with a row.
+
 #include "answers/result_report.hpp"
 #include "commands.hpp"
 #include "formats/files.hpp"
@@ -11,7 +14,7 @@ namespace {
 
 struct ExplainArguments {
     std::string path;
-    std::string row;
+    std::string row; ///< The number of the only row to explain, counted from 1. Empty for all rows.
     std::string show;
     std::string trace;
 };
@@ -47,7 +50,7 @@ void printPart(const Result& row, const std::string& part) {
 
 ExitStatus explain(const ExplainArguments& arguments) {
     std::deque<Result> rows = readResultsFile(arguments.path).rows;
-    std::size_t number = 1;
+    std::size_t number = 1; // The number in the file of the next row to be printed.
     if (!arguments.row.empty()) {
         number = inContext(Option{"--row"}, [&] { return parseCount(arguments.row); });
         if (number == 0 || number > rows.size()) {
@@ -60,6 +63,7 @@ ExitStatus explain(const ExplainArguments& arguments) {
         throw InputError("--show prints a part of one row; pick one of the {} with --row", rows.size());
     }
     if (!arguments.trace.empty()) {
+        // This throws if the path holds a file that is not a trace, so that a slip cannot overwrite it.
         requireReplaceableTrace(arguments.trace);
         writeFileAtomically(arguments.trace, formatChromeTrace(rows));
     }

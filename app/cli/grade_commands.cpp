@@ -1,3 +1,6 @@
+// The commands `exercise`, which prints a kernel for a student to complete, and `grade`, which judges the
+// completed kernels. Such a kernel is called an answer.
+
 #include "base/language.hpp"
 #include "classroom/grader.hpp"
 #include "commands.hpp"
@@ -78,6 +81,8 @@ std::string csvRowOf(const std::string& path, const std::string& exercise, const
                             source, guardedText(grade.message.substr(0, longestMessage))});
 }
 
+/// Grades the answers one after another, and prints or saves each grade as soon as it is known. It succeeds
+/// only if all answers pass. Mistakes in the options are found before the first answer is run.
 ExitStatus gradeAll(const GradeArguments& arguments) {
     const std::vector<std::string> files = answersIn(arguments.paths);
     const double timeoutSeconds = parseTypedOptions(arguments.options).method.timeoutSeconds;
@@ -109,6 +114,7 @@ ExitStatus gradeAll(const GradeArguments& arguments) {
         std::string exercise = givenExercise;
         Grade grade;
         try {
+            // Without --exercise, the exercise is the one that a comment in the answer names.
             const CustomSource answer = readSource(path);
             if (exercise.empty()) {
                 exercise = exerciseNamedIn(answer.text);

@@ -1,3 +1,6 @@
+// Three commands that help with writing a kernel: `check` looks for faults in it, `source` prints a built-in
+// kernel to start from, and `job` drafts a job file for it.
+
 #include "answers/check_report.hpp"
 #include "cases/catalogue.hpp"
 #include "commands.hpp"
@@ -37,6 +40,7 @@ ExitStatus check(const RunOptions& options) {
     checker.start(jobs);
     loop.exec();
     progress.clear();
+    // A rejection is a mistake in the job file, which has ended the check.
     if (const auto& mistake = checker.rejection()) {
         throw InputError(*mistake);
     }

@@ -1,3 +1,6 @@
+// The commands `lessons` and `lesson`. A lesson is a series of steps. Each step runs some kernels, and then
+// shows the first of its prepared conclusions that fits the results.
+
 #include "classroom/step_player.hpp"
 #include "commands.hpp"
 #include "device_choice.hpp"
@@ -38,7 +41,8 @@ void listLessons(bool asJson) {
     }
 }
 
-/// Runs each step, and prints its conclusion. It fails if a step has conclusions, but reaches none of them.
+/// Runs each step, and prints its conclusion. The command fails if a step has prepared conclusions, but none
+/// of them fits the results.
 ExitStatus runLesson(const LessonArguments& arguments) {
     // A lesson's recording is a CSV file with the rows of an earlier run. With --csv this run writes it, and
     // it may not exist yet, so it is not read.

@@ -1,3 +1,6 @@
+// The command `lines`, which shows what each line of a kernel costs. The costs come from the simulator
+// Oclgrind, or with --counters from the hardware counters of an NVIDIA GPU.
+
 #include "answers/lines_report.hpp"
 #include "commands.hpp"
 #include "device_choice.hpp"
@@ -18,7 +21,7 @@ struct LinesArguments {
     RunOptions options;
     bool readsCounters = false;
     bool asJson = false;
-    std::string reportPath;
+    std::string reportPath; ///< Where to save Nsight Compute's own report.
 };
 
 /// The first NVIDIA GPU among the chosen devices, or among all if none is chosen. If there is none, it is the
@@ -31,7 +34,7 @@ DeviceInfo deviceForCounters(const RunOptions& options) {
         devices = chooseDevices(options);
     }
     for (const DeviceInfo& device : devices) {
-        if (device.nvidiaMajor > 0) {
+        if (device.nvidiaMajor > 0) { // The major compute capability, which is 0 for other vendors.
             return device;
         }
     }
@@ -72,11 +75,12 @@ void printWhyUncosted(const Result& row, CostSource source) {
     }
 }
 
+/// Makes the jobs, runs them, and prints the costs of each. It fails if any job gives no costs.
 ExitStatus printLines(const LinesArguments& arguments) {
     const RunOptions& options = arguments.options;
     const Sweep sweep = sweepForLines(options);
     requireInputsNotOverwritten(options, sweep, {{"--ncu-report", arguments.reportPath}});
-    std::optional<DeviceInfo> device;
+    std::optional<DeviceInfo> device; // It stays empty for the simulator.
     if (arguments.readsCounters) {
         device = deviceForCounters(options);
     } else if (!options.launchers.empty() || !options.devices.empty()) {

@@ -14,6 +14,8 @@ double roundedShare(double share) {
     return std::round(1e4 * share) / 1e4;
 }
 
+/// One memory access in the source. A request is one execution of it by a wave. A transaction is a sector of
+/// global memory, or a pass over the banks of local memory.
 void writeAccess(JsonWriter& json, const AccessCost& access) {
     json.beginObject();
     json.member("space", nameOf(access.space));
@@ -47,6 +49,7 @@ void writeLineCost(JsonWriter& json, const LineCosts& costs, const LineCost& lin
     }
     json.endList();
     if (costs.source == CostSource::Hardware) {
+        // The profiler samples the waves at intervals. This counts the samples by what the wave waited for.
         json.beginObject("stalls");
         for (const Stall& stall : line.stalls) {
             json.member(stall.reason, std::round(stall.samples));
@@ -56,6 +59,9 @@ void writeLineCost(JsonWriter& json, const LineCosts& costs, const LineCost& lin
     json.endObject();
 }
 
+/// One launch, which also stands for its identical repeats. `seenGroups` is how many of its groups were
+/// simulated or measured. `counters` exist only for the hardware, where the launch runs through both OpenCL
+/// and CUDA.
 void writeCostedLaunch(JsonWriter& json, const CostedLaunch& launch) {
     json.beginObject();
     json.member("kernel", launch.kernel);

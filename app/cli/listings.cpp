@@ -85,6 +85,7 @@ std::string casesAsJson() {
 void printDevicesOfMachine(const std::vector<DeviceInfo>& devices) {
     const std::uint64_t defaultIndex = selectDevices(devices, "").front().index; // No selector: the default.
     for (const DeviceInfo& device : devices) {
+        // Each machine numbers its devices from 0, so this puts a blank line between them.
         if (device.index > 0) {
             fmt::print("\n");
         }
@@ -118,6 +119,7 @@ void printDevices(const RunOptions& options, bool asJson) {
         return;
     }
     for (const std::vector<DeviceInfo>& machine : byMachine(devices)) {
+        // With launchers, each machine's devices get a heading that names the machine.
         if (!options.launchers.empty()) {
             const DeviceInfo& first = machine.front();
             if (!first.isSameAs(devices.front())) {
@@ -147,6 +149,8 @@ void printCases(bool asJson) {
     }
 }
 
+/// Prints what a dispatch file holds: a launch configuration, and perhaps a comment, a variant and the number
+/// of items. Warnings about it do not depend on any device.
 void printDispatch(const std::string& path, bool asJson) {
     const auto [dispatch, comment, items, variant] = readCheckedDispatchFile(path);
     const std::vector<std::string> warnings =

@@ -1,4 +1,6 @@
-// The commands record, report and apply.
+// The commands `record`, which runs the user's program and saves its OpenCL calls, `report`, which sums up
+// such a recording, and `apply`, which runs the program with overrides. An override gives some of the
+// program's launches another group size or an edited kernel.
 
 #include "answers/recording_report.hpp"
 #include "application_run.hpp"
@@ -48,7 +50,8 @@ void sayHowItWent(const FinishedProgram& finished) {
             say("{}", finished.readFailure);
             return;
         }
-        // Without a failure, it is missing only if the file is too large to read without a long wait.
+        // Reading has not failed, so the recording is absent only if its file is too large to read without a
+        // long wait.
         if (finished.recording) {
             sayWhatWasOverridden(finished.overrides, *finished.recording);
             if (hasFile) {
@@ -106,6 +109,8 @@ struct ReportArguments {
     std::string trace;
 };
 
+/// Prints where the recorded program's time went, and writes the files that were asked for. It first makes
+/// sure that neither of those would overwrite a file of another kind.
 void report(const ReportArguments& arguments, bool asJson) {
     if (arguments.csv != "-") {
         requireReplaceableReport(arguments.csv);

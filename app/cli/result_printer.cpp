@@ -12,7 +12,8 @@ std::string spreadText(const Result& row) {
     if (!row.ciLowUs || !row.ciHighUs || !row.medianUs || *row.medianUs <= 0) {
         return "";
     }
-    return fmt::format("{:.1f}", 50 * (*row.ciHighUs - *row.ciLowUs) / *row.medianUs);
+    constexpr double halfInPercent = 50;
+    return fmt::format("{:.1f}", halfInPercent * (*row.ciHighUs - *row.ciLowUs) / *row.medianUs);
 }
 
 /// Whether the two jobs solve one problem with different variants, as neighbouring steps of a ladder do. An
@@ -73,6 +74,7 @@ std::vector<ResultPrinter::Field> ResultPrinter::fieldsFor(std::span<const Batch
     if (job.isBuiltIn() && job.builtIn().source) {
         add("source");
     }
+    // A built-in case's grid and wave are shown only if the user gave them, and its grid also in a tuning.
     if (!first.automatic.grid || !job.isBuiltIn() || layout == Layout::Tuning) {
         fields.push_back({{.title = "Grid", .alignsRight = true, .width = 9},
                           [](const Result& row) { return formatExtent(row.grid()); }});
@@ -85,6 +87,7 @@ std::vector<ResultPrinter::Field> ResultPrinter::fieldsFor(std::span<const Batch
     if (job.isBuiltIn()) {
         add("items");
     }
+    // With --duration, a job runs for a given time, so its number of samples is a result.
     if (job.method.durationSeconds) {
         add("samples");
     }
@@ -164,6 +167,7 @@ void ResultPrinter::printHeadingFor(const Result& row) const {
     std::string heading = printable(row.device);
     std::optional<double> copyRate = row.copyRate();
     if (row.run) {
+        // `run` holds what was measured once for this device, for all the rows of the run.
         copyRate = row.run->rates.copyGbPerS;
     }
     if (copyRate) {

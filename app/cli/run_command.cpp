@@ -1,3 +1,5 @@
+// The command `run`, which times and validates kernels, and prints a row for each job.
+
 #include "analysis/findings.hpp"
 #include "commands.hpp"
 #include "device_choice.hpp"
@@ -71,6 +73,8 @@ void printFastest(const std::vector<Result>& rows) {
     }
 }
 
+/// A ratio, such as a speed-up, is called unsteady if the machine's speed varied too much to trust it. The
+/// table marks such a ratio, and the CSV names it in a column.
 void printUnsteadyWarning(bool printsTable) {
     if (printsTable) {
         fmt::print(stderr, "The machine was too unsteady for the ratios that are marked {}.\n", unsteadyMark);
@@ -79,6 +83,7 @@ void printUnsteadyWarning(bool printsTable) {
     }
 }
 
+/// Turns the options into jobs, opens the output files, runs the jobs, and ends with a summary.
 ExitStatus run(const RunArguments& arguments) {
     PreparedRun prepared =
         prepareRun(arguments.options, arguments.outputs, [&] { return chooseDevices(arguments.options); });
@@ -89,6 +94,7 @@ ExitStatus run(const RunArguments& arguments) {
 
     TerminalQueue queue;
     const std::unique_ptr<ActiveRun> active = openRun(std::move(prepared), queue);
+    // With --resume, these are the rows that the CSV file holds already. Their jobs are not run again.
     const std::span<const Result> earlierRows = active->earlierRows();
     printJobCount(jobs - earlierRows.size(), rounds, arguments.outputs, earlierRows.size());
     for (const Result& row : earlierRows) {
@@ -99,7 +105,7 @@ ExitStatus run(const RunArguments& arguments) {
     bool wasUnsteady = false;
     runInTerminal(*active, [&](const Result& row) {
         fastest.add(row);
-        const bool hasUnsteadyRatio = row.unsteady != UnsteadyRatios();
+        const bool hasUnsteadyRatio = row.unsteady != UnsteadyRatios(); // A new one marks no ratio.
         if (hasUnsteadyRatio) {
             wasUnsteady = true;
         }

@@ -1,3 +1,6 @@
+// The command `summary`, which measures the limits of each chosen device, such as the bandwidth of its
+// memory.
+
 #include "answers/device_report.hpp"
 #include "commands.hpp"
 #include "device_choice.hpp"
@@ -18,8 +21,9 @@ struct SummaryArguments {
 
 /// A summary is the record of a device's measured limits, such as its copy rate. It has no rows.
 void printLimits(const std::shared_ptr<const RunRecord>& summary) {
+    const Report report = reportOfLimits({&summary, 1}); // It takes a span, here of one device's summary.
     // The notes hold all the rates. The headline and the figures would only repeat them.
-    fmt::print("{}", formatText({.notes = reportOfLimits({&summary, 1}).notes}));
+    fmt::print("{}", formatText({.notes = report.notes}));
 }
 
 ExitStatus summarise(const SummaryArguments& arguments) {
@@ -45,6 +49,7 @@ ExitStatus summarise(const SummaryArguments& arguments) {
     if (!arguments.json.empty()) {
         writeResultsJson(arguments.json, results);
     }
+    // A device whose measurement has failed gives no summary.
     return exitStatusOf(results.summaries.size() == devices.size());
 }
 

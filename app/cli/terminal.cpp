@@ -7,6 +7,7 @@
 namespace kernelscope {
 namespace {
 
+/// Returns the cursor to the start of the line, and erases the line with an ANSI escape sequence.
 constexpr auto eraseLine = "\r\x1b[K";
 
 } // namespace

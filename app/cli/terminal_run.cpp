@@ -21,6 +21,7 @@ TerminalQueue::TerminalQueue() {
 
 void runInTerminal(ActiveRun& run, const std::function<void(const Result&)>& show,
                    const std::function<std::string()>& progressText) {
+    // An ActiveRun ties a campaign to its queue and its output files, and counts the rows by their status.
     JobQueue& queue = run.queue();
     QEventLoop loop;
     const ProgressBar progress;

@@ -1,3 +1,7 @@
+// The commands `tune` and `tunings`. `tune` searches for the fastest candidate of a built-in case or a job
+// file, with one search for each problem and device. Given a program after "--", it hands over to
+// tuneApplication() instead. `tunings` lists or forgets the winners that were kept for `auto`.
+
 #include "answers/tuning_report.hpp"
 #include "application_tuning.hpp"
 #include "device_choice.hpp"
@@ -30,6 +34,8 @@ void printDefines(FILE* stream, const CandidateKey& candidate, const UserProgram
     }
 }
 
+/// Prints what one search has found: what it learnt about the parameters, its best candidate, and the
+/// commands that run and build that candidate.
 void printOutcome(FILE* stream, const TuningOutcome& outcome, const RunOptions& options,
                   const UserProgram* program) {
     if (const std::string insight = formatText(sectionsOfInsight(outcome)); !insight.empty()) {
@@ -46,7 +52,7 @@ void printOutcome(FILE* stream, const TuningOutcome& outcome, const RunOptions& 
 void printSizeComparison(FILE* stream, const SizeComparison& comparison) {
     if (comparison.sizes.size() > 1 && comparison.hasAnyBest()) {
         fmt::print(stream, "\n{}", formatText(sectionsOf(comparison)));
-        if (comparison.overall) {
+        if (comparison.overall) { // This is the one candidate that does best over all the sizes.
             printDefines(stream, comparison.overall->candidate, comparison.program.get());
         }
     }
@@ -55,6 +61,8 @@ void printSizeComparison(FILE* stream, const SizeComparison& comparison) {
 /// Each winner is printed before it is saved, so that a failed write does not hide it.
 void printAndSave(const SearchSettings& settings, const SearchConclusion& conclusion) {
     FILE* stream = settings.outputs.isCsvOnStandardOutput() ? stderr : stdout;
+    // A job file has a comparison of sizes for each device, and all have its source. A built-in case has
+    // none.
     const UserProgram* program = nullptr;
     if (!conclusion.comparisons.empty()) {
         program = conclusion.comparisons.front().program.get();

@@ -1,3 +1,6 @@
+// The command `versus`. It times an old kernel, the baseline, and a new one, the candidate, in turns until it
+// is clear whether they differ.
+
 #include "change_report.hpp"
 #include "device_choice.hpp"
 #include "report/text_table.hpp"
@@ -16,8 +19,9 @@ struct VersusArguments {
     GateOptions gate;
 };
 
-/// Returns whether the changes, one for each pair of jobs, pass the gate: the pass or fail for CI. A job that
-/// is slower or now fails does not pass, and --strict adds further objections.
+/// Prints a table of the changes in time, one for each pair of jobs, with a sentence on each and a summary.
+/// Returns whether they pass the gate: the pass or fail for CI. A job that is slower or now fails does not
+/// pass, and --strict adds further objections.
 bool printVerdict(const VersusCampaign& campaign, const VersusSettings& settings, const GateOptions& gate) {
     const std::vector<Change> changes = campaign.changes();
     const JudgedChanges judged{.changes = changes,

@@ -1,3 +1,6 @@
+// Declares to the parser CLI11 the options that several commands and the window share. It also holds what
+// both programs do around their work: parsing the arguments, and turning errors into exit statuses.
+
 #include "common/run_flags.hpp"
 
 #include "cases/catalogue.hpp"
@@ -13,7 +16,8 @@ void addRepeatableDeviceFlag(CLI::App& command, const char* flag, const char* va
     command.add_option(flag, values, help)->option_text(valueName)->allow_extra_args(false)->group("Devices");
 }
 
-/// Adds either the options that only `run` takes, or all the others.
+/// Adds options from the table textOptions(), in which each entry names the member of RunOptions that takes
+/// its text. It adds either those that only `run` takes, or all the others.
 void addTextOptions(CLI::App& command, RunOptions& options, bool areOnlyForRun) {
     for (const OptionSpec& spec : textOptions()) {
         if (spec.isOnlyForRun != areOnlyForRun) {
@@ -69,6 +73,7 @@ void addJobFileArgument(CLI::App& command, RunOptions& options) {
 void addWorkloadFlags(CLI::App& command, RunOptions& options) {
     addDeviceFlags(command, options);
     addTextOptions(command, options, /*areOnlyForRun=*/false);
+    // Each parameter of a built-in case, such as a histogram's bins, becomes an option of that name.
     for (const ParameterSpec& spec : allParameters()) {
         command
             .add_option_function<std::string>(

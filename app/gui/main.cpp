@@ -41,6 +41,7 @@ void saveScreenshot(MainWindow& window, const std::string& path) {
 /// judge.
 int runUnattended(MainWindow& window, const std::string& screenshot, const std::string& reportPath,
                   bool runsJobs) {
+    // Nobody watches the window, so its warnings and errors go to standard error.
     std::optional<ExitStatus> errorStatus;
     QObject::connect(&window, &MainWindow::warned,
                      [](const std::string& warning) { printToStandardError("warning: " + warning); });
@@ -70,6 +71,8 @@ int runUnattended(MainWindow& window, const std::string& screenshot, const std::
     return exitStatusOf(!runsJobs || window.lastRun().isSuccess());
 }
 
+/// Parses and checks the arguments, and only then starts Qt and shows the window, so that --help and usage
+/// errors need no display. Returns the exit status.
 int runProgram(int argc, char** argv) {
     CLI::App program("Times OpenCL kernels, validates them against the CPU, and plots the results.",
                      "kernelscope");

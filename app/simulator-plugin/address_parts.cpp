@@ -7,7 +7,8 @@
 namespace kernelscope {
 namespace {
 
-/// Oclgrind leaves a product of two constants as an instruction.
+/// The value of an index, if it is known before the kernel runs. That includes a product of two constants,
+/// which Oclgrind leaves as an instruction.
 std::optional<std::int64_t> constantIn(const llvm::Value* index) {
     using namespace llvm::PatternMatch;
     const llvm::APInt* left = nullptr;
@@ -21,8 +22,9 @@ std::optional<std::int64_t> constantIn(const llvm::Value* index) {
     return std::nullopt;
 }
 
-/// Whether an index into this type is one that Oclgrind has added. The type is then a scalar, or the vector
-/// of one element that mendSplitStores() has put in its place.
+/// Whether an index into this type is one that Oclgrind has added when it split a vector's store into its
+/// elements. The type is then a scalar, or a vector of one element, which the plugin puts in the scalar's
+/// place so that Oclgrind can run the store.
 bool isSplitVector(const llvm::Type& type) {
     if (const auto* vector = llvm::dyn_cast<llvm::FixedVectorType>(&type)) {
         return vector->getNumElements() == 1;
@@ -33,6 +35,8 @@ bool isSplitVector(const llvm::Type& type) {
 } // namespace
 
 AddressParts::AddressParts(const llvm::Value* pointer, const llvm::DataLayout& layout) : base_(pointer) {
+    // Walk back from the pointer to its base, through casts and through GEPs (getelementptr), which are
+    // LLVM's additions of indices to a pointer. In both, operand 0 is the pointer before that step.
     while (llvm::isa<llvm::GEPOperator, llvm::BitCastOperator>(base_)) {
         if (const auto* step = llvm::dyn_cast<llvm::GEPOperator>(base_)) {
             addIndicesOf(*step, layout);
@@ -47,6 +51,7 @@ void AddressParts::addIndicesOf(const llvm::GEPOperator& step, const llvm::DataL
     for (unsigned operand = 1; operand < step.getNumOperands(); ++operand) {
         const llvm::Value* index = step.getOperand(operand);
         const std::optional<std::int64_t> constant = constantIn(index);
+        // An index into a struct picks a field, which lies at a fixed offset.
         if (auto* fields = llvm::dyn_cast<llvm::StructType>(type); operand > 1 && fields != nullptr) {
             const auto field =
                 std::min(static_cast<unsigned>(constant.value_or(0)), fields->getNumElements() - 1);
@@ -55,6 +60,7 @@ void AddressParts::addIndicesOf(const llvm::GEPOperator& step, const llvm::DataL
             type = fields->getElementType(field);
             continue;
         }
+        // Any other index after the first picks an element, so `type` becomes the element's type.
         if (operand > 1) {
             if (constant == 0 && isSplitVector(*type)) {
                 startsSplitVector_ = true;

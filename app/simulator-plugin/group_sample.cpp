@@ -24,7 +24,9 @@ std::vector<std::uint64_t> sampleOfGroups(std::uint64_t groupCount, bool takesFi
     // The fractional parts of the golden ratio's multiples spread evenly, and do not fall into step with a
     // grid's rows. This loop picks only inner groups, and leaves two places for the first and the last.
     for (double position = std::numbers::phi; groups.size() < mostGroups - 2; position += std::numbers::phi) {
-        const auto group = 1 + static_cast<std::uint64_t>(std::fmod(position, 1) * real(groupCount - 2));
+        const double fraction = std::fmod(position, 1);
+        const std::uint64_t innerGroups = groupCount - 2;
+        const auto group = 1 + static_cast<std::uint64_t>(fraction * real(innerGroups));
         if (std::ranges::count(groups, group) == 0) {
             groups.push_back(group);
         }
@@ -41,6 +43,7 @@ std::vector<double> weightsOfGroups(std::span<const std::uint64_t> seen, std::ui
     const auto standsForItself = [&](std::uint64_t group) {
         return isSample && (group == 0 || group == groupCount - 1);
     };
+    // The other simulated groups share the rest of the grid equally.
     const auto ends = static_cast<std::uint64_t>(std::ranges::count_if(seen, standsForItself));
     std::vector<double> weights;
     for (const std::uint64_t group : seen) {

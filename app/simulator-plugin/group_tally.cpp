@@ -7,9 +7,10 @@
 namespace kernelscope {
 namespace {
 
-/// Ranks the moments of a line as examples of divergence; higher is better. The most wasted waves come first.
-/// Among equals, the picture is easiest to read if about one wave's worth of lanes works. `masks` has a bit
-/// for each working lane of each wave.
+/// A line keeps one moment as the example from which its divergence is drawn. This ranks the moments; higher
+/// is better. First counts how many waves could be saved by packing the working lanes together. Among equals,
+/// the picture is easiest to read if about one wave's worth of lanes works. `masks` has a bit for each
+/// working lane of each wave.
 std::pair<std::uint64_t, int> meritAsExample(std::span<const std::uint64_t> masks, std::uint64_t waveSize) {
     int lanes = 0;
     for (const std::uint64_t mask : masks) {
@@ -24,7 +25,7 @@ void GroupTally::addBlock(const ProgramMap::Block& block, std::uint64_t item, It
     const std::uint64_t wave = item / waveSize_;
     const std::uint64_t laneBit = std::uint64_t{1} << (item % waveSize_);
     BlockRun& run = blockRuns_[path.moment(&block)];
-    if (run.block == nullptr) {
+    if (run.block == nullptr) { // This is the first lane to reach the moment.
         run = {&block, std::vector<std::uint64_t>(waveCount_), std::vector<double>(waveCount_)};
     }
     if ((run.masks[wave] & laneBit) != 0) {
@@ -64,6 +65,9 @@ LineCost& GroupTally::costAt(std::size_t placeIndex) {
     return lines_[placeIndex];
 }
 
+// Every instruction of the block is counted in three ways: once for each wave that runs it, once for each
+// lane, and once for each wave that would run it if the working lanes were packed together. The gap between
+// the first and the last is what divergence costs.
 void GroupTally::count(const BlockRun& run) {
     const double lanes = std::reduce(run.laneWeights.begin(), run.laneWeights.end());
     double waves = 0;
@@ -99,10 +103,12 @@ void GroupTally::count(const BlockRun& run) {
 }
 
 void GroupTally::count(const PendingRequest& pending) {
-    const auto& [instruction, site, space, operation, array, address, width] = pending.access;
-    std::vector<AccessCost>& accesses = costAt(site->line).accesses;
-    // `order` becomes the cost's `site`, which tells the accesses of one line apart.
-    const AccessCost blank{space, operation, *array, site->order};
+    const Access& access = pending.access;
+    const MemoryOperation operation = access.operation;
+    std::vector<AccessCost>& accesses = costAt(access.site->line).accesses;
+    // Find the line's entry for this access, or else add a blank one. `order` becomes the entry's `site`,
+    // which tells the accesses of one line apart.
+    const AccessCost blank{access.space, operation, *access.array, access.site->order};
     auto known = std::ranges::find_if(accesses, [&](const AccessCost& each) {
         return std::tie(each.site, each.operation, each.space, each.array) ==
                std::tie(blank.site, blank.operation, blank.space, blank.array);
@@ -115,12 +121,15 @@ void GroupTally::count(const PendingRequest& pending) {
     // The request stands for as many executions as its lanes do on average.
     const double weight = pending.laneWeights / real(request.lanes.size());
     cost.requests += weight;
+    // A transaction is a sector of global memory, or a pass over the banks of local memory. The ideal is the
+    // fewest that could carry the same bytes.
     cost.transactions += weight * real(request.transactions());
     cost.ideal += weight * real(request.idealTransactions());
     cost.lanes += pending.laneWeights;
     if (operation == MemoryOperation::Atomic) {
         cost.collidingLaneSum += weight * real(request.mostLanesAtOneAddress());
     }
+    // Each access keeps its most wasteful request, to be drawn and to explain its finding.
     if (isBetterExample(request, cost.example, operation)) {
         cost.example = request;
     }

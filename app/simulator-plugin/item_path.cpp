@@ -15,6 +15,7 @@ std::uint64_t ItemPath::moment(const void* what) const {
 }
 
 void ItemPath::startNewMoment() {
+    // Hashing the context again makes all later moments differ from the earlier ones.
     frames_.back().context = moment(nullptr);
 }
 
@@ -31,8 +32,10 @@ const ProgramMap::Block* ItemPath::follow(const oclgrind::WorkItem& item, Progra
     const ProgramMap::Block& facts = program.blockOf(*block);
     // At a loop's header, the work-item either starts another round of the loop that it is in, or enters the
     // loop.
-    if (Frame& frame = frames_.back(); frame.sampler && facts.startsLoop == frame.loop()) {
-        const Frame& outer = *std::next(frames_.rbegin());
+    Frame& frame = frames_.back();
+    const bool startsAnotherRound = frame.sampler && facts.startsLoop == frame.loop();
+    if (startsAnotherRound) {
+        const Frame& outer = *std::next(frames_.rbegin()); // The call or loop around this loop.
         frame.sampler->startNextRound();
         frame.context = llvm::hash_combine(outer.context, facts.startsLoop, frame.sampler->round());
         frame.weight = outer.weight * frame.sampler->weight();
@@ -48,7 +51,7 @@ void ItemPath::executed(const oclgrind::WorkItem& item, const llvm::Instruction&
         if (frames_.size() > 1) { // The kernel's own frame stays.
             frames_.pop_back();
         }
-    } else if (instruction.isTerminator()) {
+    } else if (instruction.isTerminator()) { // A jump, which ends its block.
         isBetweenBlocks_ = true;
     } else if (calledBody(instruction) != nullptr) {
         // A call of one of the user's functions. Built-in functions have no body, and get no frame.

@@ -5,7 +5,8 @@
 namespace kernelscope {
 namespace {
 
-/// The instructions that one group should spend in each loop. ProgramMap gets one work-item's part of it.
+/// About how many instructions one group may spend in each loop. Rounds of a longer loop are skipped.
+/// ProgramMap plans that for one work-item, and so gets this number divided by the group's size.
 constexpr double loopBudgetOfGroup = 1'200'000;
 /// A launch is stopped after this many instructions, even within a group.
 constexpr std::uint64_t mostInstructions = 15'000'000;
@@ -22,7 +23,8 @@ std::string sourceNameOf(const llvm::Value& variable, const oclgrind::Kernel& ke
     if (const auto* argument = llvm::dyn_cast<llvm::Argument>(&variable)) {
         return kernel.getArgumentName(argument->getArgNo()).str();
     }
-    return variable.getName().split('.').second.split('.').first.str();
+    const llvm::StringRef afterKernelName = variable.getName().split('.').second;
+    return afterKernelName.split('.').first.str();
 }
 
 } // namespace
@@ -131,6 +133,8 @@ void LaunchWatch::executed(const oclgrind::WorkItem& item, const llvm::Instructi
     }
 }
 
+// Adds one work-item's access to the tally, unless it is private, out of bounds or not modelled. It then
+// keeps count of global atomics, stops a work-item that waits for ever, and follows values in local memory.
 void LaunchWatch::accessed(const oclgrind::WorkItem& item, const oclgrind::Memory& memory,
                            MemoryOperation operation, std::uint64_t address, std::uint64_t width) {
     if (memory.getAddressSpace() == oclgrind::AddrSpacePrivate || width == 0) {
@@ -168,6 +172,7 @@ void LaunchWatch::accessed(const oclgrind::WorkItem& item, const oclgrind::Memor
         ++atomics.count;
         atomics.addresses.insert(address);
     }
+    // To poll is to read one address again and again until another work-item changes it.
     if (site.mayPoll) {
         std::uint64_t value = 0;
         std::memcpy(&value, memory.getPointer(address), std::min<std::uint64_t>(width, sizeof value));
@@ -193,10 +198,11 @@ void LaunchWatch::followValue(const oclgrind::WorkItem& item, const GroupTally::
         return;
     }
     const ValueFlow::Elements sources = flow.stored(*store, element);
+    const auto value = static_cast<double>(item.getOperand(store->getValueOperand()).getSInt());
     outcome_.writes.push_back({barriersPassed_,
                                itemNumber_,
                                element,
-                               static_cast<double>(item.getOperand(store->getValueOperand()).getSInt()),
+                               value,
                                {sources.begin(), sources.end()},
                                program_.places()[access.site->line]});
 }
@@ -211,8 +217,8 @@ void LaunchWatch::groupEnded() {
     endedGroups_.push_back(tally_.lines(program_.places()));
     // Stop if the first group has done all the work, or if one more group of average length would go over the
     // budget. Emptying Oclgrind's list of groups ends the launch.
-    if (firstGroupDoesAllWork_ ||
-        instructions_ + (instructions_ / endedGroups_.size()) > order_.instructionBudget) {
+    const std::uint64_t instructionsPerGroup = instructions_ / endedGroups_.size();
+    if (firstGroupDoesAllWork_ || instructions_ + instructionsPerGroup > order_.instructionBudget) {
         invocation_.m_workGroups.clear();
     }
 }
@@ -264,6 +270,7 @@ void LaunchWatch::errorReported(std::string_view error) {
     }
 }
 
+// Sums up the simulated groups, each weighted by the number of the grid's groups that it stands for.
 SimulatedLaunch LaunchWatch::outcome() const {
     LineCosts sum{.wave = order_.options.wave};
     const std::vector<double> weights =
@@ -271,6 +278,8 @@ SimulatedLaunch LaunchWatch::outcome() const {
     for (std::size_t group = 0; group < endedGroups_.size(); ++group) {
         sum.add(endedGroups_[group], firstGroupDoesAllWork_ ? 1 : weights[group]);
     }
+    // Tell each global atomic how often it hit each of its addresses on average, which shows contention
+    // between groups.
     for (const auto& [key, atomics] : atomics_) {
         const auto [lineIndex, site] = key;
         const auto line = std::ranges::find(sum.lines, program_.places()[lineIndex], &LineCost::place);

@@ -5,8 +5,10 @@
 namespace kernelscope {
 namespace {
 
-/// A shorter loop is run in full, since its rounds may differ as the levels of a tree do.
+/// A loop with no more rounds than this is run in full, since its rounds may differ as the levels of a tree
+/// do.
 constexpr double shortestSampledLoop = 20;
+/// A predicted length of this many rounds or more is not trusted, and no round is skipped then.
 constexpr double longestSampledLoop = 1e15;
 /// A loop that may end early, as when a value converges, runs this many rounds before it skips any.
 constexpr std::uint64_t roundsOfUncertainLoop = 512;
@@ -14,8 +16,9 @@ constexpr std::uint64_t roundsOfUncertainLoop = 512;
 } // namespace
 
 std::uint64_t LoopSampler::endOfStretch(std::uint64_t start) const {
-    // The early stretches are single rounds. A later one is 2 / density as long as all rounds before it, so
-    // the number of stretches grows only with the logarithm of the loop's length.
+    // The loop's density says how closely it is sampled: the higher it is, the shorter the stretches. The
+    // early stretches are single rounds. A later one is 2 / density as long as all rounds before it, so the
+    // number of stretches grows only with the logarithm of the loop's length.
     const std::uint64_t unskippedRounds =
         loop_->shape.hasOtherExits ? roundsOfUncertainLoop : 2 * loop_->density;
     if (start < unskippedRounds) {
@@ -79,6 +82,7 @@ void LoopSampler::predictLength(const oclgrind::WorkItem& item) {
     if (step == 0 || step != gap(0) - gap(1)) {
         return;
     }
+    // The loop ends when the gap has closed. With a test such as `i <= n`, a gap of 0 gives one more round.
     double roundsLeft = std::ceil(gap(2) / step);
     const bool goesOnIfEqual = test.isTrueWhenEqual() != loop_->shape.endsIfTrue;
     if (goesOnIfEqual) {
@@ -117,6 +121,7 @@ void LoopSampler::executed(const oclgrind::WorkItem& item, const llvm::Instructi
         // advance.
         result.setUInt(shape.endsIfTrue ? 1 : 0);
     } else if (const auto* phi = llvm::dyn_cast<llvm::PHINode>(&instruction)) {
+        // A phi node gives a variable its value at the start of a round, so this is where a counter can jump.
         advanceIfCounter(*phi, result);
     }
 }

@@ -14,11 +14,14 @@ bool isOffsetFrom(const llvm::Value* value, const llvm::Value* start, const llvm
     if (step == nullptr) {
         return false;
     }
+    // Go back one step, which must have exactly one operand that changes within the loop.
     const auto varies = [&](const llvm::Value* operand) { return !loop.isLoopInvariant(operand); };
     if (llvm::count_if(step->operand_values(), varies) != 1) {
         return false;
     }
     const llvm::Value* varying = *llvm::find_if(step->operand_values(), varies);
+    // An addition offsets either of its operands. A subtraction, and an index into a pointer (a
+    // GetElementPtrInst), offset only their first.
     const bool offsetsFirstOperand =
         llvm::isa<llvm::GetElementPtrInst>(step) || step->getOpcode() == llvm::Instruction::Sub;
     const bool offsetsVarying = step->getOpcode() == llvm::Instruction::Add ||
@@ -29,6 +32,7 @@ bool isOffsetFrom(const llvm::Value* value, const llvm::Value* start, const llvm
 /// Whether `value` is computed from one of the counters, in at most `depth` steps that read no memory.
 bool dependsOnAny(const llvm::Value* value, llvm::ArrayRef<const llvm::PHINode*> counters, int depth = 8) {
     const auto* step = llvm::dyn_cast_or_null<llvm::Instruction>(value);
+    // The search ends at a phi node, which is what a counter is, and at a value that no instruction computes.
     if (step == nullptr || llvm::isa<llvm::PHINode>(step)) {
         return llvm::is_contained(counters, value);
     }
@@ -62,6 +66,8 @@ LoopShape::LoopShape(const llvm::Loop& loop) {
     if (latch == nullptr) {
         return;
     }
+    // The header's phi nodes are the variables that change from round to round. One is a counter if the value
+    // that it gets from the latch is its own plus a fixed amount.
     for (const llvm::PHINode& value : loop.getHeader()->phis()) {
         if (!value.getType()->isVectorTy() &&
             isOffsetFrom(value.getIncomingValueForBlock(latch), &value, loop)) {
@@ -74,10 +80,13 @@ LoopShape::LoopShape(const llvm::Loop& loop) {
     if (branch == nullptr || !loop.isLoopExiting(exiting)) {
         return;
     }
+    // A branch goes to its successor 0 if the condition is true.
     endsIfTrue = !loop.contains(branch->getSuccessor(0));
     exitTest = llvm::dyn_cast<llvm::ICmpInst>(branch->getCondition());
+    // getExitingBlock() is null if several blocks can leave the loop.
     hasOtherExits = loop.getExitingBlock() == nullptr || exitTest == nullptr;
 
+    // Of a condition with two sides, the exit test is the side that depends on a counter.
     for (const llvm::Value* side : sidesOfExit(branch->getCondition(), endsIfTrue)) {
         if (dependsOnAny(side, counters)) {
             exitTest = llvm::dyn_cast<llvm::ICmpInst>(side);

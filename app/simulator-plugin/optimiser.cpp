@@ -14,6 +14,7 @@ namespace kernelscope {
 namespace {
 
 using llvm::APInt;
+/// The arguments of an intrinsic, for one element. An APInt is LLVM's integer of any width.
 using Operands = std::vector<APInt>;
 
 /// An Oclgrind built-in that applies `Compute` to a scalar, or to each element of a vector.
@@ -71,7 +72,9 @@ void withOverflow(oclgrind::WorkItem* item, const llvm::CallInst* call, const st
     const APInt right(8 * left.size, item->getOperand(call->getArgOperand(1)).getUInt());
     bool overflows = false;
     const APInt value = (APInt(8 * left.size, left.getUInt()).*Operation)(right, overflows);
-    oclgrind::TypedValue{left.size, 1, result.data}.setUInt(value.getZExtValue());
+    // The struct starts with the value, which is as wide as an operand. The flag is the byte after it.
+    oclgrind::TypedValue valueField{left.size, 1, result.data};
+    valueField.setUInt(value.getZExtValue());
     result.data[left.size] = overflows ? 1 : 0;
 }
 
@@ -82,6 +85,7 @@ void ignore(oclgrind::WorkItem* /*item*/, const llvm::CallInst* /*call*/, const 
 } // namespace
 
 void addMissingIntrinsics() {
+    // Each entry is the start of an intrinsic's name, whose rest gives the types, and its implementation.
     const std::array missing{std::pair("llvm.abs.", &forEachElement<absolute>),
                              std::pair("llvm.ctpop.", &forEachElement<countOnes>),
                              std::pair("llvm.bitreverse.", &forEachElement<reverseBits>),
@@ -111,6 +115,8 @@ void cutToItsWidth(const llvm::Instruction& instruction, oclgrind::TypedValue re
 void mendSplitStores(const llvm::Function& kernel) {
     for (llvm::Function& function : *const_cast<llvm::Module*>(kernel.getParent())) {
         for (llvm::Instruction& instruction : llvm::instructions(function)) {
+            // The faulty address has two indices although it points to a scalar, which has no elements to
+            // index.
             auto* address = llvm::dyn_cast<llvm::GetElementPtrInst>(&instruction);
             if (address == nullptr || address->getNumIndices() != 2) {
                 continue;
@@ -124,6 +130,8 @@ void mendSplitStores(const llvm::Function& kernel) {
 }
 
 void restrainOptimiser() {
+    // These are options of LLVM's own command line, set here as if they had been given on it. "replexitval"
+    // is the one that replaces a loop with a formula for its final values.
     for (const auto& [name, value] : {std::pair("disable-vector-combine", "true"),
                                       {"sink-common-insts", "false"},
                                       {"hoist-common-insts", "false"},

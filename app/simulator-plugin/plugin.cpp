@@ -26,6 +26,7 @@ public:
     [[nodiscard]] bool isThreadSafe() const override { return false; }
 
     void kernelBegin(const oclgrind::KernelInvocation* invocation) override {
+        // Oclgrind cannot run some of its own stores of vectors, so they are repaired for every launch.
         mendSplitStores(*invocation->getKernel()->getFunction());
         if (order_) {
             const SimulationOrder order = *order_;
@@ -57,6 +58,7 @@ public:
         notifyWatch(&LaunchWatch::executed, *item, *instruction, result);
     }
 
+    // Each `using` keeps the base class's other overload visible, which is for accesses by a whole group.
     using Plugin::memoryLoad;
     void memoryLoad(const Memory* memory, const WorkItem* item, std::size_t address,
                     std::size_t size) override {

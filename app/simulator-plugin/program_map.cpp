@@ -11,7 +11,7 @@
 namespace kernelscope {
 namespace {
 
-/// About this many rounds of a long loop are run for each unit of its density.
+/// Of a long loop, the simulator runs about this many rounds (iterations) times the loop's `density`.
 constexpr double roundsForDensity = 4;
 
 llvm::StringRef calleeName(const llvm::Instruction& instruction) {
@@ -42,6 +42,7 @@ bool isFree(const llvm::Instruction& instruction) {
 /// Roughly how many of a GPU's instructions this one takes. A GPU divides in software, and computes a vector
 /// element by element.
 double instructionsFor(const llvm::Instruction& instruction) {
+    // A built-in function's mangled name starts with "_Z" and the length of its plain name.
     static const llvm::Regex slowFunction(
         "^_Z[0-9]+(a?sin|a?cos|a?tan|exp|log|pow|erf|[lt]gamma|cbrt|hypot|fmod)");
     static const llvm::Regex rootFunction("^_Z[0-9]+(r?sqrt|length|normalize|distance)");
@@ -175,6 +176,7 @@ double ProgramMap::estimateInstructions(const llvm::Function& function, const ll
     for (const llvm::BasicBlock& block : function) {
         const llvm::Loop* innermost = loops.getLoopFor(&block);
         if (innermost == within) {
+            // The block runs at most once in a round, and is counted as if it always did.
             for (const llvm::Instruction& instruction : block) {
                 const llvm::Function* callee = calledBody(instruction);
                 double instructions = 1;
@@ -184,6 +186,7 @@ double ProgramMap::estimateInstructions(const llvm::Function& function, const ll
                 count += instructions;
             }
         } else if (loops.isLoopHeader(&block) && innermost->getParentLoop() == within) {
+            // A loop directly inside is counted once, at its header, with the rounds that will be simulated.
             const Loop& inner = loopOf(*innermost);
             count += roundsForDensity * real(inner.density) * inner.instructions;
         }
@@ -201,6 +204,7 @@ const ProgramMap::Loop& ProgramMap::loopOf(const llvm::Loop& blocks) {
     }
     Loop loop{&blocks, LoopShape(blocks), lineOf(start),
               estimateInstructions(*blocks.getHeader()->getParent(), &blocks)};
+    // Choose the highest density at which the simulated rounds still fit the budget of instructions.
     const double affordable = loopBudget_ / loop.instructions / roundsForDensity;
     loop.density = static_cast<std::uint64_t>(std::clamp(affordable, 1.0, highestDensityOf(loop)));
     return loops_.emplace(&blocks, loop).first->second;

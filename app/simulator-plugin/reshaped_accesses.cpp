@@ -11,6 +11,7 @@
 namespace kernelscope {
 namespace {
 
+/// The most bytes that one lane of a GPU loads or stores at once.
 constexpr std::uint64_t widestAccess = 16;
 
 /// A load or a store that is neither volatile nor atomic.
@@ -24,6 +25,7 @@ struct PlainAccess {
     AddressParts address;
 };
 
+/// `access` is a LoadInst or a StoreInst, and `type` is that of the value that it moves.
 PlainAccess plainAccess(const auto& access, llvm::Type* type, const llvm::DataLayout& layout) {
     const std::uint64_t bytes = layout.getTypeStoreSize(type);
     std::uint64_t alignment = access.getAlign().value();
@@ -33,6 +35,8 @@ PlainAccess plainAccess(const auto& access, llvm::Type* type, const llvm::DataLa
         alignment = layout.getTypeAllocSize(element->getSourceElementType());
     }
     const AddressParts address(access.getPointerOperand(), layout);
+    // Oclgrind 26.03 splits such stores in another way, which also loses the vector's type, so the widest
+    // alignment is assumed.
     if (address.startsSplitVector()) {
         alignment = widestAccess;
     }
@@ -75,6 +79,8 @@ llvm::APInt usedElementsOf(const llvm::Value& vector, unsigned count) {
         const llvm::User* user = use.getUser();
         const llvm::ConstantInt* index = extractedIndexOf(*user);
         if (const auto* shuffle = llvm::dyn_cast<llvm::ShuffleVectorInst>(user)) {
+            // A shuffle makes a new vector from elements of two others, as its mask says. It uses an element
+            // only if the new vector's own users need it.
             const llvm::ArrayRef<int> mask = shuffle->getShuffleMask();
             const llvm::APInt wanted = usedElementsOf(*shuffle, static_cast<unsigned>(mask.size()));
             for (unsigned element = 0; element < mask.size(); ++element) {
@@ -88,6 +94,7 @@ llvm::APInt usedElementsOf(const llvm::Value& vector, unsigned count) {
         } else if (index != nullptr && index->getValue().ult(count)) {
             used.setBit(static_cast<unsigned>(index->getZExtValue()));
         } else if (llvm::isa<llvm::InsertElementInst>(user)) {
+            // An insertion gives a copy with one element replaced, so the copy's users count.
             used |= usedElementsOf(*user, count);
         } else {
             used.setAllBits();
@@ -115,9 +122,12 @@ void narrowUpdate(const PlainAccess& store, ReshapedAccesses& reshaped) {
         return;
     }
     const auto* shuffle = llvm::dyn_cast<llvm::ShuffleVectorInst>(store.instruction->getOperand(0));
+    // A select is a shuffle in which each element stays in its place, and comes from one operand or the
+    // other.
     if (shuffle == nullptr || !shuffle->isSelect()) {
         return;
     }
+    // Either operand may be the old vector: a load from the same address, which nothing else uses.
     for (unsigned side = 0; side < 2; ++side) {
         const auto* old = llvm::dyn_cast<llvm::LoadInst>(shuffle->getOperand(side));
         if (old == nullptr || old->getPointerOperand() != store.pointer || !old->hasOneUse()) {
@@ -163,11 +173,14 @@ std::unordered_map<const llvm::Instruction*, MovedBytes> reshapedAccessesIn(cons
     const llvm::DataLayout& layout = block.getModule()->getDataLayout();
     const std::vector<PlainAccess> accesses = plainAccessesIn(block, layout);
     ReshapedAccesses reshaped;
+    // First join neighbours. An access that is in `reshaped` already has been joined to another.
     for (const PlainAccess& access : accesses) {
         if (!reshaped.contains(access.instruction)) {
             joinNeighbours(access, accesses, reshaped);
         }
     }
+    // Then narrow the accesses to vectors. Only a load has a vector as its own type, since a store has no
+    // result.
     for (const PlainAccess& access : accesses) {
         narrowUpdate(access, reshaped);
         if (const auto* vector = llvm::dyn_cast<llvm::FixedVectorType>(access.instruction->getType())) {

@@ -3,6 +3,9 @@
 namespace kernelscope {
 
 void ValueFlow::executed(const oclgrind::WorkItem& item, const llvm::Instruction& instruction) {
+    // A value's origins are the elements that it was computed from. A phi node (which picks a value by the
+    // block that ran before) and a select take the origins of the operand that they pick. Arithmetic and
+    // casts take those of all their operands.
     Elements merged;
     if (const auto* phi = llvm::dyn_cast<llvm::PHINode>(&instruction)) {
         merged = sources_[phi->getIncomingValueForBlock(item.getPreviousBlock())];
@@ -11,7 +14,8 @@ void ValueFlow::executed(const oclgrind::WorkItem& item, const llvm::Instruction
         merged = sources_[isTrue ? choice->getTrueValue() : choice->getFalseValue()];
     } else if (llvm::isa<llvm::BinaryOperator, llvm::CastInst>(instruction)) {
         for (const llvm::Value* operand : instruction.operand_values()) {
-            merged.merge(Elements(sources_[operand]));
+            const Elements& ofOperand = sources_[operand];
+            merged.insert(ofOperand.begin(), ofOperand.end());
         }
     } else {
         return; // Other instructions pass no origins on. Those of a load are set by loaded().

@@ -5,8 +5,8 @@
 namespace kernelscope {
 namespace {
 
-/// The one place that knows which APIs there are. Add a new one at the end, so that the devices of the others
-/// keep their indices.
+/// The one place that knows which APIs there are. An ApiDriver is a function that lists one API's devices.
+/// Add a new one at the end, so that the devices of the others keep their indices.
 constexpr auto apiDrivers = std::to_array<ApiDriver>({
     openclDevices,
 });
@@ -16,7 +16,8 @@ constexpr auto apiDrivers = std::to_array<ApiDriver>({
 std::vector<std::unique_ptr<ComputeDevice>> devicesOfAllApis(std::vector<std::string>& warnings) {
     std::vector<std::unique_ptr<ComputeDevice>> devices;
     for (const ApiDriver driver : apiDrivers) {
-        for (std::unique_ptr<ComputeDevice>& device : driver(devices.size(), warnings)) {
+        const std::size_t firstIndex = devices.size();
+        for (std::unique_ptr<ComputeDevice>& device : driver(firstIndex, warnings)) {
             devices.push_back(std::move(device));
         }
     }

@@ -1,3 +1,7 @@
+// A job reaches the worker as bytes, and its parts refer to each other by position. These checks keep a
+// damaged or mismatched message from making the worker index out of bounds. They do not judge the user's job
+// file, which the parent has checked already.
+
 #include "job_soundness.hpp"
 
 #include "base/limits.hpp"
@@ -17,6 +21,7 @@ bool fitsBuffers(const UserLaunch& launch, std::span<const UserBuffer> buffers) 
     };
     const bool hasValidShape = hasNoZero(launch.grid) && hasNoZero(launch.group.value_or(Extent()));
     const bool hasValidRepeat = launch.repeat > 0 && launch.repeat <= maxLaunches;
+    // `swapped` holds the positions of two buffers that trade places after each repeat.
     const bool swapsKnownBuffers = !launch.swapped || std::ranges::max(*launch.swapped) < buffers.size();
     return hasValidShape && hasValidRepeat && swapsKnownBuffers &&
            std::ranges::all_of(launch.arguments, isWithin);
@@ -24,6 +29,8 @@ bool fitsBuffers(const UserLaunch& launch, std::span<const UserBuffer> buffers) 
 
 /// Whether a buffer is not empty, its arrays have its type and size, and its fields lie within its struct.
 bool fitsArrays(const UserBuffer& buffer, const BufferArrays& arrays) {
+    // These are the buffer's initial values, its right answer, and its right answers for the other inputs on
+    // which the job is validated. Any of them may be null.
     const auto& [values, expected, otherExpected] = arrays;
     const auto fitsAsAnswer = [&](const std::shared_ptr<const HostArray>& answer) {
         return !answer || (answer->type() == buffer.type && answer->size() == buffer.count());
@@ -35,7 +42,8 @@ bool fitsArrays(const UserBuffer& buffer, const BufferArrays& arrays) {
     if (buffer.shape.empty() || buffer.count() == 0) {
         return false;
     }
-    // A buffer without a filling starts as garbage, so it can neither be an input nor have given values.
+    // A filling says how a buffer gets its initial values. A buffer without one starts as garbage, so it can
+    // neither be an input nor have given values.
     if (buffer.role == BufferRole::Input && !buffer.filling) {
         return false;
     }
@@ -92,7 +100,7 @@ bool isWellFormedWorkload(const UserWorkload& workload) {
         return false;
     }
     if (workload.refusal) {
-        return true; // Planning reports the refusal, and nothing else is used.
+        return true; // The job violates a constraint. Planning reports that, and uses nothing else.
     }
     if (workload.launches.empty() || !std::ranges::all_of(workload.launches, fits)) {
         return false;
@@ -100,9 +108,11 @@ bool isWellFormedWorkload(const UserWorkload& workload) {
     if (workload.reference && !fits(workload.reference->launch)) {
         return false;
     }
-    // Each set of other inputs is run with its own entry of garbageAfterTiming, which limits their number.
-    if (!std::ranges::equal(workload.buffers, workload.arrays, fitsArrays) || !hasWellFormedLoops(workload) ||
-        workload.otherInputs.size() > garbageAfterTiming.size()) {
+    const bool eachBufferFitsItsArrays = std::ranges::equal(workload.buffers, workload.arrays, fitsArrays);
+    // After the timing, the job is validated on other sets of inputs. Each is run with its own kind of
+    // garbage from garbageAfterTiming, which limits their number.
+    const bool hasTooManyOtherInputs = workload.otherInputs.size() > garbageAfterTiming.size();
+    if (!eachBufferFitsItsArrays || !hasWellFormedLoops(workload) || hasTooManyOtherInputs) {
         return false;
     }
     return !workload.answerSource || fitsAsAnswerSource(*workload.answerSource, workload);

@@ -64,12 +64,15 @@ public:
 
     // No watchdog here: the parent enforces the timeout of this query.
     static Reply answer(const query::ListDevices& query) {
+        // Note all installed drivers before some are hidden, so that the hints below can tell what is
+        // missing.
         const std::vector<std::string> registered = registeredDrivers();
         skipDrivers(query.skippedDrivers);
         reply::Devices found;
         for (const auto& device : devicesOfAllApis(found.warnings)) {
             found.devices.push_back(device->info());
         }
+        // The host baseline is listed as one more device, with the last index.
         const DeviceInfo host = hostDevice(found.devices.size());
         for (DeviceInfo& device : found.devices) {
             device.hostCores = host.computeUnits;
@@ -110,7 +113,7 @@ public:
     /// Stores one piece of an array for a later job. A slot is the array's position in arraysOf() of that
     /// job.
     Reply answer(const query::Input& query) {
-        const ArrayPiece& piece = query.piece;
+        const ArrayPiece& piece = query.piece; // Its `first` is the index in the array of its first element.
         std::shared_ptr<HostArray>& input = inputs_[query.slot];
         if (piece.first == 0) {
             input = std::make_shared<HostArray>(piece.type, piece.totalSize);
@@ -128,7 +131,8 @@ public:
 
     Reply answer(const query::Run& query) {
         const Job job = withArrays(query);
-        // The parent wants the device's rates in place of this job, unless the job would be refused anyway.
+        // The parent lacks the device's copy rate and launch times, and will send this job again once it has
+        // them. They are not measured for a job that the device would refuse anyway.
         if (query.wantsRatesFirst && runner().admits(job)) {
             return measureRates(/*all=*/false);
         }
@@ -237,8 +241,9 @@ private:
     void waitBegan(const char* activity, double graceSeconds) override {
         watchdog_.beginWait(activity, timeoutSeconds_ + graceSeconds);
     }
-    /// A pass is a snapshot of a traced job's memory, at its start and after each step. setBudget() first
-    /// sends what the step has printed, so that the parent gets the text before the snapshot.
+    /// A lesson traces a job to show its memory step by step. A pass is a snapshot of that memory, at the
+    /// start and after each step. setBudget() first sends what the step has printed, so that the parent gets
+    /// the text before the snapshot.
     void passEnded(const Pass& pass) override {
         printRelay_.setBudget(printBudgetOfTracedStep);
         channel_.send(reply::Traced{pass});
@@ -252,6 +257,7 @@ private:
         sentOutput_ += piece.size();
     }
 
+    /// Sends part of a buffer to the parent, whose Python function is to verify it.
     void pieceToVerify(std::size_t buffer, ArrayView piece, std::uint64_t first, StartState state) override {
         channel_.send(reply::ToVerify{buffer, ArrayPiece::of(piece, first, /*totalSize=*/0), state});
     }
@@ -287,6 +293,7 @@ void serve(Channel& channel, Worker& worker) {
 
 int main(int argc, char** argv) {
     using namespace kernelscope;
+    // The form is: kernelscope-worker --cuda-run RUN_FILE MEMORY_FILE
     if (argc == 4 && std::string_view(argv[1]) == cudaRunOption) {
         return runForNsightCompute(argv[2], argv[3]);
     }
@@ -299,6 +306,7 @@ int main(int argc, char** argv) {
         std::fputs("The worker takes no terminal: leave out ssh -t, srun --pty.\n", stderr);
         return EXIT_FAILURE;
     }
+    // If a driver needs newer libraries than this program links, this starts the program again with them.
     preferDriversLibraries();
     forbidCoreDumps();
     Channel channel;

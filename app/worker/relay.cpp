@@ -71,6 +71,8 @@ void relay(Channel& channel, const query::Relay& first) {
     while (true) {
         workers.forwardArrived();
         loop.exec(); // This serves the workers until the parent has sent something.
+        // readMore() blocks, so make sure that there is input. It returns false once the parent has closed
+        // the connection.
         const bool isReadable = waitForBytes(standardInput, std::chrono::milliseconds(0));
         if (isReadable && !channel.readMore()) {
             return;

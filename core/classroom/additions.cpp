@@ -44,13 +44,13 @@ std::vector<AdditionRound> additionRoundsOf(const LineCosts& costs) {
         if (!isWorthShowing(write)) {
             continue;
         }
-        // Each barrier starts a round. Values that are overwritten before the next barrier get a round of
-        // their own, or they would never be seen.
-        // `write.round` is the number of barriers before the write.
+        // A new round starts whenever this key changes. `write.round` is the number of barriers before the
+        // write, so each barrier starts one. Values that are overwritten before the next barrier get a round
+        // of their own, or they would never be seen.
         const std::pair key(write.round, isOverwrittenInItsRound(costs.writes, index));
         if (key != keyOfLastRound) {
             keyOfLastRound = key;
-            AdditionRound next;
+            AdditionRound next; // It starts with the memory as the round before has left it.
             if (!rounds.empty()) {
                 next.values = rounds.back().values;
             }

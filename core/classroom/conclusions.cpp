@@ -73,15 +73,16 @@ void addRunVariables(const std::string& name, const std::vector<Result>& rows, V
     }
     set("_size", real(row.size));
     set("_passed", row.status == Status::Passed ? 1 : 0);
-    const std::uint64_t groupSize = row.group().value_or(Extent{0}).volume();
+    const std::uint64_t groupSize = row.group().value_or(Extent{0}).volume(); // 0 if the row has no group.
     if (groupSize > 0) {
         set("_group", real(groupSize));
         set("_groups", real(row.grid().value_or(Extent()).volume() / groupSize));
     }
 }
 
-/// Adds the variables of the memory access that the run focuses on. `costs` is null unless the run was
-/// simulated.
+/// Adds the variables of the memory access that the lesson draws for this run. Most describe its most
+/// wasteful request: the sectors or passes that it took, the fewest that would do, and the most lanes at one
+/// address. `costs` is null unless the run was simulated.
 void addRequestVariables(const LessonRun& run, const LineCosts* costs, Variables& variables) {
     const auto set = [&](const char* suffix, double value) { variables[run.name + suffix] = value; };
     for (const char* suffix : {"_line", "_transactions", "_ideal", "_meeting", "_lanes", "_findings"}) {
@@ -116,7 +117,8 @@ void addProgramVariables(const std::string& name, const Recording& program, Vari
     variables[name + "_busy"] = std::round(use.percentOf(use.partsUs[TimeUse::Kernels]));
 }
 
-/// Adds `levels`, the rounds that have an addition, and `work`, the additions in all rounds.
+/// For a simulated reduction or scan, adds `levels`, the rounds between barriers that have an addition, and
+/// `work`, the additions in all rounds.
 void addAdditionVariables(const LineCosts& costs, Variables& variables) {
     std::size_t levels = 0;
     std::size_t work = 0;
@@ -130,8 +132,9 @@ void addAdditionVariables(const LineCosts& costs, Variables& variables) {
     variables["work"] = real(work);
 }
 
-/// Adds `passes`, the kernel launches; `levels`, the barriers before which a work-item was active; and
-/// `work`, the sum of those active work-items.
+/// A frame is a snapshot of a traced job after a barrier or a command. This adds `passes`, the kernel
+/// launches; `levels`, the barriers before which a work-item was active; and `work`, the sum of those active
+/// work-items.
 void addFrameVariables(const std::vector<Frame>& frames, Variables& variables) {
     std::size_t passes = 0;
     std::size_t levels = 0;
@@ -188,6 +191,7 @@ Variables variablesOf(const LessonStep& step, const StepOutcome& outcome) {
         addFrameVariables(outcome.frames, variables);
     }
     if (!outcome.histogram.empty()) {
+        // The step has counted a picture's pixels by brightness. `fullest` is the count of the largest bin.
         variables["pixels"] = std::reduce(outcome.histogram.begin(), outcome.histogram.end());
         variables["fullest"] = std::ranges::max(outcome.histogram);
     }

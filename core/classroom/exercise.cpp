@@ -7,7 +7,8 @@
 namespace kernelscope {
 
 std::string Exercise::task() const {
-    // The task begins after the comment's first empty line, and ends with the comment.
+    // The starter opens with a comment, whose first lines name the variant and the exercise. The task begins
+    // after the comment's first empty line, and ends with the comment, at the first blank line.
     constexpr std::string_view emptyCommentLine = "//\n";
     const std::size_t first = starter.find(emptyCommentLine) + emptyCommentLine.size();
     const std::size_t end = starter.find("\n\n");
@@ -30,9 +31,8 @@ std::vector<Exercise> allExercises() {
     std::vector<Exercise> exercises;
     for (const std::string& name : defaultCaseNames()) {
         const std::string starter(classroomFiles().at(fmt::format("exercises/{}.cl", name)));
-        exercises.push_back(
-            {name, variantNamedIn(starter), starter,
-             split(trimmed(classroomFiles().at(fmt::format("exercises/{}.hints", name))), '\n')});
+        const std::string_view hintLines = classroomFiles().at(fmt::format("exercises/{}.hints", name));
+        exercises.push_back({name, variantNamedIn(starter), starter, split(trimmed(hintLines), '\n')});
     }
     return exercises;
 }

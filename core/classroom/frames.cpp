@@ -1,3 +1,7 @@
+// A lesson traces a job to show its memory step by step. The kernel reports its local memory and its active
+// work-items with printf, and the worker sends global memory after each command. This file joins the two into
+// frames.
+
 #include "classroom/frames.hpp"
 
 #include "base/text.hpp"
@@ -59,11 +63,14 @@ struct TraceLine {
 std::vector<std::vector<Frame::Group>> groupsByBarrier(std::string_view printed, const Pass& pass) {
     // The limit on an array's traced elements also serves as the limit on groups.
     const std::size_t groups = std::min(pass.groups, mostTracedElements);
+    // A stage is the state of all groups at one barrier. A new one has no active work-item and no local
+    // memory.
     const std::vector<Frame::Group> empty(groups, {std::vector<bool>(pass.groupSize), {}});
     std::vector<std::vector<Frame::Group>> stages{empty};
     std::vector<std::size_t> barriersPassed(groups * pass.groupSize); // For each work-item.
     for (const std::string& text : split(printed, '\n')) {
         const TraceLine line{split(text, ' ')};
+        // The positions count the words of a TraceLine, of which the kind is word 0.
         const auto group = line.indexAt(1, groups);
         const auto item = line.indexAt(2, pass.groupSize);
         if (!group || !item) {
@@ -114,7 +121,7 @@ std::size_t Frame::activeCount() const {
 }
 
 void FrameRecorder::addPass(const Pass& pass) {
-    std::vector<Frame::Array> before;
+    std::vector<Frame::Array> before; // Global memory as the previous pass has left it.
     if (!frames_.empty()) {
         before = frames_.back().global;
     }
@@ -137,6 +144,7 @@ void FrameRecorder::addPass(const Pass& pass) {
         frames_.push_back(std::move(frame));
     }
 
+    // The frame for the end of the pass shows what the pass has changed in global memory.
     Frame last{.title = title, .groups = stages.back()};
     if (frames_.empty()) {
         last.title = "At the start";

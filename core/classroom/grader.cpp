@@ -11,7 +11,8 @@
 namespace kernelscope {
 namespace {
 
-/// One element, sizes just off a work-group or tile boundary, and a prime that needs several levels.
+/// Sizes that catch common mistakes: one element, sizes just off a work-group or tile boundary, and a prime
+/// that is so large that the groups' partial results must be combined in further launches.
 constexpr std::array<std::uint64_t, 6> awkwardSizes{1, 255, 257, 513, 4099, 300'007};
 
 std::string causeOfFailure(const Result& row) {
@@ -81,7 +82,7 @@ void Grader::start(const Exercise& exercise, const CustomSource& answer, const D
     // Use fewer work-groups than tiles, so that each group must loop over several tiles.
     Sweep fewGroups = sizes;
     fewGroups.sizes = {awkwardSizes.back()};
-    // A grid counts work-items, so with groups of 256 this is three.
+    // A grid counts work-items, so with groups of 256 this makes three groups.
     fewGroups.grids = {Extent{768}};
     fewGroups.data.kind = DataKind::Skewed;
     isRunning_ = true;
@@ -115,7 +116,7 @@ void Grader::jobsEnded() {
 void Grader::startCheck() {
     try {
         Sweep small = sweep_;
-        small.sizes = {1100};
+        small.sizes = {1100}; // Quick to simulate, and no multiple of a group's size.
         // With the first grid the work-items loop, and with the second some have no element.
         small.grids = {Extent{512}, Extent{2048}};
         grade_.stage = GradeStage::Check;

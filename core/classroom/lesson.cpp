@@ -1,3 +1,7 @@
+// Reads lesson files, which are TOML. A lesson has steps, and a step has runs and conclusions. Keys reads one
+// table and refuses unknown keys. Its values are LocatedText, which keeps the line of the file, and onLine()
+// adds that line to any error.
+
 #include "classroom/lesson.hpp"
 
 #include "base/includes.hpp"
@@ -71,6 +75,7 @@ std::string textOr(const Keys& keys, const char* key, const std::string& fallbac
     return value.text;
 }
 
+/// Parses the contents of a .ksr file, the recording of a program that a timeline shows.
 std::shared_ptr<const Recording> recordingFromBytes(const std::string& text) {
     QByteArray bytes = QByteArray::fromStdString(text);
     QBuffer file(&bytes);
@@ -89,6 +94,7 @@ void loadJobFileInto(const std::string& name, const LessonFileReader& readFile, 
     if (job.sources.size() != 1 || readsData || job.hasPythonReference() || job.verify.isGiven()) {
         throw InputError("a lesson's job must have one source, and no data files or Python");
     }
+    // A `source` key of the run takes the place of the job file's own source.
     if (!options.sourceText) {
         options.source = job.sources.front().text;
         options.sourceText = readFile(pathBeside(name, options.source));
@@ -109,6 +115,7 @@ void readRun(const toml::node& node, const LessonFileReader& readFile, LessonRun
     if (const auto values = keys.list("values"); !values.empty()) {
         run.values = onLine(values.front().line, [&] { return parseTypedValues(joined(values, " ")); });
     }
+    // A plain key applies to both kinds of device, and one with the prefix cpu_ then overrides it for CPUs.
     setOptions(keys, "", run.onGpu);
     setOptions(keys, "", run.onCpu);
     setOptions(keys, "cpu_", run.onCpu);

@@ -8,6 +8,7 @@ namespace {
 /// The landscape's brightness, from 0 to 255: two ranges of hills under a sky with a sun. `x`, `y` and the
 /// noise `grain` range from 0 to 1, and `y` points down.
 double brightnessAt(double x, double y, double grain) {
+    // Each range's skyline is a height plus two sine waves. All numbers here are chosen only for the look.
     const double farHills = 0.52 + (0.07 * std::sin(7 * x)) + (0.03 * std::sin((19 * x) + 1));
     const double nearHills = 0.74 + (0.08 * std::sin((4 * x) + 2)) + (0.015 * std::sin(31 * x));
     if (y > nearHills) {

@@ -7,6 +7,7 @@ namespace kernelscope {
 TimeSpan steadySpanOf(const Recording& program) {
     TimeSpan span;
     std::uint64_t count = 0;
+    // An activity is one recorded OpenCL call, with its work on the device if it has any.
     for (const Activity& activity : program.activities) {
         if (activity.kind != ksr::Kind::Launch) {
             continue;

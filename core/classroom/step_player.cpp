@@ -28,6 +28,8 @@ bool needsDevice(const LessonStep& step) {
 }
 
 StepPlayer::StepPlayer() {
+    // A step runs either in `simulator_`, for the costs of its lines, or in `queue_`, on a device. `checker_`
+    // may follow the latter. All three put their results into `outcome_`.
     connect(&simulator_, &JobQueue::jobFinished, this,
             [this](const Result& row) { outcome_.add(step_, stepIndex_, row); });
     connect(&simulator_, &JobQueue::finished, this, &StepPlayer::end);
@@ -117,7 +119,8 @@ void StepPlayer::measure(const DeviceInfo& device, const DeviceInfo& host) {
         onDevice.jobs.clear();
         onHost.jobs.clear();
     }
-    // The first job gives the step's frames or picture.
+    // The first job gives the step's frames, for which it is traced, or the histogram of its picture, for
+    // which it returns its output.
     if (!onDevice.jobs.empty()) {
         Job& first = onDevice.jobs.front();
         const bool showsFrames = step_.display == Display::Frames || step_.display == Display::Additions;
@@ -131,7 +134,9 @@ void StepPlayer::simulate() {
     try {
         std::vector<Job> jobs;
         for (const LessonRun& run : step_.runs) {
-            jobs.push_back(lineJobsOf(sweepOf(run, /*device=*/{}), {}).front());
+            // The simulator needs no device, and costs only the first job of each run.
+            const Sweep sweep = sweepOf(run, /*device=*/{});
+            jobs.push_back(lineJobsOf(sweep, /*device=*/std::nullopt).front());
             jobs.back().lineOptions.followsValues = step_.display == Display::Additions;
         }
         simulator_.simulate(std::move(jobs));

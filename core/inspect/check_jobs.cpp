@@ -1,3 +1,6 @@
+// Chooses the jobs that the check for faults runs. Oclgrind is thousands of times slower than a device, so
+// they must be few and small.
+
 #include "inspect/check_jobs.hpp"
 
 #include "runs/expansion.hpp"
@@ -15,7 +18,8 @@ constexpr std::uint64_t mostElements = 4096;
 constexpr std::size_t mostBuiltInJobs = 40;
 constexpr std::size_t mostJobsOfJobFile = 6;
 
-/// A fault at a lowered size is looked for again at the job's own size, if that costs at most this.
+/// A kernel may be right only at its job's own size. So the Checker looks again at that size for a fault that
+/// it has found at a lowered one, provided that costOf() the whole job is at most this.
 constexpr std::uint64_t mostElementsToConfirm = 128 * mostElements;
 
 /// The length of the largest buffer. One that holds all of a data file counts only with `countsWholeFiles`.
@@ -93,6 +97,8 @@ private:
                               each.launches.front().grid.volume());
         };
         try {
+            // A point is one value for each size and parameter, and the resolver turns it into a workload.
+            // That has a refusal if the values violate a constraint of the job file.
             JobPoint point = workload.point;
             point.sizes[size] = fmt::to_string(parseCount(point.sizes[size]) / 2);
             UserWorkload half = resolver_.resolve(point);
@@ -111,6 +117,7 @@ private:
     /// Halves the largest size that can be halved.
     std::optional<UserWorkload> withAnySizeHalved(const UserWorkload& workload, std::uint64_t fewestGroups) {
         ParameterList sizes = parameterList(workload.point.sizes);
+        // The minus sign puts the largest first.
         std::ranges::sort(sizes, {}, [](const Parameter& size) {
             return std::pair(-parseNumber(size.value).value_or(0), size.name);
         });
@@ -161,7 +168,8 @@ std::vector<Job> evenlySpacedJobs(const std::vector<Job>& all, std::size_t most)
     const std::size_t count = std::min(all.size(), most);
     std::vector<Job> jobs;
     for (std::size_t pick = 0; pick < count; ++pick) {
-        jobs.push_back(all[pick * (all.size() - 1) / std::max<std::size_t>(count - 1, 1)]);
+        const std::size_t lastPick = std::max<std::size_t>(count - 1, 1); // A divisor, so never 0.
+        jobs.push_back(all[pick * (all.size() - 1) / lastPick]);
     }
     return jobs;
 }

@@ -69,7 +69,8 @@ Checker::Checker() {
 }
 
 void Checker::start(const std::vector<Job>& jobs) {
-    // Disable the optimiser: it hoists loads out of their conditions, which causes false reports.
+    // These become Oclgrind's environment variables. The optimiser is disabled, since it hoists loads out of
+    // their conditions, which causes false reports.
     std::map<QString, QString> settings{{"DATA_RACES", "1"},
                                         {"INST_COUNTS", "1"},
                                         {"BUILD_OPTIONS", "-cl-opt-disable"},
@@ -114,6 +115,7 @@ void Checker::digest(const Result& row) {
     if (file.open(QIODevice::ReadOnly)) {
         log = file.readAll().toStdString();
     }
+    // This job's faults are first read on their own, since they are dropped if the job has to run again.
     std::vector<Fault> found;
     addFaults(log, found);
     // A fault is known if an earlier job had one of any kind on the same line.
@@ -135,6 +137,7 @@ void Checker::digest(const Result& row) {
     }
     report_.runs.push_back({row, countOperations(printed_), elementCountOf(job)});
     addFaults(log, report_.faults);
+    // Oclgrind writes this when it has reached mostReports.
     if (log.find("suppressing further errors") != std::string::npos) {
         report_.isCutShort = true;
     }

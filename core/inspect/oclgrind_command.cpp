@@ -10,13 +10,15 @@
 namespace kernelscope {
 
 QStringList oclgrindCommand(const std::map<QString, QString>& settings) {
-    // Oclgrind stands in for all drivers, so their libraries do not matter.
+    // A worker normally starts itself again if a driver needs newer libraries. This variable turns that off,
+    // since Oclgrind stands in for all drivers.
     QStringList words{"/usr/bin/env", QString(librariesChosenVariable) + "=1"};
     for (const auto& [name, value] : settings) {
         words.append("OCLGRIND_" + name + '=' + value);
     }
-    // The program oclgrind only preloads this library, by a full path that must have no space. The archive
-    // may lie anywhere, so its worker finds the library by name, in the folder of its other libraries.
+    // All that the program oclgrind does is to preload this library, by a full path that must have no space.
+    // KernelScope's archive may be unpacked anywhere, so its copy is preloaded by its bare name, which the
+    // worker finds in the folder of its other libraries.
     const QString library = "liboclgrind-rt.so";
     if (QFile::exists(QCoreApplication::applicationDirPath() + "/../lib/kernelscope/" + library)) {
         return words << "LD_PRELOAD=" + library;

@@ -84,7 +84,9 @@ void merge(Fault fault, std::vector<Fault>& faults) {
     ++known->reports;
 }
 
-/// The positions in OperationCounts that an instruction adds to.
+/// The positions in OperationCounts that an instruction adds to. `instruction` is its text in Oclgrind's
+/// counts, such as "load global", or a call with the function's mangled name, in which AS1 stands for address
+/// space 1.
 std::vector<std::size_t> operationsOf(const QString& instruction) {
     // There is one pattern for each of countedOperations, in that order.
     // Address spaces are 1 (global), 2 (constant) and 3 (local). Struct copies appear as memcpy, whose name
@@ -126,6 +128,7 @@ std::string Fault::describe() const {
 }
 
 void addFaults(std::string_view log, std::vector<Fault>& faults) {
+    // The report that is being read. The next headline or the log's end completes it.
     std::optional<Fault> fault;
     // A report is an unindented headline followed by indented lines.
     for (std::size_t start = 0, end = 0; start < log.size(); start = end + 1) {

@@ -9,6 +9,7 @@
 
 namespace kernelscope {
 
+// These list the members of each struct, by which WireWriter and WireReader turn it into bytes and back.
 KERNELSCOPE_FIELDS(CudaRun::Argument, value, position);
 KERNELSCOPE_FIELDS(CudaRun::Constants, position, bytes, target);
 KERNELSCOPE_FIELDS(CudaRun::Step, kernel, clearPosition, clearBytes, module, groups, group, localBytes,
@@ -50,7 +51,9 @@ void openCudaDevice(Cuda& cuda, const QByteArray& wantedUuid) {
     for (int ordinal = 0; ordinal < count; ++ordinal) {
         int device = 0;
         cuda("cuDeviceGet", &device, ordinal);
-        // The two differ under MIG, where OpenCL's may be either. CUDA then lists only one instance.
+        // MIG divides a card into instances with UUIDs of their own, and OpenCL may then give either the
+        // card's or the instance's. CUDA lists only one instance, so a match of either is safe. A UUID has 16
+        // bytes.
         QByteArray ofCard(16, 0);
         QByteArray ofInstance(16, 0);
         cuda("cuDeviceGetUuid", ofCard.data(), device);
@@ -70,12 +73,14 @@ void openCudaDevice(Cuda& cuda, const QByteArray& wantedUuid) {
 void launchWithCuda(Cuda& cuda, CudaRun::Step& step, void* module, quint64 block) {
     void* kernel = nullptr;
     cuda("cuModuleGetFunction", &kernel, module, step.kernel.constData());
+    // Copy the buffers of `constant` arguments from the block into the module's array in constant memory.
     for (const CudaRun::Constants& part : step.constants) {
         quint64 array = 0;
         std::size_t size = 0;
         cuda("cuModuleGetGlobal_v2", &array, &size, module, constantArrayName);
         cuda("cuMemcpyDtoD_v2", array + part.target, block + part.position, std::size_t{part.bytes});
     }
+    // CUDA takes a pointer to each argument's value.
     std::vector<void*> arguments;
     for (CudaRun::Argument& argument : step.arguments) {
         if (argument.value.isEmpty()) {
@@ -85,6 +90,7 @@ void launchWithCuda(Cuda& cuda, CudaRun::Step& step, void* module, quint64 block
             arguments.push_back(argument.value.data());
         }
     }
+    // Nsight Compute measures only the launches that are made while the profiler is started.
     cuda(step.isProfiled ? "cuProfilerStart" : "cuProfilerStop");
     // The two null pointers ask for the default stream, and for no extra options.
     cuda("cuLaunchKernel", kernel, step.groups[0], step.groups[1], step.groups[2], step.group[0],
@@ -118,6 +124,7 @@ void executeCudaRun(const QString& runPath, const QString& blockPath) {
         cuda("cuModuleLoadData", &loaded, ptx.constData());
         modules.push_back(loaded);
     }
+    // Upload the block of memory, run the steps on it, and download it into the mapped file again.
     quint64 block = 0;
     cuda("cuMemAlloc_v2", &block, size);
     cuda("cuMemcpyHtoD_v2", block, host, size);

@@ -7,7 +7,8 @@
 namespace kernelscope {
 namespace {
 
-constexpr std::uint64_t widestAlignment = 128; // that of double16
+/// The alignment of double16, the widest type. Each local or constant argument gets it.
+constexpr std::uint64_t widestAlignment = 128;
 
 QByteArray bytesOfNumber(std::uint64_t number) {
     return {reinterpret_cast<const char*>(&number), sizeof number};
@@ -26,6 +27,8 @@ public:
                           .clearBytes = plan_.buffers[clear.buffer.index].bytes()});
     }
 
+    /// Translates the launch's shape and its arguments, and then finds or makes its module, which is the PTX
+    /// as adapted for this launch.
     void operator()(const Launch& launch) {
         constexpr std::uint64_t mostGroupsOnYOrZ = 65535;
         const Extent group = plan_.groupOf(launch);
@@ -41,11 +44,12 @@ public:
         if (isNew) {
             entry->second = parametersInPtx(ptx_, launch.kernel);
         }
-        if (entry->second.size() != launch.arguments.size()) {
+        const std::vector<PtxParameter>& parameters = entry->second;
+        if (parameters.size() != launch.arguments.size()) {
             throw Unsupported("the driver passes hidden arguments to {}, which CUDA cannot", launch.kernel);
         }
         for (std::size_t index = 0; index < launch.arguments.size(); ++index) {
-            step.arguments.append(translate(launch.arguments[index], entry->second[index], step));
+            step.arguments.append(translate(launch.arguments[index], parameters[index], step));
         }
         const auto [module, isNewModule] = modules_.try_emplace(
             {launch.kernel, launch.offset.axes(), constantBytesOf(step)}, run.modules.size());
@@ -68,6 +72,7 @@ private:
         return step.constants.back().target + step.constants.back().bytes;
     }
 
+    /// The offset in the block of the byte that the kernel's pointer is to point to.
     [[nodiscard]] std::uint64_t positionOf(const BufferUse& use) const {
         const PlannedBuffer& buffer = plan_.buffers.at(use.buffer);
         const std::uint64_t leadingGuard = buffer.isGuarded() ? guardBytes : 0;
@@ -87,9 +92,10 @@ private:
         return {bytesOfNumber(target)};
     }
 
-    /// A local or constant argument also reserves its memory in `step`, and is passed as an offset. Only a
-    /// null pointer reaches the last case: parametersInPtx() refuses samplers, and no step has an
-    /// Alternating.
+    /// Turns one argument into what CUDA takes. A local or constant argument also reserves its memory in
+    /// `step`, and is passed as an offset. The last case handles a null pointer. The two other kinds that it
+    /// would match cannot occur: parametersInPtx() refuses samplers, and the steps have no Alternating
+    /// arguments.
     CudaRun::Argument translate(const Argument& argument, PtxParameter parameter, CudaRun::Step& step) const {
         using Translated = CudaRun::Argument;
         return std::visit(
@@ -124,6 +130,7 @@ BlockLayout::BlockLayout(const LaunchPlan& plan, std::span<const std::uint64_t> 
     constexpr std::uint64_t pageBytes = 2 * MiB;
     for (std::size_t index = 0; index < plan.buffers.size(); ++index) {
         const PlannedBuffer& buffer = plan.buffers[index];
+        // `bytes` is the size of the block so far, which is always a whole number of pages.
         starts.push_back(bytes + (addresses[index] % pageBytes));
         const std::uint64_t wholeBytes = buffer.isGuarded() ? guardedBytes(buffer) : buffer.bytes();
         bytes = roundUp(starts.back() + wholeBytes, pageBytes);

@@ -50,9 +50,12 @@ SourceCopies copySources(const std::string& ptx, const SourceFiles& files, const
     return copies;
 }
 
+/// The options that tell ncu, the program of Nsight Compute, what to measure, and whether to empty the caches
+/// before each launch.
 QStringList collectionOptionsOf(const LineOptions& options, CacheState cache, const DeviceInfo& device) {
     QStringList words{"--cache-control", cache == CacheState::Cold ? "all" : "none"};
-    // The report file itself is wanted, so it gets every section and the source.
+    // If the user wants the report file itself, to open in Nsight Compute, it gets every section and the
+    // source.
     if (options.returnsReport) {
         return words << "--set" << "full" << "--import-source" << "on";
     }
@@ -101,6 +104,8 @@ void removeOldScratchFolders() {
 /// if the step was not profiled. Throws Unsupported if the report does not fit the timed run in `row`.
 LineCosts readReport(const QString& report, std::span<const std::optional<CostedLaunch>> steps,
                      const SourceCopies& sources, const Result& row) {
+    // Both pages of the report have one entry for each profiled launch, in order. `spans` has the time under
+    // OpenCL of each step of the plan.
     std::vector<LaunchLines> tables =
         readNcuSourcePage(nsightComputePage(report, {"source", "--print-source", "cuda,sass"}));
     std::vector<LaunchCounters> counters = readNcuRawPage(nsightComputePage(report, {"raw"}));
@@ -112,7 +117,7 @@ LineCosts readReport(const QString& report, std::span<const std::optional<Costed
         if (!launch) {
             continue;
         }
-        const std::size_t index = costs.launches.size();
+        const std::size_t index = costs.launches.size(); // The position among the profiled launches.
         if (index >= std::min(tables.size(), counters.size()) || tables[index].kernel != launch->kernel) {
             throw Unsupported("Nsight Compute's report has no lines for {}", launch->kernel);
         }
@@ -120,8 +125,9 @@ LineCosts readReport(const QString& report, std::span<const std::optional<Costed
             counters[index].openclUs = spans[step].durationUs;
         }
         launch->counters = counters[index];
-        launch->seenGroups = launch->groups;
+        launch->seenGroups = launch->groups; // Unlike the simulator, the hardware runs every group.
         requireSameTime(*launch, counters[index], /*isFirst=*/step == 0);
+        // The report names the copies of the source files, so put the user's names back.
         for (LineCost& line : tables[index].lines) {
             const auto original = sources.originalNames.find(line.place.file);
             if (original != sources.originalNames.end()) {
@@ -146,6 +152,8 @@ void HardwareCounters::requireUsable(const DeviceInfo& device) const {
     nsightComputePath(); // Throws if Nsight Compute is not installed.
 }
 
+// Prepares the sources, the memory and the launches for CUDA, has a second process run them under Nsight
+// Compute, copies the memory back to the trial, and reads the report.
 LineCosts HardwareCounters::run(Trial& trial, const LineOptions& options, const Result& row,
                                 RunObserver& observer) {
     StepwiseTrial& stepwise = trial.stepwise();
@@ -163,6 +171,7 @@ LineCosts HardwareCounters::run(Trial& trial, const LineOptions& options, const 
     const SharedBlock block(trial);
     CudaRun run = translateToCuda(trial.plan(), block.layout(), stepwise.takeNextRun(), sources.ptx);
     run.deviceUuid = uuidOf(stepwise.deviceInfo());
+    // Mark the launches to profile, and add up how much longer than the job's timeout they may take.
     double graceSeconds = 60;
     for (std::size_t step = 0; step < launches.size(); ++step) {
         run.steps[static_cast<qsizetype>(step)].isProfiled = launches[step].has_value();
@@ -176,6 +185,7 @@ LineCosts HardwareCounters::run(Trial& trial, const LineOptions& options, const 
 
     const ObservedWait wait(observer, "Nsight Compute", graceSeconds);
     const QString report = folder.filePath("report.ncu-rep");
+    // The profiled program is this worker's own, started with the option that makes it execute a CudaRun.
     profileWithNsightCompute(
         collectionOptionsOf(options, row.cache, stepwise.deviceInfo()), report,
         {QString::fromStdString(ownProgramPath()), cudaRunOption, folder.filePath("run"), block.path()});

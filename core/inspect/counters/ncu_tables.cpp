@@ -54,6 +54,7 @@ struct NcuRow {
         std::string digits = cells[index];
         std::erase(digits, ',');
         const Number value = parseNumber(digits).value_or(0);
+        // A value that is negative, not a number, or too large for a 64-bit counter counts as 0.
         if (value > 0 && value < 1e19) {
             return static_cast<double>(value);
         }
@@ -71,7 +72,8 @@ struct NcuRow {
     }
 };
 
-/// One instruction of the GPU's machine code.
+/// One instruction of the GPU's machine code. It may have a predicate: a condition that turns it off for some
+/// lanes, which the compiler uses in place of a short branch.
 struct MachineInstruction {
     double executed = 0;       ///< How often a wave ran it.
     double lanes = 0;          ///< The active lanes, summed over those waves.
@@ -94,6 +96,7 @@ std::string opcodeOf(std::string_view instruction) {
 std::optional<AccessCost> accessOf(const NcuRow& row, const std::string& opcode,
                                    const MachineInstruction& instruction) {
     AccessCost access{.lanes = instruction.lanes};
+    // The opcodes start with LD for a load, ST for a store, and ATOM or RED for an atomic.
     if (opcode.starts_with("ST")) {
         access.operation = MemoryOperation::Store;
     } else if (opcode.starts_with("ATOM") || opcode.starts_with("RED")) {
@@ -142,6 +145,8 @@ std::optional<AccessCost> accessOf(const NcuRow& row, const std::string& opcode,
 /// Sums up the machine instructions of one line.
 class LineSum {
 public:
+    /// Takes the row of one instruction. A stall is a sample of the profiler, counted by what the wave waited
+    /// for.
     void add(const NcuRow& row) {
         constexpr std::size_t instructionCell = 3;
         const std::string opcode = opcodeOf(row.cells[instructionCell]);
@@ -165,6 +170,8 @@ public:
     [[nodiscard]] LineCost cost(const SourceLine& place) const {
         LineCost line{.place = place, .stalls = stalls_};
         const double busyShare = shareOfBusyWaves();
+        // A wave counts as executing a predicated instruction even if all its lanes are off. Such waves are
+        // left out of `instructions`: exactly for an access, and by an estimate for the rest.
         for (const MachineInstruction& each : instructions_) {
             const double packedWaves = each.lanes / lanesOfWarp; // waves, if all their lanes were active
             if (each.access) {
@@ -255,8 +262,8 @@ private:
     }
 
     std::vector<std::string> header_;
-    std::set<std::string> files_;
-    std::set<std::string> addresses_;
+    std::set<std::string> files_;     ///< The files that the current launch has had a section for.
+    std::set<std::string> addresses_; ///< Of the instructions that the current launch has counted.
     SourceLine place_;
     LineSum line_;
 };

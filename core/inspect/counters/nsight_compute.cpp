@@ -22,16 +22,17 @@ QString nsightComputePath() {
 
 namespace {
 
-/// Returns what ncu has printed.
+/// Runs ncu to its end, and returns what it has printed. If it fails, this throws Unsupported with the cause.
 std::string runNsightCompute(const QStringList& arguments) {
     QProcess process;
     process.setStandardInputFile(QProcess::nullDevice());
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
     environment.insert("LC_ALL", "C"); // for the numbers in its tables
     process.setProcessEnvironment(environment);
+    // If this worker dies, ncu is asked to terminate, so that it does not go on using the GPU.
     process.setChildProcessModifier([] { tieToParent(/*mayTidyUp=*/true); });
     process.start(nsightComputePath(), arguments);
-    const bool hasEnded = process.waitForFinished(-1);
+    const bool hasEnded = process.waitForFinished(-1); // -1 sets no time limit.
     std::string output = process.readAllStandardOutput().toStdString();
     if (hasEnded && process.exitStatus() == QProcess::NormalExit && process.exitCode() == 0) {
         return output;
@@ -43,6 +44,7 @@ std::string runNsightCompute(const QStringList& arguments) {
     if (!hasEnded) {
         throw Unsupported("Nsight Compute failed: {}", process.errorString().toStdString());
     }
+    // Quote the start of ncu's messages, without its lines of progress, which start with "==PROF==".
     std::vector<std::string> lines = split(process.readAllStandardError().toStdString() + output, '\n');
     std::erase_if(
         lines, [](const std::string& line) { return trimmed(line).empty() || line.starts_with("==PROF=="); });

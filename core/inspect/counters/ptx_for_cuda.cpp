@@ -1,3 +1,6 @@
+// PTX is NVIDIA's assembly language, into which both OpenCL and CUDA compile. The two drivers launch it in
+// slightly different ways, and this file bridges those differences by editing its text.
+
 #include "inspect/counters/ptx_for_cuda.hpp"
 
 #include <QRegularExpression>
@@ -5,6 +8,7 @@
 namespace kernelscope {
 namespace {
 
+/// The array that stands for a launch's dynamic shared memory, in which all its local arguments lie.
 constexpr auto localArrayName = "kernelscope_local";
 
 /// Returns `text` with each match of `pattern` replaced by what `replacement` returns for it.
@@ -21,7 +25,8 @@ std::string replacedMatches(const std::string& text, const QString& pattern,
     return changed + whole.sliced(done).toStdString();
 }
 
-/// What to put in place of %envregN. OpenCL's driver fills these registers in, and CUDA's does not.
+/// What to put in place of %envregN. OpenCL's driver fills these registers in, and CUDA's does not. The first
+/// nine come in threes, for the axes x, y and z. %nctaid is CUDA's own register for the number of groups.
 std::string valueOfEnvironmentRegister(unsigned number, const Extent& gridOffset) {
     if (number < 3) { // the offset of the groups' numbers, for a grid that is launched in parts
         return "0";
@@ -41,6 +46,7 @@ std::string valueOfEnvironmentRegister(unsigned number, const Extent& gridOffset
 } // namespace
 
 std::vector<PtxParameter> parametersInPtx(const std::string& ptx, const std::string& kernel) {
+    // A kernel is declared as ".entry NAME(PARAMETERS)". PTX calls local memory ".shared".
     const QRegularExpression entry(QString(R"(\.entry\s+%1\s*\(([^)]*)\))")
                                        .arg(QRegularExpression::escape(QString::fromStdString(kernel))));
     const QRegularExpressionMatch match = entry.match(QString::fromStdString(ptx));
@@ -70,7 +76,8 @@ std::string ptxForCuda(const std::string& ptx, const std::string& kernel, const 
     std::string text = replacedMatches(ptx, R"(%envreg(\d+))", [&](const QRegularExpressionMatch& match) {
         return valueOfEnvironmentRegister(match.captured(1).toUInt(), gridOffset);
     });
-    // A local or constant argument arrives as an offset, so each load of one adds the address of its array.
+    // A local or constant argument arrives as an offset, so each load of one must add the address of its
+    // array. A load looks like "ld.param.u64 %rd1, [KERNEL_param_2];".
     const QString load = QString(R"(ld\.param\.[ub](\d+)\s+(%\w+), \[%1_param_(\d+)\];)")
                              .arg(QRegularExpression::escape(QString::fromStdString(kernel)));
     text = replacedMatches(text, load, [&](const QRegularExpressionMatch& match) {
@@ -79,9 +86,11 @@ std::string ptxForCuda(const std::string& ptx, const std::string& kernel, const 
             return match.captured().toStdString();
         }
         const char* array = parameters[index] == PtxParameter::Local ? localArrayName : constantArrayName;
+        const std::string wholeLoad = match.captured().toStdString();
+        const std::string bits = match.captured(1).toStdString();
+        const std::string targetRegister = match.captured(2).toStdString();
         return fmt::format("{0} {{ .reg .u{1} base; mov.u{1} base, {3}; add.u{1} {2}, {2}, base; }}",
-                           match.captured().toStdString(), match.captured(1).toStdString(),
-                           match.captured(2).toStdString(), array);
+                           wholeLoad, bits, targetRegister, array);
     });
     // Remove the notes on inlining. With them, Nsight Compute would list an inlined instruction both under
     // its own line and under the line of each call, without saying which is which.

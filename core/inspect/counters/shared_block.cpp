@@ -5,6 +5,8 @@
 namespace kernelscope {
 namespace {
 
+/// Each buffer's address on the device. Here and below, a whole buffer is a buffer together with its guards,
+/// and stepwise() is the part of a trial's interface that gives direct access to them.
 std::vector<std::uint64_t> addressesOf(Trial& trial) {
     std::vector<std::uint64_t> addresses;
     for (std::size_t index = 0; index < trial.plan().buffers.size(); ++index) {

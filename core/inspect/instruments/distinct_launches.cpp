@@ -43,6 +43,7 @@ std::vector<std::optional<CostedLaunch>> distinctLaunches(const LaunchPlan& plan
 
 void addLaunch(LineCosts& costs, const CostedLaunch& launch, std::vector<LineCost> lines) {
     for (LineCost& line : lines) {
+        // Each line notes how many waves its launch has, so that its counts can be given for one wave.
         line.waves = real(launch.groups) * real(divideRoundingUp(launch.groupSize, costs.wave));
     }
     costs.add(lines, real(launch.repeats));

@@ -51,6 +51,8 @@ __attribute__((no_sanitize("vptr"))) LineCosts Simulation::run(Trial& trial, con
             costs.caveats.push_back(caveat);
         }
     };
+    // Run the steps in order. The plugin watches each distinct launch, for an equal share of the budget, and
+    // what it has seen is added to `costs`.
     for (std::size_t step = 0; step < steps.size(); ++step) {
         const ObservedWait wait(observer, "the simulation");
         std::optional<CostedLaunch> launch = launches[step];
@@ -60,6 +62,8 @@ __attribute__((no_sanitize("vptr"))) LineCosts Simulation::run(Trial& trial, con
         if (!launch) {
             continue; // It is a clear, or it repeats an earlier launch and is not run again.
         }
+        // The simulator runs only a sample of a launch's groups, so an earlier launch may have left its
+        // output incomplete.
         const bool hasSkippedGroups = std::ranges::any_of(
             costs.launches, [](const CostedLaunch& earlier) { return earlier.seenGroups < earlier.groups; });
         if (hasSkippedGroups) {
@@ -88,8 +92,9 @@ __attribute__((no_sanitize("vptr"))) LineCosts Simulation::run(Trial& trial, con
         launch->seenGroups = simulated.seenGroups;
         addLaunch(costs, *launch, std::move(simulated.lines));
     }
-    // A built-in plan defines this flag if its kernels have a path with NVIDIA's wave operations. It is 0 if
-    // they take another path.
+    // Some built-in kernels use wave operations, such as a sum over a wave's lanes. Their plan defines this
+    // flag as 1 if they use NVIDIA's own instructions for that, and else as 0. The simulator has no wave
+    // operations, so there a 0 means that they are emulated.
     costs.emulatesWaves = trial.plan().source.find("#define WAVES_IN_PTX 0") != std::string::npos;
     if (costs.emulatesWaves) {
         addCaveat({"the simulator has no wave operations, so this variant emulates them with local memory "

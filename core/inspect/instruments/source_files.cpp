@@ -18,7 +18,10 @@ SourceFiles::SourceFiles(const LaunchPlan& plan) {
         constexpr std::uint64_t longestGap = 100'000; // The user's own #line may give any number.
         const auto& [name, number] = origins.at(index);
         std::uint64_t& length = lengths[name];
-        if (number > length && number - length < longestGap && !line.starts_with("#line ")) {
+        // `name` and `number` are the file and the line that this line came from. It is taken only if it lies
+        // beyond what that file has so far.
+        const bool extendsItsFile = number > length && number - length < longestGap;
+        if (extendsItsFile && !line.starts_with("#line ")) {
             // Blank lines stand in for those that were not pasted, so that this one keeps its number.
             SourceFile& file = pasted_.try_emplace(name, SourceFile{name}).first->second;
             file.text.append(number - length - 1, '\n').append(line).push_back('\n');
@@ -26,7 +29,8 @@ SourceFiles::SourceFiles(const LaunchPlan& plan) {
         }
     }
     for (const auto& [path, text] : plan.includes.texts) {
-        // The last folder holds the built-in kernels' files.
+        // An included file is named by its path from the folder of the user's source, which is the first of
+        // the include folders. A built-in file is named from the built-in kernels' folder, which is the last.
         const bool isBuiltIn = path.starts_with(plan.includes.folders.back() + '/');
         const std::string& home = isBuiltIn ? plan.includes.folders.back() : plan.includes.folders.front();
         included_[path] = {std::filesystem::path(path).lexically_relative(home).generic_string(), text};
@@ -41,9 +45,9 @@ const SourceFile* SourceFiles::find(const std::string& compilersName) const {
         const std::filesystem::path path(entry.first);
         const std::vector<std::filesystem::path> ours(path.begin(), path.end());
         const std::vector<std::filesystem::path> theirs(name.begin(), name.end());
-        const auto count =
+        const auto matchingParts =
             std::mismatch(ours.rbegin(), ours.rend(), theirs.rbegin(), theirs.rend()).first - ours.rbegin();
-        return std::pair(count, entry.second.fileName == name.generic_string());
+        return std::pair(matchingParts, entry.second.fileName == name.generic_string());
     };
     const SourceFile* best = nullptr;
     std::pair<std::ptrdiff_t, bool> bestMatch{0, true}; // To beat this, at least one part must match.

@@ -33,6 +33,8 @@ bool hasCoalescedCounterpart(const LineCosts& costs, const AccessCost& access) {
     });
 }
 
+/// Chooses the advice by the distance between the addresses of neighbouring lanes: irregular, one element,
+/// the size of a small struct, or as large as a matrix's row.
 std::string cureForUncoalesced(const LineCosts& costs, const AccessCost& access) {
     // A stride of up to this many bytes suggests an array of structs.
     constexpr std::uint64_t largestRecord = 64;
@@ -61,6 +63,7 @@ std::string cureForUncoalesced(const LineCosts& costs, const AccessCost& access)
            "roles of x and y";
 }
 
+/// Finds a global access whose lanes lie so far apart that it moves many more sectors than its bytes need.
 std::optional<LineFinding> uncoalescedIn(const LineCosts& costs, const AccessCost& access) {
     // An access is uncoalesced if it takes twice the ideal, and wastes two sectors a request. The limits are
     // a little lower, since the groups at a grid's edge often waste less.
@@ -117,6 +120,7 @@ bool mayHaveRandomAddresses(const AccessCost& access) {
 
 /// The cure for a bank conflict that is about `ways`-way in every request.
 std::string cureForSteadyConflict(const MemoryRequest& example, double ways) {
+    // The hardware gives no example, so only the number of ways can hint at the cause.
     if (example.lanes.empty()) {
         if (ways < passesOfRandomLanes) {
             return "pad each row by one element, or make the group as wide as a wave";
@@ -135,6 +139,8 @@ std::string cureForSteadyConflict(const MemoryRequest& example, double ways) {
     return "pad each row by one element";
 }
 
+/// Finds a local access in which several lanes need different words of one bank. A conflict is N-way if it
+/// takes N times the passes that it would need without one.
 std::optional<LineFinding> bankConflictIn(const AccessCost& access) {
     const MemoryRequest& example = access.example;
     const bool hasExample = !example.lanes.empty();

@@ -1,3 +1,8 @@
+// Turns the costs of a kernel's lines into findings. The rules for divergence, barriers, rolled loops and
+// partly filled waves are here, and those for memory accesses in access_findings.cpp. Each rule weighs its
+// finding by the cycles that the cure could save, in the rough model of line_weights.hpp. findingsOf()
+// collects them, and keeps those that matter.
+
 #include "inspect/lines/line_findings.hpp"
 
 #include "base/tokens.hpp"
@@ -43,7 +48,9 @@ double cyclesLostToDivergence(const LineCost& line) {
             cyclesOfGaps += wastedCycles(access);
         }
     }
-    return cyclesOfGaps + (cost * (1 - (line.packedInstructions / line.instructions)));
+    // `packedInstructions` is what would be left of `instructions` after the packing.
+    const double savedShare = 1 - (line.packedInstructions / line.instructions);
+    return cyclesOfGaps + (cost * savedShare);
 }
 
 /// The lines of one branch make one finding, at the heaviest of them.
@@ -66,6 +73,8 @@ LineFinding divergenceIn(const LineCosts& costs, std::span<const LineCost> branc
 /// Consecutive lines of one file on which few lanes work are taken to be one branch.
 void addDivergence(const LineCosts& costs, std::vector<LineFinding>& findings) {
     constexpr double lowestNormalActiveShare = 0.6;
+    // A line's active share is the part of a wave's lanes that work on it. Lanes that have no work-item at
+    // all are no sign of divergence, so the limit is lowered by them.
     const double limit = lowestNormalActiveShare * waveFillOf(costs);
     const auto diverges = [&](const LineCost& line) { return costs.activeShare(line) < limit; };
     auto first = costs.lines.begin();
@@ -82,7 +91,8 @@ void addDivergence(const LineCosts& costs, std::vector<LineFinding>& findings) {
     }
 }
 
-/// The share of the work-items that store nothing in local memory on their way to this barrier.
+/// The share of the work-items that store nothing in local memory on their way to this barrier. It judges by
+/// the last such store in the few lines above the barrier, and is 0 if there is none.
 double idleShareBefore(const LineCosts& costs, const LineCost& barrier) {
     constexpr std::uint64_t mostLinesBefore = 6;
     double lanes = 0; // Those of the last store before the barrier.
@@ -123,7 +133,8 @@ void addBarriers(const LineCosts& costs, double totalCycles, std::vector<LineFin
     if (costs.emulatesWaves || hasFewBarriersPerWave || weight < lightestBarrierFinding * totalCycles) {
         return;
     }
-    // Below 1.5, the number is printed as 1.
+    // This is how often each wave stops at that line. A number below 1.5 is printed as 1, and takes the
+    // singular.
     const std::string times = fmt::format("{:.0f} {}", heaviest.barriers / heaviest.waves,
                                           heaviest.barriers < 1.5 * heaviest.waves ? "time" : "times");
     if (const double idle = idleShareBefore(costs, heaviest); idle > 0.5) {

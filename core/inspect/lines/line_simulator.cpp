@@ -14,6 +14,7 @@
 namespace kernelscope {
 namespace {
 
+/// The number of elements if the user gives none. It may be large, since the simulator samples the groups.
 constexpr std::uint64_t defaultSize = 1U << 24U;
 constexpr std::size_t mostLineJobs = 64;
 
@@ -32,7 +33,7 @@ QString pluginPath() {
 /// The command under which a worker runs in Oclgrind. Throws Unsupported if Oclgrind or the plugin is
 /// missing.
 QStringList simulatorCommand() {
-    oclgrindCommand(); // If both are missing, the message is about Oclgrind.
+    oclgrindCommand(); // This throws first, so that if both are missing, the message is about Oclgrind.
     // The limits are those of a large GPU. QUICK keeps Oclgrind from listing every work-group, since the
     // plugin chooses the groups anyway.
     return oclgrindCommand({{"PLUGINS", pluginPath()},
@@ -76,6 +77,8 @@ void dropUnchosenPoints(std::vector<Job>& jobs, const JobFile& file) {
     if (!std::ranges::all_of(jobs, isRefused)) {
         std::erase_if(jobs, isRefused);
     }
+    // A job's point is its value for each size and parameter, and its choice is the part of that which the
+    // user set.
     std::set<std::vector<std::string>> seen;
     std::erase_if(jobs, [&](const Job& job) {
         const JobPoint& point = job.user().point;

@@ -17,9 +17,10 @@ double wastedCycles(const AccessCost& access) {
 
 bool isCrowded(const AccessCost& access) {
     const bool hasManyAtomicsPerAddress = access.operationsPerAddress >= 4;
-    // This excludes groups that add only once to each address, as when they merge a histogram's bins, since
-    // no two lanes of a request meet at one address then. Each request adds at least 1 to collidingLaneSum,
-    // so the sum equals `requests` if no lanes meet, and the 1.2 ignores a few meetings.
+    // Lanes meet if they aim at the same address in one request. Each request adds its largest number of
+    // meeting lanes to collidingLaneSum, so the sum equals `requests` if none meet, and the 1.2 ignores a few
+    // meetings. This excludes groups that add only once to each address, as when they merge a histogram's
+    // bins.
     const bool doLanesMeet = access.collidingLaneSum > 1.2 * access.requests;
     return hasManyAtomicsPerAddress && doLanesMeet;
 }
@@ -38,6 +39,8 @@ bool hasGapsOfIdleLanes(const AccessCost& access) {
     if (access.space != MemorySpace::Global || example.lanes.empty()) {
         return false;
     }
+    // Each working lane must be where its number would put it in a contiguous access. `width` is the bytes
+    // that one lane accesses.
     const MemoryRequest::Lane& first = example.lanes.front();
     return std::ranges::all_of(example.lanes, [&](const MemoryRequest::Lane& lane) {
         return lane.address - first.address == (lane.number - first.number) * example.width;

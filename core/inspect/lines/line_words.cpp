@@ -5,6 +5,7 @@
 namespace kernelscope {
 
 std::string verbOf(MemoryOperation operation) {
+    // The verbs are in the order of MemoryOperation: Load, Store, Atomic.
     return std::array{"reads", "writes", "updates"}.at(static_cast<std::size_t>(operation));
 }
 

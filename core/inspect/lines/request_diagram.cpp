@@ -26,6 +26,7 @@ void addSectors(const MemoryRequest& request, RequestDiagram& diagram) {
     constexpr std::uint64_t wordsInSector = sectorBytes / bankBytes;
     // pieces() gives the indexes of the aligned pieces of that size that the lanes touch, sorted, each once.
     const std::vector<std::uint64_t> sectors = request.pieces(sectorBytes);
+    // Every sector starts as wasted, and the words that the lanes touch are then marked as used.
     for (std::size_t index = 0; index < sectors.size(); ++index) {
         const bool followsGap = index > 0 && sectors[index] > sectors[index - 1] + 1;
         diagram.columns.push_back({std::vector(wordsInSector, Cell::Wasted), followsGap});
@@ -46,6 +47,8 @@ void addBanks(const MemoryRequest& request, RequestDiagram& diagram) {
     diagram.columns.resize(bankCount);
     const std::uint64_t ideal = request.idealTransactions();
     for (const std::uint64_t word : request.pieces(bankBytes)) {
+        // Each word takes one pass of its bank. The passes beyond the fewest that the request needs are
+        // wasted.
         std::vector<Cell>& cells = diagram.columns[word % bankCount].cells;
         cells.push_back(cells.size() < ideal ? Cell::Used : Cell::Wasted);
     }
