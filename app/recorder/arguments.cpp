@@ -1,6 +1,9 @@
 // Remembers the arguments that the program sets on its kernels. Only captures and overrides need them, so
 // these hooks are installed only if there are orders, which are KernelScope's requests to capture or override
-// launches. The file also counts open user events.
+// launches. The file also counts open user events (see hasOpenUserEvents()).
+//
+// A hook is a function that the recorded program reaches in place of an OpenCL function. It passes the call
+// on through `driver`, the table of the real functions.
 
 #include "arguments.hpp"
 
@@ -11,6 +14,7 @@ namespace {
 
 using ksr::ArgumentKind;
 
+/// A memory object or a sampler, with the number of references that the program holds to it.
 struct LiveObject {
     ArgumentKind kind;
     std::int64_t references = 1;
@@ -39,7 +43,8 @@ Handle createObject(Arguments... arguments) {
     return handle;
 }
 
-/// `Change` is 1 for a function that retains, and -1 for one that releases.
+/// Calls a function that retains or releases an object, and takes the object out of liveObjects() with its
+/// last reference. `Change` is 1 for a function that retains, and -1 for one that releases.
 template <auto Function, int Change, typename Handle>
 cl_int countReference(Handle handle) {
     {
@@ -84,6 +89,7 @@ cl_int setArgument(cl_kernel kernel, cl_uint index, std::size_t size, const void
     return status;
 }
 
+/// "Shared" means a pointer into OpenCL's shared virtual memory (SVM).
 cl_int setSharedPointer(cl_kernel kernel, cl_uint index, const void* pointer) {
     const cl_int status = driver.clSetKernelArgSVMPointer(kernel, index, pointer);
     if (status == CL_SUCCESS) {

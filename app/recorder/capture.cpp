@@ -1,3 +1,7 @@
+// Carries out an Order, which is KernelScope's request to the recorder, to capture a launch. The launch is
+// described by a list of Records. Each has a kind, some numbers and a text, whose meanings are listed at
+// ksr::Kind. KernelScope reads the files when the program has ended, and makes a job of them.
+
 #include "capture.hpp"
 
 #include "arguments.hpp"
@@ -149,6 +153,7 @@ Capture::Capture(const Order& order, const Launch& launch, const Kernel& kernel,
     contents_->add({Kind::Source, {}, kernel.program->hasSource ? kernel.program->source : ""});
     contents_->add({Kind::Options, {}, kernel.program->options});
     for (const auto& [name, text] : kernel.program->headers) {
+        // A record has only one text, so its number says where the header's name ends.
         contents_->add({Kind::Header, {name.size()}, name + text});
     }
     for (const Argument& argument : kernel.arguments) {
@@ -166,7 +171,8 @@ void Capture::refuse(const Order& order, std::string_view reason) {
 }
 
 void Capture::addArgumentRecord(const Argument& argument) {
-    // For a memory object or a sampler, the numbers that ksr::ArgumentKind lists take the place of the size.
+    // Number 0 is the argument's kind, and number 1 is its size. In place of the size, a memory object has
+    // its position in `objects_` and its offset in bytes, and a sampler has its three settings.
     Record record{Kind::Argument, {static_cast<std::uint64_t>(argument.kind), argument.size}, argument.bytes};
     if (argument.kind == ksr::ArgumentKind::Memory) {
         auto* memory = handleIn<cl_mem>(argument);
@@ -226,10 +232,11 @@ void Capture::queueMemoryReads(bool isAfter) {
 void Capture::finish(cl_int launchStatus) {
     contents_->refuseOnError(launchStatus, "the launch");
     queueMemoryReads(/*isAfter=*/true);
-    cl_event done = nullptr;
+    cl_event done = nullptr; // completes when the launch and all the reads have ended
     driver.clEnqueueMarkerWithWaitList(queue_, 0, nullptr, &done);
     if (hasOpenUserEvents()) {
-        // Waiting here could deadlock, so a callback saves the contents, and owns a reference until then.
+        // Waiting here could deadlock, so a callback saves the contents. It gets a shared_ptr on the heap,
+        // which keeps the contents alive until then, and which the callback deletes.
         driver.clSetEventCallback(
             done, CL_COMPLETE,
             [](cl_event, cl_int status, void* data) {

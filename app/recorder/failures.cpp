@@ -1,4 +1,6 @@
-// Records the calls that fail.
+// Records the recorded program's OpenCL calls that fail. `hooks` is the table of functions through which the
+// program calls OpenCL. Each watched entry is replaced by a wrapper that calls the earlier entry, and looks
+// at its error code. Throughout, `Function` is a pointer to a member of that table, and so names one entry.
 
 #include "process.hpp"
 
@@ -7,6 +9,7 @@ namespace {
 
 cl_icd_dispatch belowWatch; ///< The functions that this file's hooks have replaced.
 
+/// One variable for each watched function, which holds its name for the records. watch() sets it.
 template <auto Function>
 const char* nameOfFunction = nullptr;
 
@@ -21,17 +24,18 @@ Result callAndRecordFailure(Arguments... arguments) {
         status = result;
     } else {
         // The program may pass null for the error, so the call gets the recorder's own variable in its place.
-        std::tuple all(arguments...);
-        cl_int*& errorArgument = std::get<sizeof...(Arguments) - 1>(all);
+        std::tuple passedArguments(arguments...);
+        cl_int*& errorArgument = std::get<sizeof...(Arguments) - 1>(passedArguments);
         cl_int* programsError = errorArgument;
         errorArgument = &status;
-        result = std::apply(belowWatch.*Function, all);
+        result = std::apply(belowWatch.*Function, passedArguments);
         giveIfWanted(programsError, status);
     }
     if (status < CL_SUCCESS) {
-        Process::current().writeCall(
-            ksr::clockNs(),
-            {Kind::Failure, {static_cast<std::uint64_t>(-std::int64_t{status})}, nameOfFunction<Function>});
+        // OpenCL's error codes are negative, and a record holds only unsigned numbers.
+        const auto negatedCode = static_cast<std::uint64_t>(-std::int64_t{status});
+        Process::current().writeCall(/*startNs=*/ksr::clockNs(),
+                                     {Kind::Failure, {negatedCode}, nameOfFunction<Function>});
     }
     return result;
 }
@@ -39,6 +43,7 @@ Result callAndRecordFailure(Arguments... arguments) {
 template <auto Function>
 void watch(cl_icd_dispatch& hooks, const char* name) {
     nameOfFunction<Function> = name;
+    // The compiler deduces `Result` and `Arguments` from the type of the entry.
     hooks.*Function = callAndRecordFailure<Function>;
 }
 

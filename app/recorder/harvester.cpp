@@ -13,8 +13,9 @@ using namespace std::chrono_literals;
 /// When the program's own thread harvests, it looks past at most this many unfinished commands of an
 /// out-of-order queue, so that the program's waits stay short.
 constexpr std::size_t mostSkipped = 256;
-/// The time at which a command was queued ties the device's clock to the host's. A few commands are enough
-/// for that, so only one in this many is asked for it.
+/// The device's timestamp for the queuing of a command belongs to nearly the same moment as the host's for
+/// the call. KernelScope aligns the two clocks by such pairs. A few are enough, so the driver is asked for
+/// that timestamp for only one command in this many.
 constexpr std::size_t queuingNotedEvery = 16;
 
 /// Tries to take the lock that a harvest needs, and converts to false if it fails. During a harvest, a driver
@@ -77,14 +78,15 @@ void Harvester::startThread() {
 void Harvester::runThread() {
     constexpr int mostTicksUnharvested = 20;
     constexpr int mostIdleTicks = 20;
-    std::uint64_t harvestsSeen = 0;
-    std::size_t addedSeen = 0;
-    int ticksUnharvested = 0; // since the last harvest by any thread
-    int idleTicks = 0;
+    std::uint64_t harvestsSeen = 0; // `harvestCount_` at the previous tick
+    std::size_t addedSeen = 0;      // the length of `added_` at the previous tick
+    int ticksUnharvested = 0;       // since the last harvest by any thread
+    int idleTicks = 0;              // this thread's harvests in a row after which nothing was pending
     for (;; ++ticksUnharvested) {
         std::this_thread::sleep_for(5ms);
         const bool isLastHarvest = isStopped_;
 
+        // Find out whether the program has queued commands, or any thread has harvested, since the last tick.
         std::unique_lock processLock(process_.mutex);
         const bool isQueuing = added_.size() != addedSeen;
         addedSeen = added_.size();
@@ -94,6 +96,8 @@ void Harvester::runThread() {
             harvestsSeen = harvests;
             ticksUnharvested = 0;
         }
+        // Skip this tick if there has just been a harvest, or if the program is still queuing and the last
+        // harvest is not too long ago.
         const bool canWait = ticksUnharvested == 0 || (isQueuing && ticksUnharvested < mostTicksUnharvested);
         if (canWait && !isLastHarvest) {
             continue;
@@ -196,8 +200,9 @@ void Harvester::harvestQueue(std::deque<Pending>& commands, std::size_t lookAhea
         if (unfinished >= mostUnfinished) {
             break;
         }
-        // `at - unfinished` commands have ended so far, so the first to end in each harvest is always noted.
-        const bool notesQueuing = (at - unfinished) % queuingNotedEvery == 0;
+        // The count starts at 0, so the first command to end in each harvest always has its queuing noted.
+        const std::size_t endedSoFar = at - unfinished;
+        const bool notesQueuing = endedSoFar % queuingNotedEvery == 0;
         if (recordIfEnded(commands[at], notesQueuing)) {
             finishedCount_.store(finishedCount_ + 1, std::memory_order_relaxed);
         } else {
@@ -227,8 +232,8 @@ bool Harvester::recordIfEnded(const Pending& pending, bool notesQueuing) {
             return false;
         }
         if (status < CL_COMPLETE) {
-            process_.write(
-                {Kind::Aborted, {pending.command, static_cast<std::uint64_t>(-std::int64_t{status})}});
+            const auto negatedCode = static_cast<std::uint64_t>(-std::int64_t{status});
+            process_.write({Kind::Aborted, {pending.command, negatedCode}});
         } else {
             end = timestampOf(pending.event, CL_PROFILING_COMMAND_END); // it may have ended just now
         }
@@ -253,7 +258,8 @@ void Harvester::writeTiming(const Pending& pending, cl_ulong end, bool notesQueu
         if (queued > 0 && queued <= start) {
             timeInQueue = start - queued;
         }
-        record.numbers[3] = 1 + timeInQueue; // since 0 means that it was not noted
+        // This number follows the three above. The 1 tells a wait of no length from one that was not noted.
+        record.numbers[3] = 1 + timeInQueue;
     }
     process_.write(record);
 }

@@ -1,4 +1,6 @@
-// Records launches, and carries out the orders to capture or override them (see Order).
+// Records the program's kernel launches, and carries out KernelScope's orders for them (see Order). An order
+// either captures one launch, which saves it with its data, or overrides launches, which changes their group
+// or their source. The functions here take the place of OpenCL's, and reach the real ones through `driver`.
 
 #include "arguments.hpp"
 #include "capture.hpp"
@@ -14,6 +16,7 @@ namespace {
 std::uint64_t registerKernel(Kernel& kernel, cl_kernel handle, cl_device_id device) {
     Process& process = Process::current();
     std::unique_lock lock(process.mutex);
+    // The Kernel remembers the device of its latest launch, and the number that it has on that device.
     if (kernel.device == device) {
         return kernel.number;
     }
@@ -21,13 +24,13 @@ std::uint64_t registerKernel(Kernel& kernel, cl_kernel handle, cl_device_id devi
     const auto wave =
         ask<std::size_t>(driver.clGetKernelWorkGroupInfo, handle, device,
                          cl_kernel_work_group_info{CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE});
-    const std::uint32_t source = kernel.program->sourceHash();
-    const std::uint32_t options = kernel.program->optionsHash();
+    const std::uint32_t sourceHash = kernel.program->sourceHash();
+    const std::uint32_t optionsHash = kernel.program->optionsHash();
     lock.lock();
-    const auto [entry, isNew] = process.kernelNumbers.try_emplace({kernel.name, source, options, device},
-                                                                  process.kernelNumbers.size());
+    const auto [entry, isNew] = process.kernelNumbers.try_emplace(
+        {kernel.name, sourceHash, optionsHash, device}, process.kernelNumbers.size());
     if (isNew) {
-        process.log.write({Kind::Kernel, {entry->second, wave, source, options}, kernel.name});
+        process.log.write({Kind::Kernel, {entry->second, wave, sourceHash, optionsHash}, kernel.name});
     }
     kernel.device = device;
     kernel.number = entry->second;
@@ -38,6 +41,8 @@ std::uint64_t registerKernel(Kernel& kernel, cl_kernel handle, cl_device_id devi
 /// override cannot be carried out, the launch is queued as the program gave it.
 cl_int enqueueAndRecord(Launch launch, Kernel& kernel, const Queue& queue, const Order* overrideOrder,
                         cl_event* event) {
+    // recordCommand() calls the first lambda to queue the launch, and then the second for its record. An
+    // override changes `launch`, so the record shows the group that was really used.
     return recordCommand(
         launch.queue, /*blocks=*/false, event,
         [&](cl_event* eventOut) {
@@ -47,8 +52,8 @@ cl_int enqueueAndRecord(Launch launch, Kernel& kernel, const Queue& queue, const
             return launch.enqueue(eventOut);
         },
         [&] {
-            // The kernel is followed by the grid and the group of each axis. A group that is left to the
-            // driver stays 0.
+            // The record's numbers are the kernel's number, and then the grid and the group of each axis. A
+            // group that is left to the driver stays 0.
             Record record{Kind::Launch, {registerKernel(kernel, launch.kernel, queue.device)}};
             for (std::size_t axis = 0; axis < launch.dimensions; ++axis) {
                 record.numbers.at(1 + (2 * axis)) = launch.grid[axis];
@@ -60,6 +65,8 @@ cl_int enqueueAndRecord(Launch launch, Kernel& kernel, const Queue& queue, const
         });
 }
 
+/// Takes the place of clEnqueueNDRangeKernel. It finds the orders that match the launch, starts their
+/// captures, queues the launch with any override, and finishes the captures.
 cl_int launchKernel(cl_command_queue handle, cl_kernel kernelHandle, cl_uint dimensions,
                     const std::size_t* offset, const std::size_t* grid, const std::size_t* group,
                     cl_uint waitCount, const cl_event* waitList, cl_event* event) {
@@ -76,7 +83,9 @@ cl_int launchKernel(cl_command_queue handle, cl_kernel kernelHandle, cl_uint dim
         if (!order.matches(launch, *kernel, *queue)) {
             continue;
         }
-        if (order.capturedLaunch == 0) {
+        // A capture says which of the matching launches it wants, counted from 1. An override has 0 there.
+        const bool isOverride = order.capturedLaunch == 0;
+        if (isOverride) {
             if (overrideOrder == nullptr) {
                 overrideOrder = &order; // the first override that matches wins
             }

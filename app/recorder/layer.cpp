@@ -1,5 +1,8 @@
-// The recorder is an OpenCL layer. The loader puts it between a program and its drivers, and calls these
-// functions to set that up.
+// The recorder is an OpenCL layer: a library that the OpenCL loader (libOpenCL.so) puts between a program and
+// its drivers. The loader sets that up by calling the C functions at the end of this file. It hands over a
+// dispatch table, which has a pointer for each OpenCL function, and gets back the table that the program's
+// calls are to go through. In that one, some entries are hooks: functions of the recorder that note a call
+// and pass it on.
 
 #include "orders.hpp"
 
@@ -15,8 +18,8 @@ constexpr std::size_t entryCount = sizeof(cl_icd_dispatch) / sizeof(void*);
 /// A dispatch table seen as an array, so that a loop can go through its functions.
 using Entries = std::array<void*, entryCount>;
 
-/// Keeps the library of `function` loaded. The recorder's thread calls the loader even after a program has
-/// closed it.
+/// Keeps the library that holds `function` loaded. It is used for the OpenCL loader, which the recorder's own
+/// thread may still call after the program has closed it with dlclose().
 void preventUnloading(void* function) {
     if (Dl_info library{}; dladdr(function, &library) != 0) {
         dlopen(library.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
@@ -41,6 +44,7 @@ Entries installHooks(const Entries& below) {
     if (recordsCalls()) {
         hookMemory(hooks);
     }
+    // Orders ask the recorder to capture or override launches. Nothing else needs the kernels' arguments.
     if (!orders().empty()) {
         hookArguments(hooks);
     }
@@ -64,6 +68,7 @@ Entries installHooks(const Entries& below) {
 const cl_icd_dispatch* makeLayerTable(const cl_icd_dispatch* target, std::size_t count) {
     Entries table{};
     std::memcpy(static_cast<void*>(table.data()), target, count * sizeof(void*));
+    // The variable is static, so only the first loader sets the recorder up.
     static const Entries hooks = installHooks(table);
     for (std::size_t index = 0; index < entryCount; ++index) {
         if (hooks[index] != nullptr) {
@@ -83,6 +88,7 @@ const cl_icd_dispatch* makeLayerTable(const cl_icd_dispatch* target, std::size_t
 // names
 extern "C" {
 
+// Tells the loader the layer's name, or the version of the layer API that it follows.
 cl_int clGetLayerInfo(cl_layer_info name, std::size_t capacity, void* value, std::size_t* size) {
     constexpr cl_layer_api_version version = CL_LAYER_API_VERSION_100;
     std::string_view answer;
@@ -103,6 +109,7 @@ cl_int clGetLayerInfo(cl_layer_info name, std::size_t capacity, void* value, std
     return CL_SUCCESS;
 }
 
+// `target` is the table below this layer, and has `count` entries. The layer returns its own table in `own`.
 cl_int clInitLayer(cl_uint count, const cl_icd_dispatch* target, cl_uint* ownCount,
                    const cl_icd_dispatch** own) {
     using namespace kernelscope::recorder;

@@ -46,6 +46,8 @@ public:
     const int descriptor;
 };
 
+/// Finds the recording through the environment variable that KernelScope sets, and maps the first chunk,
+/// which holds the header. The header is null if the variable is not set, or if the file cannot be mapped.
 RecordingFile findRecordingFile() {
     const char* folder = std::getenv(ksr::folderVariable);
     if (folder == nullptr) {
@@ -63,6 +65,7 @@ const RecordingFile& RecordingFile::instance() {
     return *file;
 }
 
+// The header is mapped by all recorded processes, so each takes the next number atomically.
 Log::Log() : process_(++std::atomic_ref(RecordingFile::instance().header->processes)) {}
 
 void Log::write(Record record) {
@@ -111,6 +114,7 @@ int Log::takeChunk() {
     if (chunk_ != nullptr) {
         munmap(chunk_, ksr::chunkBytes);
     }
+    // The chunk starts with the number of its process. The inverted copy lets KernelScope detect damage.
     const ksr::ChunkHeader header{process_, ~process_};
     std::memcpy(chunk, &header, sizeof header);
     chunk_ = static_cast<char*>(chunk);

@@ -1,4 +1,8 @@
-// Records allocations, transfers, fills and maps.
+// Records allocations, transfers, fills and maps. hookMemory(), at the end, puts this file's functions in the
+// place of OpenCL's, so each has the parameters of the function that it replaces. It calls the real one
+// through the table `driver`, and a template's `Function` is a pointer to the member of that table to call.
+//
+// As in OpenCL, `row` and `slice` are pitches in bytes, and a `region` is a width, a height and a depth.
 
 #include "queues.hpp"
 
@@ -27,12 +31,14 @@ std::uint32_t hashOfValue(const Value& value) {
 /// Hashes a few words of the data, which is enough to recognise downloaded data when it is uploaded again. If
 /// those words are all alike, as zeros are, they identify nothing, so the data's address is hashed too.
 std::uint32_t fingerprintOf(const void* data, Size bytes) {
+    constexpr Size wordBytes = sizeof(std::uint32_t);
+    const Size wordCount = bytes / wordBytes;
     std::array<std::uint32_t, 32> samples{};
-    const Size count = std::min(samples.size(), bytes / 4);
+    const Size count = std::min(samples.size(), wordCount);
     for (Size index = 0; index < count; ++index) {
         // The samples are spread evenly from the first word to the last.
-        const Size word = ((bytes / 4) - 1) * index / std::max<Size>(count - 1, 1);
-        std::memcpy(&samples[index], static_cast<const char*>(data) + (4 * word), 4);
+        const Size word = (wordCount - 1) * index / std::max<Size>(count - 1, 1);
+        std::memcpy(&samples[index], static_cast<const char*>(data) + (wordBytes * word), wordBytes);
     }
     const bool isUniform = std::all_of(samples.begin(), samples.begin() + count,
                                        [&](std::uint32_t each) { return each == samples[0]; });
@@ -47,7 +53,8 @@ bool isPinned(const void* pointer) {
     Process& process = Process::current();
     const std::scoped_lock lock(process.mutex);
     const auto* address = static_cast<const char*>(pointer);
-    // Only the last range that starts at or before the address can hold it.
+    // `pinnedRanges` leads from each range's start to its length. Only the last range that starts at or
+    // before the address can hold it.
     const auto after = process.pinnedRanges.upper_bound(address);
     return after != process.pinnedRanges.begin() &&
            address < std::prev(after)->first + std::prev(after)->second;
@@ -68,14 +75,14 @@ struct HostSide {
         if (isDense && blocks != CL_FALSE) {
             fingerprint = fingerprintOf(pointer, bytes);
         }
-        return {kind,
-                {bytes, blocks, isPinned(pointer) ? 1U : 0U, hashOfValue(std::pair(memory, pointer)),
-                 fingerprint}};
+        // Without a fingerprint, KernelScope matches an upload with a download by the transfer's two ends.
+        const std::uint32_t hashOfEnds = hashOfValue(std::pair(memory, pointer));
+        return {kind, {bytes, blocks, isPinned(pointer) ? 1U : 0U, hashOfEnds, fingerprint}};
     }
 };
 
 /// Calls the driver's function with the queue, the `rest` of its arguments and an event, and records the
-/// command.
+/// command. `describe` returns the command's record, and is called only if the command was queued.
 template <auto Function, typename Describe, typename... Rest>
 cl_int enqueueAndRecordCommand(cl_command_queue queue, cl_bool blocks, cl_event* event,
                                const Describe& describe, Rest... rest) {
@@ -83,6 +90,8 @@ cl_int enqueueAndRecordCommand(cl_command_queue queue, cl_bool blocks, cl_event*
         queue, blocks != CL_FALSE, event,
         [&](cl_event* eventOut) { return (driver.*Function)(queue, rest..., eventOut); }, describe);
 }
+
+// Each of the next three serves both a write and a read. `Direction` is Upload or Download.
 
 template <auto Function, Kind Direction, typename Pointer>
 cl_int moveBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, Size offset, Size bytes,
@@ -111,6 +120,7 @@ cl_int moveImage(cl_command_queue queue, cl_mem image, cl_bool blocks, const Siz
     return enqueueAndRecordCommand<Function>(
         queue, blocks, event,
         [&] {
+            // A pitch of 0 tells OpenCL that the rows or slices follow each other directly.
             const bool isDense = row == 0 && slice == 0;
             return HostSide{Direction, image, host, blocks, isDense}.describe(bytesOf(image, region));
         },
@@ -208,6 +218,7 @@ cl_int mapShared(cl_command_queue queue, cl_bool blocks, cl_map_flags flags, voi
         bytes, waitCount, waitList);
 }
 
+/// Calls a function that creates a buffer or an image, and records the call with the object's size.
 template <auto Function, typename... Arguments>
 cl_mem allocate(Arguments... arguments) {
     const std::uint64_t startNs = ksr::clockNs();

@@ -3,7 +3,9 @@
 namespace kernelscope::recorder {
 namespace {
 
-/// A Match record starts each order, and the records after it fill in that order's other members.
+/// Reads the file of orders that KernelScope wrote before it started the program. The file is a series of
+/// Records, each with a kind, numbers and a text. A Match record starts each order, and the records after it
+/// fill in that order's other members.
 std::vector<Order> readOrders() {
     const std::string contents = contentsOf(RecordingFile::instance().folder + ksr::ordersName);
     std::vector<Order> all;
@@ -47,10 +49,12 @@ bool Order::matches(const Launch& launch, const Kernel& launched, const Queue& q
 }
 
 std::uint32_t Order::countLaunch() const {
+    // The counters are in the recording's header, which every recorded process has mapped.
     return ++std::atomic_ref(RecordingFile::instance().header->matches.at(index));
 }
 
 const std::vector<Order>& orders() {
+    // Never destroyed, since a program may call OpenCL from its own static destructors.
     static const auto* const all = new std::vector(readOrders());
     return *all;
 }

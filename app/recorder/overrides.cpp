@@ -13,12 +13,13 @@ struct Replacements {
     /// Guards the members below. It also keeps other threads out between setting a replacement's arguments
     /// and launching it. It is recursive because noteFailure() takes it too.
     std::recursive_mutex mutex;
-    /// By order, context, device and build options.
+    /// By the order's index, the context, the device and the build options. Null if the build has failed.
     std::map<std::tuple<std::size_t, cl_context, cl_device_id, std::string>, cl_kernel> kernels;
     /// The orders whose failure has been recorded.
     std::set<std::size_t> notedOrders;
 
     static Replacements& instance() {
+        // Never destroyed, since a program may call OpenCL from its own static destructors.
         static auto* const replacements = new Replacements;
         return *replacements;
     }
@@ -63,6 +64,7 @@ cl_int passArgument(const Argument& argument, cl_kernel to, cl_uint index) {
     if (argument.kind == ksr::ArgumentKind::Shared) {
         return driver.clSetKernelArgSVMPointer(to, index, handleIn<const void*>(argument));
     }
+    // Local memory has only a size, and a null pointer has no bytes either.
     if (argument.bytes.empty()) {
         return driver.clSetKernelArg(to, index, argument.size, nullptr);
     }
@@ -140,6 +142,8 @@ bool tryOverride(const Order& order, const Kernel& kernel, Launch& launch, cl_ev
         }
         changed.group = order.group.data();
     }
+    // All threads share a replacement kernel, so the lock is held from setting its arguments until it is
+    // queued.
     std::unique_lock lock(Replacements::instance().mutex, std::defer_lock);
     if (!order.source.empty()) {
         lock.lock();

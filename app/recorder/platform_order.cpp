@@ -1,6 +1,10 @@
-// ocl-icd lists the platform with the most GPUs first, and other loaders keep the order of their drivers.
-// Where KernelScope has put ocl-icd in place of such a loader, "the first platform" must still be the same
-// one.
+// Makes a recorded program see its OpenCL platforms in their usual order, since many programs take the first.
+//
+// The loader is the library libOpenCL.so, which finds the drivers. If the program's usual loader cannot load
+// the recorder, KernelScope substitutes the loader ocl-icd. That one lists the platform with the most GPUs
+// first, whereas other loaders keep the order of their drivers. So KernelScope writes the usual order of the
+// drivers to a file, and the hooks here, which take the place of ocl-icd's functions, sort the platforms by
+// it.
 
 #include "driver.hpp"
 #include "log.hpp"
@@ -23,6 +27,7 @@ bool isOfDriver(cl_platform_id platform, const std::string& library) {
     if (handle == nullptr) {
         return false;
     }
+    // The dynamic linker has one link_map for each loaded library, so equal pointers mean the same library.
     link_map* namedLibrary = nullptr;
     link_map* platformsLibrary = nullptr;
     Dl_info ignored{};
@@ -45,6 +50,7 @@ std::vector<cl_platform_id> sortPlatforms() {
     std::set<cl_platform_id> seen;
     std::erase_if(all, [&seen](cl_platform_id platform) { return !seen.insert(platform).second; });
     auto placed = all.begin(); // the end of the platforms that are in their place
+    // For each listed driver in turn, move its platforms up to `placed`. The others keep their order.
     std::istringstream libraries(contentsOf(RecordingFile::instance().folder + ksr::driversName));
     for (std::string library; std::getline(libraries, library);) {
         for (auto platform = placed; platform != all.end(); ++platform) {
@@ -87,10 +93,12 @@ cl_int getPlatforms(cl_uint capacity, cl_platform_id* platforms, cl_uint* count)
 cl_context createContextOfType(const cl_context_properties* list, cl_device_type type,
                                void(CL_CALLBACK* notify)(const char*, const void*, std::size_t, void*),
                                void* data, cl_int* error) {
-    const std::array<cl_context_properties, 3> first{
-        CL_CONTEXT_PLATFORM, reinterpret_cast<cl_context_properties>(orFirst(nullptr)), 0};
-    if (list == nullptr && first[1] != 0) {
-        list = first.data();
+    cl_platform_id firstPlatform = orFirst(nullptr);
+    // A list of properties holds pairs of a key and a value, and ends with 0.
+    const std::array<cl_context_properties, 3> namingFirstPlatform{
+        CL_CONTEXT_PLATFORM, reinterpret_cast<cl_context_properties>(firstPlatform), 0};
+    if (list == nullptr && firstPlatform != nullptr) {
+        list = namingFirstPlatform.data();
     }
     return belowOrder.clCreateContextFromType(list, type, notify, data, error);
 }

@@ -19,8 +19,9 @@ Process& Process::current() {
     }
     static std::once_flag once;
     std::call_once(once, [] {
+        // A forked child drops the parent's Process, so that it makes its own, with its own part of the file.
         pthread_atfork(nullptr, nullptr, [] { thisProcess = nullptr; });
-        // The drivers are loaded by now, so this runs before their own clean-up.
+        // Exit handlers run in reverse order. The drivers are loaded by now, so finish() runs before theirs.
         std::ignore = std::atexit(finish);
     });
     // Never destroyed, since a program may call OpenCL from its own static destructors.
@@ -37,11 +38,13 @@ void Process::finish() {
     if (process == nullptr || isStuck) {
         return;
     }
+    // The harvester collects the device's times on a thread of its own. stop() is false if that is stuck.
+    const bool hasStopped = process->harvester.stop();
     // This very thread may hold the lock, if it exits from a signal handler. So the lock is only tried, for
     // about a tenth of a second.
-    const bool hasStopped = process->harvester.stop();
     for (int tries = 0; hasStopped && tries < 100; ++tries) {
         if (const std::unique_lock lock(process->mutex, std::try_to_lock); lock) {
+            // By this count, KernelScope notices lost records.
             process->log.write({Kind::Exit, {process->log.recordCount()}});
             return;
         }
@@ -93,12 +96,15 @@ void Process::writeCall(std::uint64_t startNs, Record record) {
 void Process::writeCommand(std::uint64_t startNs, const Queue& queue, cl_event event, Record record) {
     const std::uint64_t endNs = ksr::clockNs();
     const std::scoped_lock lock(mutex);
-    constexpr int numbersOfCommand = 2; // in addition to those of its CALL
+    // A command is a call that queues work for the device. Its record holds the three numbers of any call,
+    // then the command's number and its queue, and then its own numbers. They are put in front in two steps.
+    constexpr int numbersOfCommand = 2;
     std::shift_right(record.numbers.begin(), record.numbers.end(), numbersOfCommand);
-    record.numbers[0] = commandCount++;
+    const std::uint64_t commandNumber = commandCount++;
+    record.numbers[0] = commandNumber;
     record.numbers[1] = queue.number;
     if (event != nullptr) {
-        harvester.add({event, record.numbers[0], queue.number, queue.isOutOfOrder});
+        harvester.add({event, commandNumber, queue.number, queue.isOutOfOrder});
     }
     prependCallNumbers(startNs, endNs, record);
     log.write(record);

@@ -1,4 +1,6 @@
-// Records builds, and remembers which source and options each kernel comes from.
+// Records builds, and remembers which source and options each kernel comes from. In this file, a program is a
+// cl_program, and the application is the process that is being recorded. hookPrograms(), at the end, puts
+// this file's functions in the place of OpenCL's. Each calls the real one through the table `driver`.
 
 #include "programs.hpp"
 
@@ -33,6 +35,7 @@ std::string textOf(const char* text) {
     return text != nullptr ? text : "";
 }
 
+/// Stores what is known about the program, in place of any earlier entry for its handle.
 void remember(cl_program handle, Program program) {
     if (handle != nullptr) {
         const std::scoped_lock lock(Process::current().mutex);
@@ -48,6 +51,7 @@ cl_program createWithSource(cl_context context, cl_uint count, const char** text
     }
     std::string source;
     for (cl_uint index = 0; index < count; ++index) {
+        // A text without a length, or with the length 0, ends at its NUL.
         std::size_t longest = PTRDIFF_MAX;
         if (lengths != nullptr && lengths[index] > 0) {
             longest = lengths[index];
@@ -77,6 +81,7 @@ cl_program createWithBinary(cl_context context, cl_uint count, const cl_device_i
         return nullptr;
     }
     Program program{.contentHash = hashOfBinary(binaries[0], lengths[0])};
+    // If this process built the binary earlier, its source and options are known.
     if (const auto origin = Process::current().find(programsOfBinaries(), program.contentHash)) {
         program = *origin;
     }
@@ -85,6 +90,7 @@ cl_program createWithBinary(cl_context context, cl_uint count, const cl_device_i
     return handle;
 }
 
+/// IL is an intermediate language, such as SPIR-V. Like a binary, it gives no source.
 cl_program createWithIl(cl_context context, const void* code, std::size_t length, cl_int* error) {
     cl_program handle = driver.clCreateProgramWithIL(context, code, length, error);
     if (handle != nullptr) {
@@ -100,6 +106,7 @@ cl_int getProgramInfo(cl_program handle, cl_program_info name, std::size_t capac
     if (status != CL_SUCCESS || name != CL_PROGRAM_BINARIES || value == nullptr) {
         return status;
     }
+    // `value` is an array with a pointer to the binary for each device, or null for one that was not wanted.
     std::vector<std::size_t> lengths(
         ask<cl_uint>(driver.clGetProgramInfo, handle, cl_program_info{CL_PROGRAM_NUM_DEVICES}));
     driver.clGetProgramInfo(handle, CL_PROGRAM_BINARY_SIZES, lengths.size() * sizeof(std::size_t),
@@ -114,6 +121,8 @@ cl_int getProgramInfo(cl_program handle, cl_program_info name, std::size_t capac
     return status;
 }
 
+/// Writes the Build record for a call that began at `startNs`. `count` is the length of `devices`. Without
+/// any, the build is for all of the program's devices.
 void recordBuild(std::uint64_t startNs, cl_program handle, const Program& program, cl_uint count,
                  const cl_device_id* devices) {
     std::string targets; // the bytes of the devices' handles
@@ -127,6 +136,7 @@ void recordBuild(std::uint64_t startNs, cl_program handle, const Program& progra
     // build, so a program from a binary gets the identity 0, which is never reported.
     std::uint64_t identity = 0;
     if (!program.isFromBinary) {
+        // The upper half stands for the source, and the lower half for the devices and the options.
         identity = (std::uint64_t{program.contentHash} << 32U) | ksr::hashOf(targets, program.optionsHash());
     }
     Process::current().writeCall(startNs, {Kind::Build, {identity}});
@@ -158,6 +168,8 @@ cl_int compileProgram(cl_program handle, cl_uint count, const cl_device_id* devi
                       cl_uint headerCount, const cl_program* headers, const char** names, Notify notify,
                       void* data) {
     Program program = programOf(handle);
+    // The application passes each header as a program of its own, with the name by which it is included. The
+    // driver has not checked these arguments yet, so they may be null.
     for (cl_uint index = 0;
          index < headerCount && headers != nullptr && names != nullptr && names[index] != nullptr; ++index) {
         program.headers.emplace(names[index], programOf(headers[index]).source);
@@ -200,8 +212,9 @@ std::string moveDefinesIntoSource(Program& unit) {
 }
 
 /// Joins separately compiled units into one source with one set of options, so that a linked program can be
-/// captured like any other.
-Program joined(std::vector<Program> units) {
+/// captured like any other. If the units' options differ, each unit's defines move into its part of the
+/// source.
+Program joinUnits(std::vector<Program> units) {
     const bool haveSameOptions = std::ranges::all_of(
         units, [&](const Program& unit) { return unit.options == units.front().options; });
     Program whole{.hasSource = !units.empty()};
@@ -237,7 +250,7 @@ cl_program linkProgram(cl_context context, cl_uint count, const cl_device_id* de
         for (cl_uint index = 0; index < unitCount; ++index) {
             parts.push_back(programOf(units[index]));
         }
-        Program whole = joined(parts);
+        Program whole = joinUnits(parts);
         // The linker's options that start with -cl- are about arithmetic, and mean the same to
         // clBuildProgram.
         std::istringstream words(textOf(options));
@@ -269,6 +282,7 @@ std::shared_ptr<Kernel> addKernel(cl_kernel handle, std::vector<Argument> argume
     if (!kernel->program) {
         kernel->program = std::make_shared<Program>();
     }
+    // Only an order to capture or override a launch needs the arguments.
     if (!orders().empty()) {
         kernel->arguments = std::move(arguments);
         kernel->arguments.resize(

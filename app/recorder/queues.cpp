@@ -1,6 +1,7 @@
 // Turns on profiling for every queue, hides that from the program, and records its waits. To harvest is
 // to record the device's times of the commands that have finished, and to release the recorder's references
-// to their events.
+// to their events. hookQueues(), at the end, puts this file's functions in the place of OpenCL's. Each calls
+// the real one through the table `driver`.
 
 #include "queues.hpp"
 
@@ -27,10 +28,11 @@ std::shared_ptr<const Queue> addQueue(cl_command_queue handle, Queue queue) {
     const auto askDevice = [&](cl_device_info name) {
         return ask<cl_uint>(driver.clGetDeviceInfo, queue.device, name);
     };
-    // Intel's GPUs count execution units, but a group occupies a sub-slice of them. Other devices do not
-    // answer this query, so their divisor is 1.
-    const cl_uint perUnit = std::max(askDevice(CL_DEVICE_NUM_EUS_PER_SUB_SLICE_INTEL), 1U);
-    const cl_uint units = (askDevice(CL_DEVICE_MAX_COMPUTE_UNITS) + perUnit - 1) / perUnit;
+    // Intel's GPUs report each execution unit as a compute unit, but a group occupies a whole cluster of
+    // them, called a sub-slice. So the clusters are counted. Other devices do not answer this query, and
+    // divide by 1.
+    const cl_uint unitsPerCluster = std::max(askDevice(CL_DEVICE_NUM_EUS_PER_SUB_SLICE_INTEL), 1U);
+    const cl_uint units = (askDevice(CL_DEVICE_MAX_COMPUTE_UNITS) + unitsPerCluster - 1) / unitsPerCluster;
     const bool hasOwnMemory = askDevice(CL_DEVICE_HOST_UNIFIED_MEMORY) == CL_FALSE;
 
     Process& process = Process::current();
@@ -47,6 +49,7 @@ std::shared_ptr<const Queue> addQueue(cl_command_queue handle, Queue queue) {
 template <typename Create>
 cl_command_queue createTimed(cl_command_queue_properties asked, Queue queue, const Create& create) {
     cl_command_queue handle = nullptr;
+    // A queue is left as it is if the program profiles it anyway, or if only kernels can use it.
     if (recordsCalls() && (asked & (profiling | CL_QUEUE_ON_DEVICE)) == 0) {
         handle = create(/*addsProfiling=*/true);
         queue.hidesTiming = handle != nullptr;
@@ -83,7 +86,7 @@ cl_command_queue createQueueWithProperties(cl_context context, cl_device_id devi
             timed.insert(timed.end(), pair, pair + 2);
         }
     }
-    timed[1] |= asked;
+    timed[1] |= asked; // the value of CL_QUEUE_PROPERTIES
     timed.push_back(0);
     if (list != nullptr) {
         queue.askedProperties.push_back(0);
@@ -99,10 +102,12 @@ cl_int getQueueInfo(cl_command_queue handle, cl_command_queue_info name, std::si
                     std::size_t* size) {
     Process& process = Process::current();
     if (name == CL_QUEUE_REFERENCE_COUNT) {
-        process.harvester.harvest(); // An event may hold a reference to its queue.
+        // The recorder's events may hold references to the queue, so release those that have finished.
+        process.harvester.harvest();
     }
     const std::shared_ptr<const Queue> queue = process.find(process.queues, handle);
     const bool hidesTiming = queue && queue->hidesTiming;
+    // Answer with the program's own list, provided that the driver knows this query at all.
     if (hidesTiming && name == CL_QUEUE_PROPERTIES_ARRAY &&
         driver.clGetCommandQueueInfo(handle, name, 0, nullptr, nullptr) == CL_SUCCESS) {
         const std::size_t bytes = queue->askedProperties.size() * sizeof(cl_queue_properties);
@@ -122,6 +127,7 @@ cl_int getQueueInfo(cl_command_queue handle, cl_command_queue_info name, std::si
     return status;
 }
 
+/// Refuses an event's times if only the recorder has turned profiling on, as the driver would without it.
 cl_int getProfilingInfo(cl_event event, cl_profiling_info name, std::size_t capacity, void* value,
                         std::size_t* size) {
     Process& process = Process::current();
@@ -143,6 +149,7 @@ cl_int getEventInfo(cl_event event, cl_event_info name, std::size_t capacity, vo
         if (name == CL_EVENT_REFERENCE_COUNT) {
             *static_cast<cl_uint*>(value) = Process::current().harvester.programsReferences(event);
         } else if (name == CL_EVENT_COMMAND_EXECUTION_STATUS && *static_cast<cl_int*>(value) <= CL_COMPLETE) {
+            // A status below CL_COMPLETE is an error, which ends a command too.
             Process::current().harvester.harvest();
         }
     }

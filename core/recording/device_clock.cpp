@@ -5,7 +5,8 @@
 
 namespace kernelscope {
 
-// Two clocks drift apart by less than one part in 2,000, even while NTP corrects the host's.
+// A bound from another moment holds here too, less what the clocks may have drifted in between. Two clocks
+// drift apart by less than one part in 2,000, even while NTP corrects the host's.
 void DeviceClock::Bound::raiseBy(const Bound& other) {
     constexpr std::int64_t nsPerNsOfDrift = 2000;
     const std::int64_t mostDrift = std::abs(time - other.time) / nsPerNsOfDrift;

@@ -1,3 +1,6 @@
+// Writes a recording for other tools: its summary as JSON or CSV, and its timeline as a Chrome trace. The
+// summary is a TimeUse, which has a row for each kernel and for each other kind of call.
+
 #include "recording/exports.hpp"
 
 #include "base/text.hpp"
@@ -37,6 +40,7 @@ void writeKernelRow(JsonWriter& json, const TimeUse::Row& row) {
     json.endObject();
 }
 
+/// Writes a row that is not a kernel's. Its name, such as "upload", goes under the key `keyOfName`.
 void writeOtherRow(JsonWriter& json, std::string_view keyOfName, const TimeUse::Row& row) {
     json.beginObject();
     json.member(keyOfName, row.name);
@@ -68,8 +72,9 @@ std::string reportCsvRow(const std::string& kind, const TimeUse::Row& row) {
                             row.dispatchText()});
 }
 
-/// A command appears twice: as the call on its thread's track, and as the device's work on its queue's track.
-/// An arrow joins the two.
+/// A track is one row of the timeline, and an activity is one call of the program. A call that queues work is
+/// a command, and appears twice: as the call on its thread's track, and as the device's work on its queue's
+/// track. An arrow joins the two.
 TraceEvent traceEventOf(const Recording& recording, const Track& track, std::uint32_t activityIndex) {
     const Activity& activity = recording.activities[activityIndex];
     const TimeSpan span = track.spanOf(activity);
@@ -103,6 +108,7 @@ std::string formatReportJson(const Recording& recording, const TimeUse& use) {
     json.member("gaps", recording.gaps);
     json.member("wall_us", use.range.microseconds());
 
+    // The wall time, divided into kernels, transfers, builds, waiting and idle time.
     json.beginObject("summary");
     for (std::size_t part = 0; part < use.partsUs.size(); ++part) {
         json.member(fmt::format("{}_us", TimeUse::partNames.at(part)), use.partsUs.at(part));
@@ -163,6 +169,7 @@ void writeTrace(const std::string& path, const Recording& recording) {
     std::uint64_t trackNumber = 0;
     for (const Track& track : tracksOf(recording)) {
         ++trackNumber;
+        // The trace numbers its processes and tracks from 1.
         const TraceTrack traceTrack{track.process + 1, trackNumber};
         trace.nameProcessOf(traceTrack, recording.processes[track.process].name);
         trace.nameTrack(traceTrack, track.title);
@@ -170,6 +177,7 @@ void writeTrace(const std::string& path, const Recording& recording) {
             TraceEvent event = traceEventOf(recording, track, index);
             event.track = traceTrack;
             trace.add(event);
+            // There may be millions of events, so the text is written as it is made.
             file.write(trace.takeText());
         }
     }
@@ -179,7 +187,7 @@ void writeTrace(const std::string& path, const Recording& recording) {
 }
 
 void requireReplaceableReport(const std::string& csvPath) {
-    requireReplaceable(csvPath, "report_schema", "a report of a recording");
+    requireReplaceable(csvPath, /*mark=*/"report_schema", /*kind=*/"a report of a recording");
 }
 
 } // namespace kernelscope

@@ -1,3 +1,6 @@
+// Each of the find...() functions looks for one habit among a recording's activities, which are
+// the program's OpenCL calls. A finding's stake is roughly the most time that dropping the habit could save.
+
 #include "recording/program_findings.hpp"
 
 #include "base/text.hpp"
@@ -59,14 +62,14 @@ void findWaitsAfterLaunches(const Recording& recording, Findings& findings) {
     for (const Activity& activity : recording.activities) {
         auto& [launch, wait] = byThread[activity.thread];
         if (activity.kind == ksr::Kind::Launch) {
-            // The device idles while the wait returns, and again while the next launch is on its way.
+            // The device idles while the wait returns, and again between this launch's call and its start.
             if (wait != nullptr) {
-                // The two idle times are added up as one span that starts at this launch's call.
-                const std::int64_t idleEnd = activity.span().start + timeToReturn(*launch, *wait);
-                cost.add(TimeSpan{activity.call.start, idleEnd}.microseconds());
+                const std::int64_t timeToStart = activity.span().start - activity.call.start;
+                const std::int64_t idleNs = timeToReturn(*launch, *wait) + timeToStart;
+                cost.add(TimeSpan{0, idleNs}.microseconds());
             }
             ++launches;
-            byThread[activity.thread] = {&activity};
+            byThread[activity.thread] = {.launch = &activity, .wait = nullptr};
         } else if (activity.kind == ksr::Kind::Wait && launch != nullptr) {
             wait = &activity;
         } else if (activity.kind == ksr::Kind::Download || activity.kind == ksr::Kind::Map) {
@@ -85,18 +88,21 @@ void findWaitsAfterLaunches(const Recording& recording, Findings& findings) {
     }
 }
 
+/// Finds launches and transfers that are so small that queuing them costs about as much as their work.
 void findTinyCommands(const Recording& recording, Findings& findings) {
     std::vector<Cost> byKernel(recording.kernels.size());
     Cost launches;
     Cost transfers;
     for (const Activity& activity : recording.activities) {
+        // A command costs the host's time in the call and the device's time. A blocking call includes both.
         double time = activity.call.microseconds();
         if (!activity.blocks) {
-            time += activity.span().microseconds(); // a blocking call includes the device's time
+            time += activity.span().microseconds();
         }
         if (activity.kind == ksr::Kind::Launch && activity.isTimed &&
             activity.work.microseconds() < tinyLaunchUs) {
             launches.add(time);
+            // A launch's `subject` is the index of its shape, which is a kernel with one grid and group.
             byKernel[recording.shapes[activity.subject].kernel].add(time);
         } else if (isUploadOrDownload(activity) && activity.amount <= tinyTransferBytes) {
             // A blocking call may also have waited for a kernel, which is not its own cost. So it counts as
@@ -156,6 +162,7 @@ void findRoundTrips(const Recording& recording, Findings& findings) {
             cost.add(download->span().microseconds() + transfer.span().microseconds(), transfer.amount);
         }
     }
+    // A single small round trip is not worth a finding.
     if (cost.count > 1 || cost.bytes >= MiB) {
         findings.push_back(
             {"round_trip", "Data goes down and up again",
@@ -192,7 +199,7 @@ void findRepeatedBuilds(const Recording& recording, Findings& findings) {
     // A build's `amount` is its identity. That is 0 for a build that never counts as a repeat, such as that
     // of a binary.
     std::set<std::pair<std::uint32_t, std::uint64_t>> built; // by process and identity
-    std::int64_t latestEnd = 0;
+    std::int64_t latestEnd = 0;                              // of the repeated builds so far
     Cost cost;
     for (const Activity& activity : recording.activities) {
         if (activity.kind != ksr::Kind::Build || activity.amount == 0) {
@@ -201,10 +208,9 @@ void findRepeatedBuilds(const Recording& recording, Findings& findings) {
         const bool isFirst =
             built.emplace(recording.threads[activity.thread].process, activity.amount).second;
         if (!isFirst) {
-            // The time in which builds run side by side counts once.
-            cost.add(
-                TimeSpan{std::clamp(latestEnd, activity.call.start, activity.call.end), activity.call.end}
-                    .microseconds());
+            // The time in which builds run side by side counts once, so skip what earlier ones have covered.
+            const std::int64_t uncountedFrom = std::clamp(latestEnd, activity.call.start, activity.call.end);
+            cost.add(TimeSpan{uncountedFrom, activity.call.end}.microseconds());
             latestEnd = std::max(latestEnd, activity.call.end);
         }
     }
@@ -227,6 +233,7 @@ struct DispatchCost {
     double microseconds;
 };
 
+/// A finding if the dispatch has fewer groups than the device has compute units, so that some units idle.
 std::optional<ProgramFinding> fewGroupsIn(const DispatchCost& dispatch) {
     // Without a group from the program, assume the smallest that fills a wave.
     std::uint64_t size = dispatch.kernel->wave;
@@ -238,16 +245,17 @@ std::optional<ProgramFinding> fewGroupsIn(const DispatchCost& dispatch) {
     if (groups >= dispatch.computeUnits) {
         return std::nullopt;
     }
+    const double idleShare = 1 - (static_cast<double>(groups) / static_cast<double>(dispatch.computeUnits));
     return ProgramFinding{
         "few_groups", "Too few groups",
         fmt::format("{} ({}) has work for only {} of the {} compute units.", dispatch.kernel->name,
                     dispatch.shape->describe(), groups, dispatch.computeUnits),
         dispatch.shape->group ? "Use smaller groups, or spread the work over more work-items."
                               : "Spread the work over more work-items.",
-        dispatch.microseconds *
-            (1 - (static_cast<double>(groups) / static_cast<double>(dispatch.computeUnits)))};
+        dispatch.microseconds * idleShare};
 }
 
+/// A finding if the group leaves much of its last wave empty.
 std::optional<ProgramFinding> wastedLanesIn(const DispatchCost& dispatch) {
     // The size is 0 if the program left the group to the driver.
     const auto size = static_cast<double>(dispatch.shape->group.value_or(Extent{0}).volume());
@@ -269,6 +277,7 @@ std::optional<ProgramFinding> wastedLanesIn(const DispatchCost& dispatch) {
         dispatch.microseconds * waste};
 }
 
+/// Sums the launches' times by dispatch, and applies the two rules above to each sum.
 void findPoorDispatches(const Recording& recording, Findings& findings) {
     std::map<std::pair<std::uint32_t, std::uint64_t>, double> times; // by shape and number of compute units
     double totalUs = 0;
@@ -287,9 +296,10 @@ void findPoorDispatches(const Recording& recording, Findings& findings) {
         };
         std::map<std::string, KernelFindings> byKernel;
         for (const auto& [key, time] : times) {
-            const Recording::Shape& shape = recording.shapes[key.first];
+            const auto& [shapeIndex, computeUnits] = key;
+            const Recording::Shape& shape = recording.shapes[shapeIndex];
             const Recording::Kernel& kernel = recording.kernels[shape.kernel];
-            if (const auto finding = rule({&shape, &kernel, key.second, time})) {
+            if (const auto finding = rule({&shape, &kernel, computeUnits, time})) {
                 KernelFindings& entry = byKernel[kernel.name];
                 if (finding->stakeUs >= entry.worst.stakeUs) {
                     entry.worst = *finding;
@@ -306,6 +316,7 @@ void findPoorDispatches(const Recording& recording, Findings& findings) {
     }
 }
 
+/// Lists the calls that have failed, with one sentence for each function and error.
 void findFailures(const Recording& recording, Findings& findings) {
     std::map<std::string, std::uint64_t> counts;
     for (const Activity& activity : recording.activities) {

@@ -6,6 +6,7 @@
 namespace kernelscope {
 namespace {
 
+/// The name of one of OpenCL's common errors. Its codes are negative, and a recording holds them negated.
 std::string nameOfError(std::uint64_t negatedCode) {
     static const std::map<std::uint64_t, const char*> names{{1, "DEVICE_NOT_FOUND"},
                                                             {2, "DEVICE_NOT_AVAILABLE"},
@@ -83,6 +84,7 @@ std::string Recording::detailOf(const Activity& activity) const {
     if (activity.kind == ksr::Kind::Failure) {
         return nameOfError(activity.amount);
     }
+    // A build's `amount` is a hash, and not a number of bytes.
     if (activity.kind == ksr::Kind::Build || activity.amount == 0) {
         return "";
     }

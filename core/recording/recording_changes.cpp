@@ -9,7 +9,8 @@ namespace {
 /// changeBetween() takes those: `medianUs` holds the total, `minUs` and `maxUs` hold the ends of its
 /// interval, and `sampleCount` holds the number of commands.
 std::map<std::string, Result> totalsOf(const Recording& recording) {
-    // The key is the name, with a launch's shape or a transfer's size.
+    // First sort the times into sets that should be alike: the launches of a kernel with one grid and group,
+    // or the transfers of one direction and size. The key is the name, with that shape's index or that size.
     std::map<std::pair<std::string, std::uint64_t>, std::vector<double>> timesByShape;
     for (const Activity& activity : recording.activities) {
         if (!activity.isTimed) {
@@ -24,6 +25,8 @@ std::map<std::string, Result> totalsOf(const Recording& recording) {
             timesByShape[{'(' + wordFor(activity.kind) + ')', activity.amount}].push_back(timeUs);
         }
     }
+    // Then each set adds its count times its median to the total of its name, and likewise for the ends of
+    // the median's confidence interval. A set that is too small for an interval uses its extremes.
     std::map<std::string, Result> totals;
     for (auto& [key, times] : timesByShape) {
         const auto count = static_cast<double>(times.size());
@@ -61,8 +64,8 @@ RecordedChange recordedChangeOf(const std::string& name, const Result* before, c
     if (before != nullptr && after != nullptr) {
         change = changeBetween(*before, *after, thresholdPercent);
     }
-    // The verdict and the numbers are those of any Change. The name and the counts replace the cells between
-    // them.
+    // Change::cells() gives the verdict, the job, the device and then the numbers. Here the name and the two
+    // counts take the place of the job and the device.
     const std::vector<std::string> standardCells = change.cells();
     std::vector<std::string> cells{standardCells.front(), name, countCellOf(before), countCellOf(after)};
     cells.insert(cells.end(), standardCells.begin() + firstNumericChangeCell, standardCells.end());

@@ -21,7 +21,9 @@ std::int64_t limitedTime(std::uint64_t number) {
     return static_cast<std::int64_t>(std::min<std::uint64_t>(number, longestTime));
 }
 
-/// Reads one file, chunk by chunk, into a Recording. file_format.hpp describes the chunks and their records.
+/// Reads one file, chunk by chunk, into a Recording. The first chunk holds the header, and each other chunk
+/// holds records of one process. A record has a kind, a list of numbers and a text, whose meanings are listed
+/// at ksr::Kind. A call that queues work is a command, and has a second record with its times on the device.
 class RecordingReader {
 public:
     Recording read(QIODevice& file) {
@@ -62,8 +64,10 @@ private:
         bool isTheProgram = false; ///< KernelScope started it, so it is not a child of the program.
     };
 
+    /// Translates the device's timestamps of one queue to the host's clock.
     struct QueueClock {
-        /// The queue's times count from this timestamp, so that they fit 63 bits.
+        /// A device's timestamps may use all 64 bits. They are counted from this one, so that they fit a
+        /// signed number.
         std::optional<std::uint64_t> firstStamp;
         DeviceClock clock;
     };
@@ -95,6 +99,7 @@ private:
         });
     }
 
+    /// Calls `handle` for each record, up to the first that is cut or damaged.
     template <typename Handler>
     void readRecords(std::string_view bytes, const Handler& handle) {
         while (const auto record = ksr::Record::take(bytes)) {
@@ -109,6 +114,7 @@ private:
     void readChunk(std::string_view bytes) {
         ksr::ChunkHeader chunk;
         std::memcpy(&chunk, bytes.data(), std::min(bytes.size(), sizeof chunk));
+        // An intact chunk starts with the number of its process, and the same number with all bits inverted.
         if (chunk.inverse != ~chunk.process || bytes.size() < sizeof chunk) {
             isDamaged_ = true;
             return;
@@ -147,7 +153,8 @@ private:
         return indexOf(number, state.kernels, recording_.kernels, {"(unknown)"});
     }
 
-    // The comments on ksr::Kind say what the numbers of each record mean.
+    /// Adds one record of a process to the recording. The kinds from Launch to Failure are the program's
+    /// calls.
     void readRecord(const ksr::Record& record, ProcessState& state) {
         const auto& [kind, numbers, text] = record;
         if (kind >= Kind::Launch && kind <= Kind::Failure) {
@@ -155,19 +162,24 @@ private:
         } else if (kind == Kind::Timing || kind == Kind::Aborted) {
             readEnding(record, state);
         } else if (kind == Kind::Process) {
-            recording_.processes[state.process] = {numbers[0], std::string(text)};
-            state.isTheProgram = numbers[1] == launcherPid_;
+            recording_.processes[state.process] = {.pid = numbers[0], .name = std::string(text)};
+            const std::uint64_t parentPid = numbers[1];
+            state.isTheProgram = parentPid == launcherPid_;
         } else if (kind == Kind::Thread) {
             const std::uint32_t thread = threadOf(numbers[0], state);
             recording_.threads[thread].tid = numbers[1];
         } else if (kind == Kind::Queue) {
             const std::uint32_t queue = queueOf(numbers[0], state);
-            recording_.queues[queue] = {state.process, std::string(text), numbers[1], numbers[2] != 0};
+            recording_.queues[queue] = {.process = state.process,
+                                        .device = std::string(text),
+                                        .computeUnits = numbers[1],
+                                        .hasOwnMemory = numbers[2] != 0};
         } else if (kind == Kind::Kernel) {
             const std::uint32_t kernel = kernelOf(numbers[0], state);
-            recording_.kernels[kernel] = {std::string(text), numbers[1],
-                                          static_cast<std::uint32_t>(numbers[2]),
-                                          static_cast<std::uint32_t>(numbers[3])};
+            recording_.kernels[kernel] = {.name = std::string(text),
+                                          .wave = numbers[1],
+                                          .sourceHash = static_cast<std::uint32_t>(numbers[2]),
+                                          .optionsHash = static_cast<std::uint32_t>(numbers[3])};
         } else if (kind == Kind::Exit) {
             state.hasExited = true;
             // The process says how many records it has written, so any other count means that some are lost.
@@ -175,6 +187,7 @@ private:
                 isDamaged_ = true;
             }
         } else if (kind == Kind::Note) {
+            // The recorder says why it could not carry out the override with this index.
             recording_.notes.emplace(numbers[0], text);
         }
     }
@@ -228,10 +241,11 @@ private:
         std::array<std::uint64_t, 7> key{};
         std::copy_n(launch.numbers.begin() + 5, key.size(), key.begin());
         const std::uint32_t kernel = kernelOf(key[0], state);
-        key[0] = kernel;
+        key[0] = kernel; // The kernel's number is unique only within its process, unlike its index.
         const auto [entry, isNew] = shapes_.try_emplace(key, shapes_.size());
         if (isNew) {
             Recording::Shape shape{kernel, Extent{key[1], key[3], key[5]}.normalised()};
+            // The group is 0 if the program left it to the driver.
             if (key[2] > 0) {
                 shape.group = Extent{key[2], key[4], key[6]}.normalised();
             }
@@ -240,7 +254,9 @@ private:
         return entry->second;
     }
 
-    /// Joins a Timing or an Aborted record to the command that it refers to.
+    /// Joins a Timing or an Aborted record to the command that its number 0 names. In a Timing record, 1 and
+    /// 2 are the start on the device's clock and the duration. In an Aborted record, 1 is the negated error
+    /// code.
     void readEnding(const ksr::Record& record, ProcessState& state) {
         const auto& [kind, numbers, text] = record;
         const auto command = state.untimedCommands.extract(numbers[0]);
@@ -248,7 +264,8 @@ private:
             return;
         }
         Activity& activity = recording_.activities[command.mapped()];
-        // The command stays without a time, and a failure of no length is added at the end of its call.
+        // An aborted command stays without a time, and a failure of no length is added at the end of its
+        // call.
         if (kind == Kind::Aborted) {
             recording_.activities.push_back(
                 {.call = {activity.call.end, activity.call.end},
@@ -302,7 +319,7 @@ private:
     void listGaps(bool isCut) {
         std::vector<std::string>& gaps = recording_.gaps;
         std::size_t untimed = 0;
-        std::vector<std::string> stopped;
+        std::vector<std::string> stopped; // the names of the processes that have died
         for (const auto& [number, state] : processStates_) {
             untimed += state.untimedCommands.size();
             // Worker pools end their children abruptly, which loses nothing if all goes well. So a child
@@ -321,6 +338,7 @@ private:
         if (header_.hasLeftChildren != 0) {
             gaps.emplace_back("the program left other processes running, whose later work may be missing");
         }
+        // Each of these causes would also bring about the ones after it, so only the first is named.
         if (header_.writeError != 0) {
             gaps.push_back("the recording stopped early: " +
                            std::generic_category().message(static_cast<int>(header_.writeError)));

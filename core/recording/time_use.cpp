@@ -47,15 +47,16 @@ std::array<double, 5> partsOf(const Recording& recording, const TimeSpan& range)
             add(TimeUse::Waiting, activity.call);
         }
     }
+    // Idle is the last part and spans the whole range, so it gets whatever the others leave.
     add(TimeUse::Idle, range);
     // Each part gets the time that it covers and no earlier part does.
     std::array<double, 5> parts{};
     Spans covered;
-    std::int64_t before = 0;
+    std::int64_t coveredBeforeNs = 0;
     for (std::size_t part = 0; part < parts.size(); ++part) {
-        const std::int64_t total = cover(covered, std::move(spans.at(part)));
-        parts.at(part) = TimeSpan{before, total}.microseconds();
-        before = total;
+        const std::int64_t coveredNs = cover(covered, std::move(spans.at(part)));
+        parts.at(part) = TimeSpan{0, coveredNs - coveredBeforeNs}.microseconds();
+        coveredBeforeNs = coveredNs;
     }
     return parts;
 }
@@ -91,7 +92,8 @@ struct RowTally {
         if (!timesUs.empty()) {
             row.timesUs = summarise(std::move(timesUs));
         }
-        // Kernels of the same name have separate shapes, which are merged if they read the same.
+        // A shape is a kernel with one grid and group. Kernels of the same name share this row but not their
+        // shapes, so the shapes are merged by their descriptions.
         std::map<std::string, double> timeByText;
         for (const auto& [shape, time] : timeByShape) {
             timeByText[recording.shapes[shape].describe()] += time;
@@ -105,6 +107,7 @@ struct RowTally {
     }
 };
 
+/// The rows of the tallies that are not empty, by total time with the longest first, and then by name.
 template <typename Key>
 std::vector<TimeUse::Row> rankedRows(std::map<Key, RowTally>& tallies, const Recording& recording) {
     std::vector<TimeUse::Row> rows;
@@ -145,7 +148,7 @@ TimeUse timeUseOf(const Recording& recording, std::optional<TimeSpan> range) {
 
     // Kernels of the same name, from different programs or processes, go into one row.
     std::map<std::string, RowTally> byName;
-    std::vector<RowTally*> byKernel;
+    std::vector<RowTally*> byKernel; // by index into Recording::kernels
     for (const Recording::Kernel& kernel : recording.kernels) {
         RowTally& tally = byName[kernel.name];
         tally.row.name = kernel.name;
@@ -171,7 +174,7 @@ TimeUse timeUseOf(const Recording& recording, std::optional<TimeSpan> range) {
 }
 
 std::vector<std::string> cellsOf(const TimeUse::Row& row, const TimeUse& use) {
-    const auto time = [&](double microseconds) {
+    const auto timeCell = [&](double microseconds) {
         if (row.timedCount == 0) {
             return std::string();
         }
@@ -179,11 +182,11 @@ std::vector<std::string> cellsOf(const TimeUse::Row& row, const TimeUse& use) {
     };
     std::vector<std::string> cells{row.name,
                                    withThousands(row.count),
-                                   time(row.totalUs),
+                                   timeCell(row.totalUs),
                                    fmt::format("{:.1f}%", use.percentOf(row.totalUs)),
-                                   time(row.timesUs.median),
-                                   time(row.timesUs.min),
-                                   time(row.timesUs.max)};
+                                   timeCell(row.timesUs.median),
+                                   timeCell(row.timesUs.min),
+                                   timeCell(row.timesUs.max)};
     if (row.kind == ksr::Kind::Launch) {
         cells.push_back(row.dispatchText());
         return cells;

@@ -18,6 +18,7 @@ void indexTrack(Track& track, const Recording& recording) {
     std::int64_t busy = 0;
     for (const std::uint32_t index : track.activities) {
         const TimeSpan span = track.spanOf(recording.activities[index]);
+        // Activities may overlap, so only the part that lies beyond all earlier ones adds to the busy time.
         busy += std::max<std::int64_t>(span.end - std::max(span.start, latest), 0);
         latest = std::max(latest, span.end);
         track.latestEnds.push_back(latest);
@@ -47,6 +48,7 @@ double Track::busyShare(const Recording& recording, const TimeSpan& span) const 
 }
 
 std::vector<Track> tracksOf(const Recording& recording) {
+    // Make a track for each thread and each queue, deal the activities out to them, and then sort them.
     std::vector<Track> tracks;
     for (std::uint32_t owner = 0; owner < recording.threads.size(); ++owner) {
         const Recording::Thread& thread = recording.threads[owner];

@@ -26,6 +26,7 @@ std::optional<Diagnostic> ActiveRun::finish() {
             return failure;
         }
     }
+    // A rejection is the mistake in a job file that ended the run.
     return queue_.rejection();
 }
 

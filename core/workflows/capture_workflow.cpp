@@ -20,7 +20,7 @@ CaptureOrder parseCaptureOrder(const std::string& text) {
         throw InputError("{} names no launch; write KERNEL for its first launch, or KERNEL:N with N from 1",
                          excerpt(text));
     }
-    return {{parts.front()}, number};
+    return {.launches = LaunchFilter{.kernel = parts.front()}, .number = number};
 }
 
 /// Throws InputError if the recorded program never made the launch that `order` asks for.
@@ -47,10 +47,12 @@ Replay captureLaunch(const CaptureSettings& settings, const DeviceChooser& listD
     const CaptureOrder order = parseCaptureOrder(settings.launch);
     const std::string& kernel = order.launches.kernel;
     const std::string folder = settings.folder.empty() ? kernel : settings.folder;
+    // Refuse now, before the program runs, if the job would replace files of the user's own.
     requireRoomForCapture(folder, kernel);
     const ProgramStart program{settings.program};
     try {
-        // The constructor runs the program to its end. `needsSources` turns off known caches of binaries.
+        // The constructor runs the program to its end. A job needs the kernel's source, so `needsSources`
+        // turns off the known caches from which the program could load a binary instead.
         const RecordedRun run({.program = program, .needsSources = true, .captures = {order}});
         requireLaunch(order, readRecording(run.recordingPath()));
         const CapturedLaunch launch = readCapturedLaunch(run.folder(), /*order=*/0, kernel);

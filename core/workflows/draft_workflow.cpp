@@ -16,7 +16,7 @@ std::vector<KernelSignature> kernelsIn(const query::ListKernels& source, const D
         return found;
     }
     std::string message = printable(failure);
-    // There is advice only if the source is CUDA, and then a define would not help.
+    // adviceOnCuda() answers only for a source that is written in CUDA, and a define would not help that.
     if (!adviceOnCuda(source.source)) {
         message += "\nIf it needs a define, give it as --set NAME=VALUE.";
     }
@@ -52,8 +52,8 @@ JobFile draftJobFile(const DraftRequest& request, const DeviceChooser& chooseDev
     for (const std::string& assignment : request.assignments) {
         given.parameters.push_back(parseJobParameter(assignment));
     }
-    // The second argument is the job file's own path, which a draft does not have yet.
-    const JobInputs inputs = readInputsOfJob(given, "", {request.path});
+    // Read the sources from disk. A draft has no path of its own yet.
+    const JobInputs inputs = readInputsOfJob(given, /*jobPath=*/"", /*source=*/{request.path});
     const std::vector<KernelSignature> kernels =
         kernelsIn(kernelListQueryOf(given, inputs), chooseDevices().front());
     JobFile job = draftJob(chosenKernel(kernels, request), inputs.source, given.parameters);

@@ -1,3 +1,7 @@
+// Tunes the groups of an unchanged program. The result is a list of overrides, each of which makes the
+// recorder give some of the program's launches another group. Throughout, `askedFor` holds the groups that
+// the user gave with --group, and Unsupported carries the reason for leaving one kernel alone.
+
 #include "workflows/program_tuning.hpp"
 
 #include "formats/files.hpp"
@@ -106,6 +110,7 @@ Extent bestGroupOf(const Replay& replay, const BusyLaunches& busy, const std::ve
                    const CampaignRunner& runToEnd) {
     requireTunable(replay);
     const Sweep sweep = sweepOverGroups(replay, busy, askedFor);
+    // Time every group. There is one problem on one device, so the campaign has at most one outcome.
     const auto campaign = std::make_shared<TuningCampaign>(
         searchSpacesOf(sweep, std::span(&replay.device, 1), /*isExhaustive=*/true),
         SearchRules{.isExhaustive = true});
@@ -128,6 +133,7 @@ Extent bestGroupOf(const Replay& replay, const BusyLaunches& busy, const std::ve
 std::vector<Override> tuneCaptures(const ProgramComparison& program, const std::vector<Extent>& askedFor,
                                    const DeviceChooser& listDevices, const CampaignRunner& runToEnd,
                                    ProgramTuningListener& listener) {
+    // A first run finds the busy kernels, and a second one captures them.
     const std::vector<BusyLaunches> allBusy = findBusyLaunches(program);
     RecordedRun::Setup setup{.needsSources = true};
     for (const BusyLaunches& busy : allBusy) {
@@ -185,6 +191,8 @@ std::vector<Override> tuneProgram(const ProgramTuningSettings& settings, const D
     const ProgramComparison program(ProgramStart{settings.program}, folder.path().toStdString());
     listener.started();
 
+    // Tune each kernel alone. Then keep the groups that also gain inside the program, and drop them all if
+    // the program as a whole suffers.
     std::vector<Override> overrides = tuneCaptures(program, askedFor, listDevices, runToEnd, listener);
     if (!overrides.empty()) {
         overrides = overridesThatGain(program, overrides, listener);

@@ -7,6 +7,8 @@
 namespace kernelscope {
 namespace {
 
+/// Runs the job as its file now stands, and returns its row. Only its validation matters, so three samples
+/// do.
 Result runCapturedJob(const Replay& replay, const CampaignRunner& runToEnd) {
     const Sweep sweep = buildSweep({.samples = "3", .jobFile = replay.job.path()});
     return runToEnd(std::make_shared<FixedCampaign>(expandSweep(sweep, std::span(&replay.device, 1))));
@@ -30,7 +32,7 @@ void validateUnchangedBuffer(Replay& replay, const std::string& name, const Camp
 
 /// Compiles the captured source in a worker, to learn the types of the kernel's parameters.
 KernelSignature signatureOf(const CapturedJob& job, const DeviceInfo& device) {
-    const JobInputs inputs = readInputsOfJob(job.job(), job.path(), {});
+    const JobInputs inputs = readInputsOfJob(job.job(), job.path(), /*source=*/{});
     const auto [kernels, problem] = listKernels(kernelListQueryOf(job.job(), inputs), device);
     for (const KernelSignature& signature : kernels) {
         if (signature.name == job.launch().kernel) {
@@ -43,7 +45,8 @@ KernelSignature signatureOf(const CapturedJob& job, const DeviceInfo& device) {
 
 const DeviceInfo& deviceOfLaunch(const CapturedLaunch& launch, std::span<const DeviceInfo> devices) {
     for (const DeviceInfo& device : devices) {
-        // A recording has the driver's own name for the device, to which KernelScope may add the card's.
+        // A capture has the device's name as the driver gives it. KernelScope's list may add the model of the
+        // card to that name, which driversNameOf() takes off again.
         if (driversNameOf(device.name) == launch.device) {
             return device;
         }
@@ -61,7 +64,8 @@ Replay writeAndReplay(const CapturedLaunch& launch, const std::string& folder,
     replay.job.complete(replay.signature);
 
     replay.row = runCapturedJob(replay, runToEnd);
-    // A row names only its first wrong output, so those that do not reproduce are found one by one.
+    // Stop comparing the outputs that differ from the program's own. A row names only its first wrong output,
+    // so they are found one by one.
     while (replay.row.status == Status::Mismatch && replay.row.mismatch) {
         const std::string output = replay.row.mismatch->output;
         if (!replay.job.stopExpecting(output)) {
@@ -70,8 +74,8 @@ Replay writeAndReplay(const CapturedLaunch& launch, const std::string& folder,
         replay.unsteadyOutputs.push_back(output);
         replay.row = runCapturedJob(replay, runToEnd);
     }
-    // "Measured" is Passed or Unchecked. A launch that changed no buffer has nothing to compare yet, and may
-    // gain its first output here.
+    // If all went well, try to validate more buffers. isMeasured() accepts Unchecked as well as Passed, since
+    // a launch that changed no buffer has nothing to compare yet, and may gain its first output here.
     if (replay.unsteadyOutputs.empty() && isMeasured(replay.row.status)) {
         for (const auto& [name, use] : replay.job.writtenBuffers()) {
             validateUnchangedBuffer(replay, name, runToEnd);

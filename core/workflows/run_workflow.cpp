@@ -19,6 +19,7 @@ PreparedRun prepareRun(const RunOptions& options, const OutputOptions& outputs,
 }
 
 std::unique_ptr<ActiveRun> openRun(PreparedRun prepared, JobQueue& queue) {
+    // For a resumed run, RunOutputs takes the jobs that are done out of the batches, so it must come first.
     auto files = std::make_unique<RunOutputs>(prepared.outputs, prepared.batches, queue);
     auto campaign = std::make_shared<RunCampaign>(std::move(prepared.batches), files->earlierRows());
     return std::make_unique<ActiveRun>(queue, std::move(campaign), std::move(files), prepared.command);

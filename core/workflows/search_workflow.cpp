@@ -75,7 +75,8 @@ void requireWinnersWritable(const SearchSettings& settings, const SearchSpaces& 
     if (settings.header.empty()) {
         return;
     }
-    // There is one comparison for each device, even before there are outcomes.
+    // A header holds one SizeComparison: the winners for all sizes on one device. compareSizes() gives one
+    // for each device even without outcomes, which is enough to check the header before the search.
     const std::vector<SizeComparison> devices = compareSizes(spaces, /*outcomes=*/{});
     if (devices.size() != 1) {
         throw InputError("--header holds the winners of one device; choose one with --device");
@@ -89,7 +90,8 @@ PreparedSearch prepareSearch(SearchSettings settings, const DeviceChooser& choos
     settings.options.rounds.clear(); // A search has no rounds. It times its best candidates again instead.
     Sweep sweep = buildSweep(settings.options);
     const SearchRules rules = searchRulesOf(settings, sweep);
-    validateSweep(sweep); // The wait for the devices can be long, so it comes later.
+    // Listing the devices can take long, so all that can be checked without them is checked first.
+    validateSweep(sweep);
     requireOutputsFit(settings, sweep);
     std::vector<OutputPath> outputs = outputPathsOf(settings.outputs);
     outputs.push_back({"--save", settings.dispatchFile});
@@ -116,7 +118,8 @@ std::unique_ptr<ActiveRun> openSearch(const PreparedSearch& search, JobQueue& qu
     const SearchSettings& settings = search.settings;
     OutputOptions outputs = settings.outputs;
     if (!settings.t4File.empty()) {
-        // An existing file is overwritten only if it has the text `mark` near its start.
+        // T4 is a JSON format in which tuners exchange results. An existing file is overwritten only if it
+        // has the text `mark` near its start, and so is a T4 file too.
         outputs.extraFiles.push_back(
             {.path = settings.t4File, .kind = "a T4 file", .mark = "timeunit", .format = formatT4Results});
     }

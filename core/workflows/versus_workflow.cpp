@@ -17,6 +17,8 @@ VersusRules versusRulesOf(const VersusSettings& settings) {
     return rules;
 }
 
+/// The jobs of the baseline or of the candidate. A built-in case without a size gets one usual size, and not
+/// its whole default list. Each job also reads the GPU's clock and power around its samples.
 std::vector<Job> jobsOfSide(const Sweep& sweep, const DeviceInfo& device) {
     std::vector<Job> jobs = jobsAtUsualSize(sweep, device);
     for (Job& job : jobs) {
@@ -47,6 +49,7 @@ bool hasMeasuredCandidate(const Change& change) {
 std::shared_ptr<VersusCampaign> prepareVersus(const VersusSettings& settings,
                                               const DeviceChooser& chooseDevices) {
     const VersusRules rules = versusRulesOf(settings);
+    // Either both names are those of job files, or neither is.
     if (hasJobEnding(settings.baseline) != hasJobEnding(settings.candidate)) {
         throw InputError("give two job files, or two sources and their job file as {}", Option{"--job"});
     }
@@ -68,6 +71,7 @@ std::shared_ptr<VersusCampaign> prepareVersusOfRows(const RowOfRun& baseline, co
                                                     const DeviceInfo& device, const VersusRules& rules) {
     const JobPair pair{validatedSideOf(baseline, device), validatedSideOf(candidate, device)};
     JobPairsOnDevice batch{device, {}};
+    // `before` is the baseline's side, and `after` the candidate's.
     if (pair.before && pair.after) {
         batch.pairs.push_back(pair);
     }

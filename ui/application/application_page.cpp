@@ -31,8 +31,8 @@ ApplicationPage::ApplicationPage(Workspace& workspace)
     // Selects a typical launch of the clicked kernel on the timeline.
     const auto selectTypical = [this](const QModelIndex& index) {
         if (index.isValid()) {
-            timeline_->select(opened().typicalLaunch(
-                kernels_->rowAt(index), timeline_->scene().range.value_or(opened().whole.range)));
+            const TimeSpan range = timeline_->scene().range.value_or(opened().whole.range);
+            timeline_->select(opened().typicalLaunch(kernels_->rowAt(index), range));
         }
     };
     connect(kernels_, &UseTable::clicked, this, selectTypical);
@@ -45,6 +45,7 @@ ApplicationPage::ApplicationPage(Workspace& workspace)
 void ApplicationPage::makeActions() {
     const auto canRecord = [this] { return !workspace().isMeasuring(); };
     const auto isOpen = [this] { return hasRecording(); };
+    // The window's own commands: what each does on this page, and when it is possible.
     offer(Command::Record, [this] { record(); }, canRecord);
     offer(Command::Run, [this] { record(); }, canRecord);
     offer(Command::OpenRecording, [this] {
@@ -59,6 +60,8 @@ void ApplicationPage::makeActions() {
     offer(Command::ExportTrace, [this] { exportTrace(); }, isOpen);
     offer(Command::ResetZoom, [this] { timeline_->resetView(); });
 
+    // The actions that only this page has, each with a name for tests, an icon and a text. guarded() shows
+    // the user any InputError that its function throws.
     capture_ = localAction(*this, "captureLaunch", "center_focus_strong", "Capture…",
                            [this] { workspace().commands.guarded([this] { capture(); }); });
     capture_->setToolTip("Run the program again, and save this launch with its data as a job");
@@ -76,6 +79,9 @@ void ApplicationPage::makeActions() {
     });
 }
 
+// The buttons and the program's form are at the top. Below them, on the left, are the summary, the timeline
+// and the tabs, and on the right is the report. In a row or a column, a number beside a widget is its stretch
+// factor. In a Splitter it is a size in pixels, or 0 for the room that is left.
 void ApplicationPage::arrange() {
     const auto button = [this](Command command) { return new ActionButton(action(command)); };
     QAction* stop = localAction(*this, "stopProgram", "stop", "Stop", [this] { cancel(); });
@@ -90,7 +96,8 @@ void ApplicationPage::arrange() {
                               new Panel(columnOf({form_}))}));
 
     output_->setObjectName("programOutput");
-    output_->setMaximumBlockCount(5000);
+    constexpr int mostOutputLines = 5000;
+    output_->setMaximumBlockCount(mostOutputLines);
     output_->setPlaceholderText("What a program prints while you record it appears here.");
     tabs_->setObjectName("recordingTabs");
     tabs_->addTab(kernels_, "Kernels");
@@ -216,7 +223,7 @@ void ApplicationPage::programEnded(bool hasSucceeded, const ChildOutcome& outcom
     // What remains is a capture, or a recording that failed before it made a file.
     capturedJob_ = outcome.jobPath;
     Report report = Report::saying(Tone::Bad, "That did not work");
-    QList<QAction*> steps;
+    QList<QAction*> steps; // the buttons that the report offers
     if (hasSucceeded) {
         report = Report::saying(Tone::Good, "Captured");
         steps = {openJob_, showFindings_};
@@ -272,10 +279,14 @@ void ApplicationPage::showRecording(const std::shared_ptr<const OpenedRecording>
     timeline_->setRecording(shown);
     constexpr int recordingView = 1; // View 0 is the empty state.
     views_->setCurrentIndex(recordingView);
+    // A track is a row of the timeline. A recording without any has no calls to show.
     overview_->setVisible(!shown->tracks.empty());
     if (!left_->isMovedByUser()) {
         // Make the overview high enough for the timeline's tracks, counting at least 2 and at most 7.
-        left_->setDefaultSize(0, 240 + (36 * std::clamp(static_cast<int>(shown->tracks.size()), 2, 7)));
+        constexpr int heightWithoutTracks = 240;
+        constexpr int heightPerTrack = 36;
+        const int trackCount = std::clamp(static_cast<int>(shown->tracks.size()), 2, 7);
+        left_->setDefaultSize(/*part=*/0, heightWithoutTracks + (heightPerTrack * trackCount));
         left_->resetSizes();
     }
     if (shown->tracks.empty()) {

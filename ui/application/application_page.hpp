@@ -51,6 +51,7 @@ private:
     /// Runs `work` on another thread. Unless it fails, then calls `done` with its result and shows `status`.
     template <typename Work, typename Done>
     void runInBackground(const QString& status, const Work& work, const Done& done);
+    /// The recording that is shown. Its member `whole` is the TimeUse of the whole run.
     [[nodiscard]] const OpenedRecording& opened() const { return *timeline_->scene().opened; }
     [[nodiscard]] bool hasRecording() const { return !path_.isEmpty(); }
 

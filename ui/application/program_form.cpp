@@ -12,6 +12,7 @@
 namespace kernelscope {
 namespace {
 
+/// The key under which the settings store the field's text.
 QString keyOfField(const QLineEdit& field) {
     return "v1/application/" + field.objectName();
 }
@@ -26,6 +27,7 @@ ProgramForm::ProgramForm()
     QWidget* folderButton = makeBrowseButton(folder_, [this] {
         return QFileDialog::getExistingDirectory(this, "Choose the folder to run it in");
     });
+    // The numbers are stretch factors, by which the fields share the width.
     setLayout(rowOf({new QLabel("Program"),
                      {program_, 3},
                      programButton,

@@ -24,6 +24,8 @@ ProgramRunner::ProgramRunner() {
     connect(&process_, &QProcess::readyReadStandardOutput, this, &ProgramRunner::forwardOutput);
     connect(&process_, &QProcess::readyReadStandardError, this, &ProgramRunner::forwardOutput);
     connect(&process_, &QProcess::finished, this, &ProgramRunner::finish);
+    // QProcess does not emit `finished` if it fails to start. The connection is queued, so that the caller of
+    // start() hears of the failure only after that call has returned.
     connect(
         &process_, &QProcess::errorOccurred, this,
         [this](QProcess::ProcessError error) {

@@ -25,15 +25,16 @@ void TimeBar::setUse(const TimeUse& use) {
 }
 
 QSize TimeBar::sizeHint() const {
-    // The height is that of the bar, and of a time and a name below it.
-    return {400, (2 * fontMetrics().height()) + QFontMetrics(fontOf(TextStyle::Subtitle)).height() +
-                     space::normal};
+    const int barHeight = fontMetrics().height();
+    const int timeHeight = QFontMetrics(fontOf(TextStyle::Subtitle)).height();
+    const int nameHeight = fontMetrics().height();
+    return {400, barHeight + space::normal + timeHeight + nameHeight};
 }
 
 void TimeBar::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
     const int lineHeight = fontMetrics().height();
-    double left = 0;
+    double left = 0; // where the next part of the bar starts
     for (std::size_t part = 0; part < use_.partsUs.size(); ++part) {
         const QColor colour = colourOf(static_cast<TimeUse::Part>(part), palette());
         const double percent = use_.percentOf(use_.partsUs.at(part));
@@ -41,11 +42,13 @@ void TimeBar::paintEvent(QPaintEvent* /*event*/) {
         left += width() * percent / 100;
 
         // The legend has a column for each part: a stripe of its colour, then its time above its name.
-        const int columnLeft = static_cast<int>(part) * width() / static_cast<int>(use_.partsUs.size());
+        const int columnCount = static_cast<int>(use_.partsUs.size());
+        const int columnLeft = static_cast<int>(part) * width() / columnCount;
         const QRect legendText(columnLeft + space::normal + space::tight, lineHeight + space::normal,
-                               width() / 5, height() - lineHeight - space::normal);
-        painter.fillRect(columnLeft, legendText.top() + 2, space::normal - 2, legendText.height() - 4,
-                         colour);
+                               width() / columnCount, height() - lineHeight - space::normal);
+        constexpr int stripeInset = 2;
+        painter.fillRect(columnLeft, legendText.top() + stripeInset, space::normal - stripeInset,
+                         legendText.height() - (2 * stripeInset), colour);
         painter.setFont(fontOf(TextStyle::Subtitle));
         painter.setPen(palette().color(QPalette::Text));
         painter.drawText(legendText, Qt::AlignTop, qt(formatTime(use_.partsUs.at(part))));

@@ -8,7 +8,7 @@ namespace kernelscope {
 namespace {
 
 constexpr std::size_t mostListedRows = 1000;
-constexpr std::size_t mostListedDispatches = 20;
+constexpr std::size_t mostListedDispatches = 20; ///< In the tool tip of a kernel's last cell.
 
 /// The cells of one row. The name is aligned to the left, and the numbers to the right. For a kernel, the
 /// last cell holds its dispatches, which are text too.
@@ -25,6 +25,7 @@ QList<QStandardItem*> itemsOf(const TimeUse::Row& row, const TimeUse& use) {
             std::span(row.dispatches).first(std::min(row.dispatches.size(), mostListedDispatches));
         QStandardItem* last = items.back();
         last->setTextAlignment(Qt::AlignVCenter | Qt::AlignLeft);
+        // The spaces set it off from the right-aligned number before it.
         last->setText("  " + last->text());
         last->setToolTip(plainToolTip(qt(fmt::format("{}", fmt::join(listed, "\n")))));
     }
@@ -41,8 +42,10 @@ UseTable::UseTable(const QString& name, std::span<const char* const> titles) {
     setEditTriggers(NoEditTriggers);
     setSelectionMode(SingleSelection);
     model_.setHorizontalHeaderLabels({titles.begin(), titles.end()});
-    horizontalHeader()->setMaximumSectionSize(400);
-    horizontalHeader()->setResizeContentsPrecision(100);
+    constexpr int widestColumnPixels = 400;
+    constexpr int rowsMeasuredForWidth = 100;
+    horizontalHeader()->setMaximumSectionSize(widestColumnPixels);
+    horizontalHeader()->setResizeContentsPrecision(rowsMeasuredForWidth);
 }
 
 void UseTable::setRows(const std::vector<TimeUse::Row>& rows, const TimeUse& use) {

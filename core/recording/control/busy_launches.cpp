@@ -3,10 +3,13 @@
 namespace kernelscope {
 namespace {
 
+/// At most this many sets of launches are tuned.
 constexpr std::size_t mostTuned = 8;
+/// A set is worth tuning only if it takes this share of the time of all kernels.
 constexpr double smallestShare = 0.02;
 
 /// Sums up the launches by what an override can tell apart: the kernel, the grid, the device and the program.
+/// An override makes the recorder change the launches that a LaunchFilter with these members picks.
 std::vector<BusyLaunches> allLaunchesOf(const Recording& recording) {
     // There may be millions of launches, so they are first summed by numbers, which is quicker than by names.
     std::map<std::pair<std::uint32_t, std::uint32_t>, double> byShapeAndQueue;
@@ -16,6 +19,7 @@ std::vector<BusyLaunches> allLaunchesOf(const Recording& recording) {
             byShapeAndQueue[{activity.subject, activity.queue}] += activity.span().microseconds();
         }
     }
+    // The kernel's name, the grid, the device, and the hashes of the source and of the build options.
     using FilterKey =
         std::tuple<std::string, std::array<std::uint64_t, 3>, std::string, std::uint32_t, std::uint32_t>;
     std::map<FilterKey, BusyLaunches> byFilter;

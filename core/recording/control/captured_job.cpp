@@ -1,3 +1,7 @@
+// A capture of the kernel K consists of the job K.toml, the source K.cl, copies of its headers in the folder
+// K-include, and .npy files with its buffers. The job's first two lines are comments: a mark that says it is
+// a capture, and a hash by which a later capture notices edits.
+
 #include "recording/control/captured_job.hpp"
 
 #include "base/includes.hpp"
@@ -42,6 +46,7 @@ std::string hashLineOf(const std::string& stem, std::string_view jobText) {
 /// Whether STEM.toml is from a capture, and neither it nor its sources have been edited since.
 bool isAsCaptured(const std::string& stem) {
     const std::string text = readTextFile(stem + ".toml", maxSourceBytes);
+    // These are the positions at which the lines start, or 0 if there is no such line.
     const std::size_t secondLine = text.find('\n') + 1;
     const std::size_t thirdLine = text.find('\n', secondLine) + 1;
     if (!text.starts_with(captureMark) || thirdLine <= secondLine) {
@@ -50,6 +55,7 @@ bool isAsCaptured(const std::string& stem) {
     return text.substr(secondLine, thirdLine - secondLine) == hashLineOf(stem, text.substr(thirdLine));
 }
 
+/// A JobFile holds its numbers as texts, since each may be an expression.
 std::vector<LocatedText> textsOf(std::span<const std::uint64_t> numbers) {
     std::vector<LocatedText> texts;
     for (const std::uint64_t number : numbers) {
@@ -81,6 +87,7 @@ QByteArray bytesIn(const std::string& path, const Layout& layout) {
 }
 
 /// The parameter's name, unless a job file would take that for something else, as it would `n` or `inf`.
+/// The buffer is then named after `memory`, its index among the captured memory objects.
 std::string bufferNameOf(const KernelSignature::Parameter& parameter, std::size_t memory) {
     if (isIdentifier(parameter.name) && parameter.name != mainSizeName && !parseNumber(parameter.name)) {
         return parameter.name;
@@ -131,14 +138,14 @@ CapturedJob::CapturedJob(CapturedLaunch launch, const std::string& folder)
 
 std::string CapturedJob::copyIncludes() {
     QString options = QString::fromStdString(launch_.options);
-    IncludeContext setting{.defines = launch_.options};
+    // The program's own -I options only say where to look for the headers. They do not go into the job.
+    IncludeContext includeContext{.defines = launch_.options};
     for (const QString& included : takeIncludeFolders(options, QString::fromStdString(launch_.folder))) {
-        setting.includeFolders.push_back(included.toStdString());
+        includeContext.includeFolders.push_back(included.toStdString());
     }
 
     // The copies keep their places relative to each other, so that "../a.h" still works. Headers that the
     // program passed to clCompileProgram have no place on disk, and go into the folder "given".
-    std::set<std::string> folders;
     const std::string root = launch_.kernel + "-include";
     std::string allTexts = launch_.source;
     for (const auto& [name, text] : launch_.headers) {
@@ -151,9 +158,10 @@ std::string CapturedJob::copyIncludes() {
     if (!launch_.headers.empty()) {
         folderOptions = fmt::format("-I {}/given ", root);
     }
-    // The source has no file. This made-up path stands for one in the program's working folder.
+    // Find the files on disk that the source or the given headers include. The source itself has no file, so
+    // a made-up path stands for one in the program's working folder.
     const IncludeFiles includes =
-        readSource(launch_.folder + "/captured" + openclC().ending, allTexts, setting).includes;
+        readSource(launch_.folder + "/captured" + openclC().ending, allTexts, includeContext).includes;
     // The paths in `includes` are absolute, so each file is copied to `root` followed by its whole path.
     const std::string copies = folder_ + root;
     for (const auto& [path, text] : includes.texts) {
@@ -165,9 +173,11 @@ std::string CapturedJob::copyIncludes() {
         }
     }
     // Each searched folder that got a copy becomes an -I. The first is the program's working folder.
+    std::set<std::string> namedFolders;
     for (const std::string& searched : includes.folders) {
-        if (QFileInfo(QString::fromStdString(copies + searched)).isDir() && !folders.contains(searched)) {
-            folders.insert(searched);
+        if (QFileInfo(QString::fromStdString(copies + searched)).isDir() &&
+            !namedFolders.contains(searched)) {
+            namedFolders.insert(searched);
             folderOptions += fmt::format("-I \"{}{}\" ", root, searched);
         }
     }
@@ -192,7 +202,8 @@ void CapturedJob::complete(const KernelSignature& signature) {
         const KernelSignature::Parameter& parameter = signature.parameters[index];
         JobArgument argument = argumentOf(launch_.arguments[index], parameter);
         argument.comment = parameter.declaration();
-        // `isConst` also covers constant memory and a read_only image.
+        // Note the buffers that the kernel may write, judged by its source. `isConst` also covers constant
+        // memory and a read_only image.
         if (argument.kind == JobArgument::Kind::Buffer && !parameter.isConst) {
             const ParameterUse use =
                 readKernel(launch_.source, launch_.kernel, {parameter.name}).uses.front();
@@ -255,7 +266,8 @@ const JobBuffer& CapturedJob::bufferOf(std::size_t memory, const KernelSignature
     JobBuffer& buffer = job_.buffers.emplace_back(JobBuffer{.name = bufferNameOf(parameter, memory),
                                                             .type = LocatedText{layout.typeName},
                                                             .image = LocatedText{layout.channels}});
-    const auto save = [&](const QByteArray& bytes, const char* suffix) {
+    // Writes a .npy file, and returns its name for the job.
+    const auto saveArray = [&](const QByteArray& bytes, const char* suffix) {
         const std::string name = fmt::format("{}-{}{}.npy", launch_.kernel, buffer.name, suffix);
         const ArrayView values{layout.type, std::as_bytes(std::span(bytes))};
         NpyWriter(folder_ + name, layout.shape).append(values, values.size());
@@ -263,14 +275,15 @@ const JobBuffer& CapturedJob::bufferOf(std::size_t memory, const KernelSignature
         return LocatedText{name};
     };
     const QByteArray before = bytesIn(launch_.memory[memory].beforePath, layout);
-    buffer.file = save(before, "");
+    buffer.file = saveArray(before, "");
     buffer.shape = textsOf(layout.shape);
     if (layout.channels.size() > 1) {
         buffer.shape.pop_back(); // A job gives an image's shape without the channels.
     }
     if (const QByteArray after = bytesIn(launch_.memory[memory].afterPath, layout); after != before) {
         buffer.role = BufferRole::Output;
-        buffer.expect = save(after, "-expected");
+        buffer.expect = saveArray(after, "-expected");
+        // It points to a type that is no number, and whose fields the compiler has not reported.
         if (parameter.isPointer() && !parameter.type.element && parameter.type.fields.empty()) {
             buffer.comments["expect"] = "Its members are not known, so it is compared byte by byte.";
         }
@@ -284,6 +297,7 @@ std::vector<JobFile> CapturedJob::jobsThatValidate(const std::string& name) cons
     if (buffer.role == BufferRole::Output) {
         return {};
     }
+    // The launch left the buffer unchanged, so the file with its first values is also the expected result.
     buffer.role = BufferRole::Output;
     buffer.expect = buffer.file;
     std::vector<JobFile> jobs{job};

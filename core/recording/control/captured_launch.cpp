@@ -57,6 +57,8 @@ CapturedLaunch readCapturedLaunch(const std::string& folder, std::size_t order, 
     }
     const std::string contents = file.readAll().toStdString();
     CapturedLaunch launch{kernel};
+    // The file is a series of records, each with a kind, numbers and a text. A record of one of these kinds
+    // has only a text, which goes into the member beside it.
     const std::map<ksr::Kind, std::string*> texts{{ksr::Kind::OnDevice, &launch.device},
                                                   {ksr::Kind::Folder, &launch.folder},
                                                   {ksr::Kind::Source, &launch.source},
@@ -74,15 +76,18 @@ CapturedLaunch readCapturedLaunch(const std::string& folder, std::size_t order, 
             launch.headers.emplace(text.substr(0, numbers[0]), text.substr(numbers[0]));
         } else if (kind == ksr::Kind::Memory) {
             const std::size_t index = launch.memory.size();
-            launch.memory.push_back({numbers[0], numbers[1], numbers[2],
-                                     Extent{numbers[3], numbers[4], numbers[5]},
-                                     folder + ksr::memoryName(order, index, /*isAfter=*/false),
-                                     folder + ksr::memoryName(order, index, /*isAfter=*/true)});
+            launch.memory.push_back({.objectType = numbers[0],
+                                     .channelOrder = numbers[1],
+                                     .channelType = numbers[2],
+                                     .pixels = Extent{numbers[3], numbers[4], numbers[5]},
+                                     .beforePath = folder + ksr::memoryName(order, index, /*isAfter=*/false),
+                                     .afterPath = folder + ksr::memoryName(order, index, /*isAfter=*/true)});
         } else if (kind == ksr::Kind::Argument) {
             launch.arguments.push_back({static_cast<ksr::ArgumentKind>(numbers[0]),
                                         {numbers[1], numbers[2], numbers[3]},
                                         std::string(text)});
         } else if (kind == ksr::Kind::Refusal) {
+            // The recorder could not capture the launch, and the text says why.
             throw Unsupported("{}", text);
         }
     }

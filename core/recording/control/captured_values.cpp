@@ -31,9 +31,11 @@ std::string exactText(const char* bytes) {
 Layout layoutOf(const CapturedLaunch::Memory& memory, const KernelSignature::Parameter& parameter) {
     using enum ElementType;
     if (memory.objectType == CL_MEM_OBJECT_BUFFER) {
+        // A buffer of anything but numbers, such as structs, is saved as bytes.
         const ElementType type = parameter.type.element.value_or(U8);
         return {type, nameOf(type)};
     }
+    // The rest is for images. These tables list, by OpenCL's constants, all that a job can hold.
     const std::map<std::uint64_t, ElementType> types{
         {CL_UNORM_INT8, U8},    {CL_UNORM_INT16, U16},  {CL_SIGNED_INT8, I8},     {CL_SIGNED_INT16, I16},
         {CL_SIGNED_INT32, I32}, {CL_UNSIGNED_INT8, U8}, {CL_UNSIGNED_INT16, U16}, {CL_UNSIGNED_INT32, U32},
@@ -71,6 +73,8 @@ Layout layoutOf(const CapturedLaunch::Memory& memory, const KernelSignature::Par
 
 JobArgument valueArgument(const std::string& bytes, const TypeFacts& type) {
     std::vector<LocatedText> values;
+    // Only a scalar or a vector can be given as numbers, with one for each of its `width` elements. A half
+    // cannot, since visitType(), which supplies the C++ type T of an element, would take it for an integer.
     if (type.element && type.element != ElementType::F16 && type.bytes == bytes.size()) {
         for (std::uint64_t index = 0; index < type.width; ++index) {
             values.push_back({visitType(*type.element, [&]<typename T>(T) {

@@ -1,3 +1,11 @@
+// The loader is the library libOpenCL.so, which finds the drivers and passes a program's calls on to them.
+// The recorder is a layer: a library that the loader puts in between if OPENCL_LAYERS names it. Not every
+// loader supports layers, so this file finds one that does, such as ocl-icd, and puts it first on the library
+// path.
+//
+// A loader learns of the drivers from .icd files, each of which names a driver's library, in the folder
+// OCL_ICD_VENDORS. Some loaders also take a list of libraries in OCL_ICD_FILENAMES.
+
 #include "recording/control/loader_choice.hpp"
 
 #include "base/text.hpp"
@@ -11,7 +19,7 @@
 namespace kernelscope {
 namespace {
 
-/// Where a build and an installation keep their libraries.
+/// Where KernelScope keeps its own libraries: first in a build, and then in an installation.
 QStringList ownFolders() {
     const QString programs = QCoreApplication::applicationDirPath();
     return {programs, programs + "/../lib/kernelscope"};
@@ -37,6 +45,8 @@ bool readsVariable(const QString& loader, const char* variable) {
 /// layers, so the first loader on the library path may be of no use.
 QString loaderWithLayers() {
     constexpr auto name = "libOpenCL.so.1";
+    // The system's loaders come in the dynamic linker's order, and then any that was installed with
+    // KernelScope.
     const QStringList candidates = installedCopiesOf(name) << ownFolders().back() + '/' + name;
     for (const QString& loader : candidates) {
         if (readsVariable(loader, "OPENCL_LAYERS")) {
@@ -56,7 +66,8 @@ std::string prepended(const QString& entry, const char* variable) {
     return value;
 }
 
-/// The drivers that a loader in the style of Khronos's would load, in its order.
+/// The libraries of the drivers that `loader` would load, in the order that Khronos's loader uses: those in
+/// OCL_ICD_FILENAMES, and then those of the .icd files as their folder lists them.
 QStringList driversOf(const QString& loader) {
     QStringList drivers;
     if (readsVariable(loader, "OCL_ICD_FILENAMES")) {
@@ -106,6 +117,7 @@ std::map<std::string, std::string> variablesForRecording(const QString& folder) 
                                         !readsVariable(usual, "OPENCL_LAYERS");
     if (replacesUnsortedLoader) {
         const QStringList drivers = driversOf(usual);
+        // The recorder reads this list, and sorts the platforms by it.
         writeFileAtomically(folder.toStdString() + ksr::driversName, drivers.join('\n').toStdString());
         const bool wouldMissNamedDrivers = !drivers.empty() &&
                                            !qEnvironmentVariableIsEmpty("OCL_ICD_FILENAMES") &&

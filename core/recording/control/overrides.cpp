@@ -1,3 +1,7 @@
+// Reads and writes overrides files, by which the recorder changes a program's launches. Such a file is TOML,
+// with one [[kernels]] table for each Override. Its keys `name`, `grid`, `device` and `program` pick the
+// launches, and `group` and `source` say what to change.
+
 #include "recording/control/overrides.hpp"
 
 #include "base/includes.hpp"
@@ -16,10 +20,11 @@ constexpr std::int64_t overridesSchema = 1;
 
 /// Reads a list such as [32, 4]. Empty if the table lacks the key.
 std::optional<Extent> extentAt(const tomlKeys::Keys& keys, const char* key) {
-    const std::vector<LocatedText> lengths = keys.list(key, 3);
+    const std::vector<LocatedText> lengths = keys.list(key, /*most=*/3);
     if (keys.find(key) == nullptr) {
         return std::nullopt;
     }
+    // The lengths are parsed as the text "32x4". onLine() adds the key's line to any error.
     return onLine(tomlKeys::lineOf(*keys.find(key)), [&] {
         std::vector<Extent> extents;
         if (!lengths.empty()) {
@@ -34,6 +39,7 @@ std::optional<Extent> extentAt(const tomlKeys::Keys& keys, const char* key) {
 
 /// Reads one [[kernels]] table.
 Override overrideIn(const toml::node& node) {
+    // Keys refuses any key that is not listed here. one() gives an empty text for a key that is missing.
     const tomlKeys::Keys keys(node, "a kernel", {"name", "grid", "device", "program", "group", "source"});
     Override entry{{keys.one("name").text, extentAt(keys, "grid"), keys.one("device").text},
                    extentAt(keys, "group"),
@@ -42,7 +48,7 @@ Override overrideIn(const toml::node& node) {
         tomlKeys::refuse(tomlKeys::lineOf(node), "a kernel needs a name, and a group or a source");
     }
     if (const LocatedText program = keys.one("program"); program.isGiven()) {
-        // The hash of the source, and that of the build options.
+        // `program` identifies an OpenCL program by two hexadecimal hashes: of its source and of its options.
         static const QRegularExpression form("^([0-9a-f]{8})-([0-9a-f]{8})$");
         const QRegularExpressionMatch hashes = form.match(QString::fromStdString(lowerCase(program.text)));
         if (!hashes.hasMatch()) {

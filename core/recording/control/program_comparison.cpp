@@ -89,6 +89,8 @@ ProgramComparison::kernelGains(const std::vector<Override>& overrides) const {
     // Some drivers compile a kernel anew for each group, so the first run with the overrides is not timed.
     std::ignore = record({.overrides = overrides});
 
+    // Runs the program with `applied`, which is all the overrides or none. Either way, it returns for each
+    // override the total time of the launches that it picks.
     const auto timesOfKernels = [&](const std::vector<Override>& applied) {
         const std::unique_ptr<RecordedRun> run = record({.overrides = applied});
         const Recording recording = readRecording(run->recordingPath());
@@ -99,7 +101,7 @@ ProgramComparison::kernelGains(const std::vector<Override>& overrides) const {
         return microseconds;
     };
     std::vector<RoundTimes> kernels(overrides.size());
-    // Each round adds a pair for every kernel, so the first kernel's comparison counts for all.
+    // Each round adds a pair for every kernel, so the first kernel's comparison can say when to stop for all.
     const PairedComparison& first = kernels.front().comparison;
     QElapsedTimer timer;
     timer.start();

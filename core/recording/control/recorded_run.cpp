@@ -1,3 +1,8 @@
+// KernelScope and the recorder talk through files in a temporary folder. A RecordedRun writes the orders
+// there, which say what to capture or override, and the start of the recording. It then runs the program, in
+// which the recorder appends to the recording, and at last notes in the recording's header how the program
+// ended. Both files consist of Records, whose numbers and texts are explained at ksr::Kind.
+
 #include "recording/control/recorded_run.hpp"
 
 #include "base/text.hpp"
@@ -18,7 +23,8 @@ namespace {
 using ksr::Kind;
 using ksr::Record;
 
-/// The start of a recording: its header, and as much of the command line as fits into one chunk.
+/// The first of a recording's chunks, which all have one size. It holds the header, the working folder,
+/// KernelScope's pid and as much of the command line as fits. The pid tells the program from its children.
 std::string firstChunk(const ksr::FileHeader& header, const std::vector<std::string>& words) {
     std::string chunk(reinterpret_cast<const char*>(&header), sizeof header);
     chunk += Record{Kind::Folder, {}, QDir::currentPath().toStdString()}.encoded();
@@ -38,6 +44,7 @@ std::string firstChunk(const ksr::FileHeader& header, const std::vector<std::str
 /// Writes how the program ended. It leaves the rest of the header alone, since a child that outlives the
 /// program may still be changing it.
 void sealRecording(QFile& file, const ksr::FileHeader& header) {
+    // The members from `wallNs` up to `chunks` are the wall time, the exit code, the signal and the seal.
     constexpr auto first = offsetof(ksr::FileHeader, wallNs);
     file.seek(first);
     file.write(reinterpret_cast<const char*>(&header) + first, offsetof(ksr::FileHeader, chunks) - first);
@@ -72,6 +79,7 @@ QStringList includeFoldersOf(const std::string& source, const std::string& kerne
     QStringList folders{folder.path()};
     const QString name = QString::fromStdString(kernel);
     if (folder.exists(name + "-include") && folder.exists(name + ".toml")) {
+        // The capture's job file names the folders of the copies in its -I options.
         QString options = QString::fromStdString(
             readJobFile({folder.filePath(name + ".toml").toStdString()}, {}).options.text);
         folders += takeIncludeFolders(options, folder);
@@ -81,6 +89,7 @@ QStringList includeFoldersOf(const std::string& source, const std::string& kerne
 
 /// The records that begin an order, and say which launches it is for.
 std::string matchRecordsOf(const LaunchFilter& launches) {
+    // To the recorder, a grid of zeros matches any grid.
     const Extent grid = launches.grid.value_or(Extent{0, 0, 0});
     return Record{Kind::Match,
                   {grid.x, grid.y, grid.z, launches.sourceHash, launches.optionsHash},
