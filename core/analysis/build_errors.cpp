@@ -7,8 +7,9 @@
 namespace kernelscope {
 
 std::vector<Diagnostic> compilerErrorsIn(std::string_view log) {
-    // Captures the file, the line and the message. PoCL prints "error:" before the source location, and
-    // NVIDIA after it.
+    // Matches "FILE:LINE:COLUMN: error: MESSAGE" as NVIDIA prints it, and "error: FILE:LINE:COLUMN: MESSAGE"
+    // as PoCL does. A remark in angle brackets may follow the column. The groups are the file, the line and
+    // the message.
     static const std::regex error(
         R"((?:error: )?([^:]+):(\d{1,9}):\d+(?: <[^>]*>)?: (?:(?:fatal )?error: )?(.*))");
     std::vector<Diagnostic> errors;

@@ -1,3 +1,6 @@
+// Compares the rows of two runs. compareRuns() matches each new row with an old one by keys, which are texts
+// that are equal for rows of the same job. changeBetween() then judges the two times.
+
 #include "analysis/changes.hpp"
 
 #include "analysis/job_key.hpp"
@@ -13,7 +16,8 @@ namespace {
 
 using Rows = std::vector<const Result*>;
 
-/// A confidence interval needs six samples. With three to five, the minimum and maximum are used instead.
+/// The range in which the row's true time lies, which is normally its confidence interval. That needs six
+/// samples, so with three to five, the minimum and maximum are used instead.
 std::optional<Interval> intervalOf(const Result& row) {
     // The fields are optionals, and an empty one compares as less than any number.
     if (row.ciLowUs > 0 && row.ciHighUs > 0) {
@@ -47,13 +51,16 @@ void judgeByInterval(Change& change, const Interval& percent, double thresholdPe
 /// The rows of one of the two runs that are compared.
 struct RunRows {
     Rows rows; ///< The latest row of each job. The old run's are set to null as they are matched.
-    /// Device indices, by device name and then by host.
+    /// For each device name and then each host, the indices of the devices of that name. A host with two
+    /// identical cards has two.
     std::map<std::string, std::map<std::string, std::set<std::uint64_t>>> indicesByDevice;
     std::set<std::string> hosts;
     std::set<std::string> devicesInEither; ///< The device names that occur in either run.
 
     RunRows(std::span<const Result* const> all, std::set<std::string> devices)
         : devicesInEither(std::move(devices)) {
+        // Note which devices and hosts the run has, and keep one row for each job on each device. A later row
+        // takes the place of an earlier one.
         std::unordered_map<std::string, std::size_t> positionByJob;
         for (const Result* row : all) {
             if (row->status == Status::Cancelled) {
@@ -91,14 +98,15 @@ struct RunRows {
             return "";
         }
         const std::set<std::uint64_t>& numbers = indicesByDevice.at(device).at(row.host);
-        return fmt::format("{}\n{}", device,
-                           std::distance(numbers.begin(), numbers.find(row.deviceIndex.value_or(0))));
+        const auto position = std::distance(numbers.begin(), numbers.find(row.deviceIndex.value_or(0)));
+        return fmt::format("{}\n{}", device, position);
     }
 };
 
 using JobKey = std::function<std::string(const Result&)>;
 
-/// Gives each change that has only a new row the first unmatched old row with the same key and device.
+/// One pass of the matching. Each change that has only a new row gets the first unmatched old row with the
+/// same key and device, and is then judged. `fresh` is the new run.
 void matchByKey(const JobKey& jobKey, RunRows& old, const RunRows& fresh, double thresholdPercent,
                 std::vector<Change>& changes) {
     // The positions of the unmatched old rows, by key. Each list is in reverse order, so that pop_back()
@@ -199,6 +207,7 @@ std::string Change::phrase() const {
     }
     Interval range = *percentInterval;
     if (isFaster) {
+        // The phrase gives a gain as a positive amount, so the interval is mirrored to match.
         range = {-percentInterval->high, -percentInterval->low};
     }
     return fmt::format("{} ({:.1f} to {:.1f})", amount, range.low, range.high);
@@ -247,6 +256,8 @@ std::vector<Change> compareRuns(std::span<const Result* const> before, std::span
     }
     RunRows old(before, devices);
     const RunRows fresh(after, devices);
+    // Every new row starts out as unmatched. The passes below find old rows for them, and the old rows that
+    // are left over are added at the end.
     std::vector<Change> changes;
     for (const Result* row : fresh.rows) {
         changes.push_back({nullptr, row, ChangeKind::OnlyNew});

@@ -12,7 +12,7 @@ namespace {
 bool isFiller(const std::string& word) {
     constexpr std::array fillers{"", "cpu", "processor", "geforce"};
     const std::string lower = lowerCase(word);
-    // A size such as "80GB" starts with a digit, and digits sort before the letters.
+    // HBM is a kind of memory. A size such as "80GB" starts with a digit, and digits sort before the letters.
     const bool isMemory = lower.starts_with("hbm") || (lower.ends_with("gb") && lower.front() <= '9');
     return isMemory || lower.ends_with("-core") || std::ranges::count(fillers, lower) > 0;
 }
@@ -24,6 +24,7 @@ std::string withoutPoclPrefix(const std::string& name) {
     if ((driver != "pthread" && driver != "cpu" && driver != "basic") || capital == std::string::npos) {
         return name;
     }
+    // These two of PoCL's drivers run kernels on a single thread.
     const bool hasOneThread = driver == "basic" || name.starts_with("cpu-minimal");
     // The prefix is in lower case, so the model's name starts after the last dash before the first capital.
     std::string model = name.substr(name.rfind('-', capital) + 1);

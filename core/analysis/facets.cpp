@@ -5,6 +5,8 @@
 namespace kernelscope {
 
 std::size_t FacetNumbering::numberOf(const Facets& facets) {
+    // First replace each text by its id, giving a new text the next one. Then number the list of ids in the
+    // same way.
     Ids list;
     for (const std::string& text : facets) {
         const auto [entry, isNew] = ids_.try_emplace(text, static_cast<char32_t>(texts_.size()));

@@ -94,6 +94,7 @@ std::optional<Note> atMemoryCeiling(const Result& row, double medianUs) {
     if (percent < nearCeilingPercent || fitsInCache(row, medianUs)) {
         return std::nullopt;
     }
+    // There are three bands: far above the copy rate, about equal to it, and last a little above it.
     if (percent > beyondMemoryPercent) {
         return noteOnBeatingCopy(row);
     }
@@ -115,6 +116,7 @@ std::optional<Note> atMemoryCeiling(const Result& row, double medianUs) {
         fmt::format("{:.0f}% of the copy rate does not mean that it beats the memory. {}", percent, cause)};
 }
 
+/// Whether the row is far enough below the copy rate for a better dispatch to help.
 bool hasRoomToGain(const Result& row) {
     return row.percentOfCopy.value_or(0) < nearCeilingPercent;
 }
@@ -136,6 +138,7 @@ std::optional<Note> fewGroups(const Result& row, double /*medianUs*/) {
 }
 
 std::optional<Note> partialWave(const Result& row, double /*medianUs*/) {
+    // An unknown group counts as 0, which is a multiple of any wave and so gives no finding.
     const std::uint64_t group = row.group().value_or(Extent{0}).volume();
     const std::uint64_t wave = row.deviceWave.value_or(0);
     if (wave == 0 || group % wave == 0) {
@@ -148,6 +151,8 @@ std::optional<Note> partialWave(const Result& row, double /*medianUs*/) {
 }
 
 std::optional<Note> gapsBetweenLaunches(const Result& row, double medianUs) {
+    // A gap is a time within a sample at which one command has ended and the next has not begun. The rule
+    // applies if gaps take at least a fifth of the job's time.
     const double gapsUs = Timeline::of(row).totalUs(Timeline::Kind::Gap);
     if (gapsUs < medianUs / 5) {
         return std::nullopt;
@@ -161,11 +166,11 @@ std::optional<Note> slowTransfers(const Result& row, double medianUs) {
     if (transfersUs <= medianUs) {
         return std::nullopt;
     }
+    const int decimals = transfersUs < 10 * medianUs ? 1 : 0;
     return Note{"Transfers dominate",
                 fmt::format("Upload and download take {}, {:.{}f} times the kernel's time. Tuning pays only "
                             "if the data stays on the device.",
-                            formatTime(transfersUs), transfersUs / medianUs,
-                            transfersUs < 10 * medianUs ? 1 : 0)};
+                            formatTime(transfersUs), transfersUs / medianUs, decimals)};
 }
 
 /// The verdict for a row that no rule explains.

@@ -7,12 +7,15 @@ namespace {
 /// Two separate runs of a job can differ by this much, even though each run's own samples agree closely.
 constexpr double finestPercentOfOneRound = defaultThresholdPercent;
 
-/// Whether either row's interval covers only the noise within one run. The change must have both rows.
+/// Whether either row's interval comes from the samples of a single round, and so misses the noise between
+/// runs. That does not matter for a paired change, whose two sides were timed in turns. The change must have
+/// both rows.
 bool isOfOneRound(const Change& change) {
     return !change.isPaired && (change.before->intervalKind != IntervalKind::Rounds ||
                                 change.after->intervalKind != IntervalKind::Rounds);
 }
 
+/// Whether the GPU was throttled, or other programs were computing on it.
 bool wasDisturbed(const Result* row) {
     return !row->throttling.empty() || row->otherProcesses > 0U;
 }
@@ -39,7 +42,8 @@ std::string strictObjectionTo(const Change& change) {
     if (change.kind == ChangeKind::TooNoisy) {
         return nameOf(change.kind);
     }
-    // A change between two recordings has no rows, so `before` may be null.
+    // A job that was measured is gone from the new run. If two recorded programs are compared, their changes
+    // have no rows at all. `before` is then null, and the missing kernel always counts.
     if (change.kind == ChangeKind::OnlyOld &&
         (change.before == nullptr || isMeasured(change.before->status))) {
         return "now missing";
@@ -68,6 +72,8 @@ bool failsGate(const Change& change, bool isStrict) {
 }
 
 std::vector<Caveat> doubtsAbout(std::span<const Change> changes, double thresholdPercent) {
+    // First count the changes that have both times, and among them those that give each reason for doubt.
+    // Then word one caveat for each reason that occurred.
     std::size_t timed = 0;
     std::size_t ofOneRound = 0;
     std::size_t disturbed = 0;

@@ -1,5 +1,8 @@
 #pragma once
 
+// The gate is the pass or fail that `compare` and `versus` give to a CI job. It judges Changes, each of which
+// compares one job's old row (`before`) with its new row (`after`).
+
 #include "analysis/changes.hpp"
 #include "report/report.hpp"
 

@@ -6,6 +6,8 @@
 namespace kernelscope {
 namespace {
 
+/// Joins all that defines the row's job into one text, with a line for each setting. The caller chooses the
+/// variant and the dispatch: either those that the user gave, or those that ran.
 std::string keyOf(const Result& row, std::string_view variant, const DispatchSettings& dispatch) {
     return fmt::format("{}\n{}\n{}\n{}\n{}\n{}\n{}\n{}\n{}\n{}\n{}\n{}\n{}", row.caseName, nameOf(row.type),
                        row.size, row.input, row.seed.value_or(0), formatParameters(row.settings()),
@@ -31,6 +33,7 @@ namespace {
 class UnclaimedRows {
 public:
     UnclaimedRows(std::span<const Batch> batches, std::span<const Result> rows) {
+        // All jobs of a run ask for the same number of rounds, so any job can tell it.
         std::uint64_t rounds = 1;
         for (const Batch& batch : batches) {
             hosts_.insert(batch.device.host);
@@ -51,6 +54,9 @@ public:
 
     /// `wanted` is a job's row before it has run, from Result::of(). Removes and returns the matching row, or
     /// null if there is none.
+    ///
+    /// An exact match is tried first. Three functions, each calling the next, then loosen one part of it
+    /// each: this one the device's name, claimWithAnyIdentity() the identity, and claimOnAnyHost() the host.
     const Result* claim(Result wanted) {
         if (const Result* row = claimWithAnyIdentity(wanted)) {
             return row;
@@ -86,8 +92,8 @@ private:
         return nullptr;
     }
 
-    // A cluster may allocate a different node each time, so a row's host is compared only if this run uses
-    // that host too.
+    /// The key by which a job and a row are matched. A cluster may allocate a different node each time, so
+    /// the key has the row's host only if this run uses that host too.
     [[nodiscard]] std::string keyOnDevice(const Result& row) const {
         std::string host;
         if (hosts_.contains(row.host)) {

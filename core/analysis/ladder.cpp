@@ -24,6 +24,7 @@ std::string Gain::text(int decimals) const {
 }
 
 std::optional<Gain> gainOver(const Result& below, const Result& row) {
+    // A median is an optional, and an empty one is not greater than 0.
     if (!isMeasured(below.status) || !isMeasured(row.status) || !(below.medianUs > 0) ||
         !(row.medianUs > 0)) {
         return std::nullopt;

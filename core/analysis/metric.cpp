@@ -31,7 +31,7 @@ std::optional<Interval> Metric::intervalOf(const Result& row) const {
     if (isTime()) {
         return Interval{*low, *high};
     }
-    // Every other metric is inversely proportional to the time.
+    // Every other metric is inversely proportional to the time, so the longest time gives its lowest value.
     return Interval{*value * *median / *high, *value * *median / *low};
 }
 

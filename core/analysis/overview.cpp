@@ -7,8 +7,9 @@
 namespace kernelscope {
 namespace {
 
-using Curve = std::map<std::uint64_t, const Result*>; ///< By size.
-using Curves = std::map<std::string, Curve>;          ///< By case.
+/// One case's rows, by size. rbegin() is therefore the row of the largest size.
+using Curve = std::map<std::uint64_t, const Result*>;
+using Curves = std::map<std::string, Curve>; ///< By case.
 
 /// Compares each case, at its largest size, with the copy rate. `curves` must not be empty.
 Note noteOnLargeInputs(const Curves& curves) {
@@ -28,6 +29,7 @@ Note noteOnLargeInputs(const Curves& curves) {
         finding.headline = "Large inputs run at the speed of memory";
     }
     const bool beatsCopy = highestPercent > 101; // The copy rate itself varies by about 1%.
+    // `bytes` is all that a solution must move. If that is just the input, the case writes next to nothing.
     const bool fastestOnlyReads = fastest->bytes == fastest->size * byteSize(fastest->type);
     if (beatsCopy && fastestOnlyReads) {
         finding.text += " A kernel that only reads can beat a copy.";
@@ -57,6 +59,7 @@ std::uint64_t halfRateSize(const Curves& curves) {
 
 std::vector<Note> overviewOf(const std::deque<Result>& rows, std::span<const std::size_t> run,
                              const DeviceRates& rates) {
+    // There are up to three notes: on large inputs, on small inputs, and on the cost of uploads.
     Curves curves;
     for (const std::size_t index : run) {
         if (const Result& row = rows[index]; isMeasured(row.status) && row.gbPerS > 0 && row.percentOfCopy) {

@@ -5,6 +5,8 @@
 namespace kernelscope {
 namespace {
 
+/// Whether `other` solved the same problem as `row`, so that their times can be compared. `areEdits` is as in
+/// counterpartOf().
 bool solvesProblemOf(const Result& row, const Result& other, bool areEdits) {
     const auto problemOf = [](const Result& each) {
         return std::tie(each.size, each.type, each.cache, each.copyBack);
@@ -29,13 +31,17 @@ std::optional<std::size_t> representativeRow(const std::deque<Result>& rows,
     if (run.empty()) {
         return std::nullopt;
     }
-    // The lowest key wins, and false is lower than true. The complement of the size puts the largest first.
-    // Unsupported and cancelled rows count neither as failures nor as measured, so they come last.
+    // The row with the lowest key wins. The members of a key count in order, and false is lower than true, so
+    // each says how the row falls short. Unsupported and cancelled rows count neither as failures nor as
+    // measured, so they come last.
     return std::ranges::min(run, {}, [&](std::size_t index) {
         const Result& row = rows[index];
-        return std::tuple(row.tuning != TuningRole::Winner, !isFailure(row.status), !isMeasured(row.status),
-                          row.status == Status::Cancelled, row.device == hostDeviceName, ~row.size,
-                          row.medianUs);
+        const bool isWinner = row.tuning == TuningRole::Winner;
+        const bool isCancelled = row.status == Status::Cancelled;
+        const bool isHostBaseline = row.device == hostDeviceName;
+        const std::uint64_t smallness = ~row.size; // The larger the size, the lower its complement.
+        return std::tuple(!isWinner, !isFailure(row.status), !isMeasured(row.status), isCancelled,
+                          isHostBaseline, smallness, row.medianUs);
     });
 }
 

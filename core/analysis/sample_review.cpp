@@ -17,6 +17,7 @@ constexpr std::size_t fewestSamples = 9;
 
 /// Fills in only the fields about drift.
 SampleReview reviewDrift(std::span<const double> samples) {
+    // Returns the median of some samples, and the range in which their true median lies.
     const auto summaryOf = [](std::span<const double> part) {
         Summary summary = summarise({part.begin(), part.end()});
         return std::pair(summary.median, summary.interval.value_or(Interval{summary.min, summary.max}));
@@ -41,6 +42,8 @@ SampleReview reviewSamples(std::span<const double> samples) {
     const double lowerQuartile = sorted[sorted.size() / 4];
     const double median = sorted[sorted.size() / 2];
     const double upperQuartile = sorted[sorted.size() - 1 - (sorted.size() / 4)];
+    // A sample is an outlier if it is below `low` or above `high`. Those lie three interquartile ranges
+    // outside the quartiles, but no nearer to the median than `smallestShare` of it.
     const double margin = 3 * (upperQuartile - lowerQuartile);
     const double low = std::min(lowerQuartile - margin, (1 - smallestShare) * median);
     const double high = std::max(upperQuartile + margin, (1 + smallestShare) * median);

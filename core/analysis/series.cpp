@@ -1,3 +1,7 @@
+// Groups rows into series, each of which is one curve in a plot of speed over size. A row belongs to the
+// series of its device and its configuration. Both are described by lists of texts, called facets, from which
+// their labels are made too.
+
 #include "analysis/series.hpp"
 
 #include "analysis/device_names.hpp"
@@ -68,6 +72,8 @@ void SeriesSet::add(const Result& row, std::size_t rowIndex, const RowOrigin& or
     if (shortName.empty()) {
         shortName = shortDeviceName(row.device);
     }
+    // The row's origin must keep it apart from the rows of other origins. Normally the origin's name becomes
+    // a facet of the device. For an edit it goes into the configuration instead.
     FacetNumbering::Facets facets = configurationOf(row);
     std::string originAsDevice = origin.name;
     std::string variant = row.variant;
@@ -109,6 +115,7 @@ std::vector<std::string> SeriesSet::shortDeviceLabels() const {
     std::vector<std::string> labels;
     for (std::size_t device = 0; device < devices_.size(); ++device) {
         const FacetNumbering::Facets facets = devices_.facetsOf(device);
+        // A device's first facet is its short name. If those differ, the labels need them.
         if (facets.front() != devices_.facetsOf(0).front()) {
             return deviceLabels();
         }

@@ -41,8 +41,9 @@ std::string statusWords(Status status) {
 
 std::string statusWords(const Result& row) {
     if (row.status == Status::BuildFailed && row.isFromJobFile) {
-        // A compiler's error is stored as plain text, and never sets `causeInFile`. With this status, that
-        // member therefore points at a mistake in the job.
+        // This status covers both a compiler's error and a mistake in the job. A mistake shows in one of two
+        // ways: `causeInFile` names a line, which it never does for a compiler's error, or the message holds
+        // a traceback from one of the job's Python functions.
         const bool isPythonError = row.message.find("Traceback") != std::string::npos;
         if (row.causeInFile || isPythonError) {
             return "Mistake in the job";

@@ -1,3 +1,7 @@
+// Finds the latest sweep among the results, and lays it out as a table for plotting. "Grid" in the names here
+// means that table, and not the grid of a launch, which is only one of the settings that can be swept. The
+// rows of the sweep are called its members.
+
 #include "analysis/sweep_grid.hpp"
 
 #include <cmath>
@@ -28,6 +32,7 @@ Level levelOf(const std::optional<Extent>& extent) {
             formatExtent(*extent)};
 }
 
+/// A single number, such as a wave size, sorts and prints like an extent of one dimension.
 Level levelOf(const Result::Count& count) {
     std::optional<Extent> extent;
     if (count) {
@@ -50,7 +55,8 @@ Level parameterLevel(const std::string& name, const Result& row) {
     return {};
 }
 
-/// Returns the settings that can be swept, with the most useful axes first.
+/// Returns the settings that can be swept, each with its name, and with the most useful axes first. `sample`
+/// is any row of the sweep, and supplies the names of a job file's parameters.
 std::vector<std::pair<std::string, Coordinate>> coordinatesOf(const Result& sample) {
     std::vector<std::pair<std::string, Coordinate>> coordinates;
     if (sample.isFromJobFile) {
@@ -129,6 +135,7 @@ auto rankOf(const Result& row) {
 SweepGrid gridOf(const std::deque<Result>& rows, std::span<const std::size_t> members,
                  std::span<const std::string> wantedAxes) {
     SweepGrid grid;
+    // A setting was swept if the rows have more than one value of it.
     std::vector<Placement> swept;
     for (const auto& [name, coordinate] : coordinatesOf(rows[members.front()])) {
         if (Placement placement = placeOnAxis(name, coordinate, rows, members);
@@ -150,6 +157,7 @@ SweepGrid gridOf(const std::deque<Result>& rows, std::span<const std::size_t> me
     }
     swept.resize(std::min<std::size_t>(swept.size(), 2));
 
+    // Put each row into the cell at its x and y. Of several rows in one cell, the best-ranked stays.
     std::map<std::pair<std::size_t, std::size_t>, std::size_t> rowByCell;
     for (std::size_t member = 0; member < members.size(); ++member) {
         std::pair<std::size_t, std::size_t> cell{swept[0].positions[member], 0};
@@ -161,6 +169,7 @@ SweepGrid gridOf(const std::deque<Result>& rows, std::span<const std::size_t> me
             rowByCell[cell] = row;
         }
     }
+    // List the cells, and find the best among those that were measured.
     for (const auto& [at, row] : rowByCell) {
         grid.cells.push_back({at.first, at.second, row});
         if (isMeasured(rows[row].status) &&
@@ -178,7 +187,8 @@ SweepGrid gridOf(const std::deque<Result>& rows, std::span<const std::size_t> me
 
 SweepGrid findSweep(const std::deque<Result>& rows, std::span<const std::size_t> newestFirst,
                     std::span<const std::string> wantedAxes) {
-    // A built-in case's row counts only if some of its dispatch was given.
+    // `rest` holds the rows that may still belong to a sweep, newest first. A built-in case's row is among
+    // them only if the user gave some of its dispatch.
     std::vector<std::size_t> rest;
     for (const std::size_t row : newestFirst) {
         if (rows[row].isFromJobFile || rows[row].givenDispatch() != DispatchSettings()) {

@@ -15,7 +15,8 @@ Status Tally::overallStatus() const {
 }
 
 bool Tally::isSuccess() const {
-    // Unchecked counts as measured. Unsupported is no failure, so such jobs do not spoil a success.
+    // The overall status is a failure if any job failed. Otherwise it is Passed or Unchecked, which both
+    // count as measured, if any job ended so. Unsupported jobs beside those do not spoil a success.
     return isMeasured(overallStatus()) && countOf(Status::Cancelled) == 0;
 }
 

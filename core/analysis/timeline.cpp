@@ -6,6 +6,7 @@ Timeline Timeline::of(const Result& row) {
     if (!isMeasured(row.status) || !row.medianUs) {
         return {};
     }
+    // Each span below is {name, start, duration}, in microseconds from the start of the upload.
     Timeline timeline;
     const double uploadUs = row.uploadUs.value_or(0);
     if (row.uploadUs) {

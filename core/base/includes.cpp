@@ -138,7 +138,8 @@ std::string withoutLineMarks(std::string_view source) {
 
 std::vector<SourceLine> originsOfLines(std::string_view source) {
     std::vector<SourceLine> origins(1); // Lines count from 1, so entry 0 is unused.
-    // Lines above the first #line directive are in no file, and are reported under this name.
+    // `next` is the origin of the line that comes next. A program starts with the defines that KernelScope
+    // adds, above the first #line directive. Those lines are in no file, and are reported under this name.
     SourceLine next{"(defines)", 1};
     for (const std::string& line : split(source, '\n')) {
         origins.push_back(next);
@@ -155,11 +156,12 @@ std::string withOriginalLines(std::string_view buildLog, std::string_view name, 
     std::string log(buildLog);
     const std::vector<SourceLine> origins = originsOfLines(source);
     for (std::size_t at = log.find(prefix); at != std::string::npos; at = log.find(prefix, at + 1)) {
+        // A compiler's message starts with its place. The name anywhere else in a line is left as it is.
         const bool startsLine = at == 0 || log[at - 1] == '\n';
         const std::uint64_t line = std::strtoull(&log[at + prefix.size()], nullptr, 10);
         if (startsLine && line > 0 && line < origins.size()) {
-            log.replace(at, prefix.size() + fmt::to_string(line).size(),
-                        fmt::format("{}:{}", origins[line].file, origins[line].line));
+            const std::size_t placeLength = prefix.size() + fmt::to_string(line).size();
+            log.replace(at, placeLength, fmt::format("{}:{}", origins[line].file, origins[line].line));
         }
     }
     return log;

@@ -1,5 +1,7 @@
 #pragma once
 
+// The languages in which kernels are written. OpenCL C is the only one.
+
 #include "base/element_type.hpp"
 
 #include <cstdint>

@@ -29,6 +29,7 @@ std::uint64_t systemValue(int name) {
     return static_cast<std::uint64_t>(std::max(sysconf(name), 0L));
 }
 
+/// Waits for at most `limit`, and returns whether `event`, one of poll()'s flags, has happened.
 bool waitForEvent(Descriptor descriptor, short event, std::chrono::milliseconds limit) {
     pollfd watched{descriptor, event, 0};
     return poll(&watched, 1, static_cast<int>(limit.count())) > 0;
@@ -71,7 +72,7 @@ int spawn(ProgramStart start, const sigset_t& mask, pid_t& child) {
     if (!start.outputFile.empty()) {
         posix_spawn_file_actions_addopen(&files, standardInput, "/dev/null", O_RDONLY, 0);
         posix_spawn_file_actions_addopen(&files, standardOutput, start.outputFile.c_str(),
-                                         O_WRONLY | O_CREAT | O_TRUNC, 0600);
+                                         O_WRONLY | O_CREAT | O_TRUNC, /*mode=*/0600);
         posix_spawn_file_actions_addopen(&files, standardError, "/dev/null", O_WRONLY, 0);
     }
     const auto tryToSpawn = [&] {
@@ -121,6 +122,7 @@ void passSignalOn(int signal, siginfo_t* sender, void* /*context*/) {
 
 /// Returns the child's wait status. With `reapsOrphans`, it also reaps any other child that ends meanwhile.
 int waitForChild(pid_t child, bool reapsOrphans) {
+    // For waitpid(), -1 means any child.
     const pid_t awaited = reapsOrphans ? -1 : child;
     int status = 0;
     while (true) {
@@ -142,7 +144,9 @@ int signalToEndWith(bool mayTidyUp) {
 } // namespace
 
 ProgramEnd runToItsEnd(const ProgramStart& start) {
-    // These signals are blocked until there is a program to pass them to.
+    // The steps are: block the signals that ask a process to stop, start the program, install a handler that
+    // passes those signals on, unblock them, wait, and restore the old handlers. Blocking them first means
+    // that none is lost before there is a program to pass it to.
     constexpr std::array signals{SIGINT, SIGQUIT, SIGTERM, SIGHUP};
     sigset_t held;
     sigset_t usualMask;

@@ -36,6 +36,7 @@ std::optional<Number> parseScaledNumber(std::string_view text) {
     if (!value) {
         return std::nullopt;
     }
+    // `suffix` is 0 for k, 1 for m and 2 for g, and each step multiplies by 2^10.
     return std::ldexp(*value, 10 * static_cast<int>(suffix + 1));
 }
 
@@ -97,6 +98,7 @@ std::vector<std::string> split(std::string_view text, char separator) {
 
 std::vector<std::string> splitOutsideBrackets(std::string_view text) {
     std::vector<std::string> parts;
+    // Split at every comma, and join a part to the one before it while a bracket is still open.
     std::ptrdiff_t depth = 0;
     for (const std::string& part : split(text, ',')) {
         if (depth > 0) {
@@ -112,12 +114,13 @@ std::vector<std::string> splitOutsideBrackets(std::string_view text) {
 std::string excerpt(std::string_view text) {
     constexpr std::size_t mostBytes = 60;
     std::size_t length = std::min(text.size(), mostBytes);
-    // Do not cut a character of UTF-8 in two.
+    // Do not cut a character of UTF-8 in two. Each of its bytes after the first starts with the bits 10.
     const auto continuesCharacter = [](char c) { return (static_cast<unsigned char>(c) & 0xC0U) == 0x80U; };
     while (length < text.size() && length > 0 && continuesCharacter(text[length])) {
         --length;
     }
     std::string shown(text.substr(0, length));
+    // Control characters become spaces, so that the message stays on one line.
     std::ranges::replace_if(shown, [](char c) { return static_cast<unsigned char>(c) < ' '; }, ' ');
     if (length < text.size()) {
         shown += "...";
@@ -127,7 +130,8 @@ std::string excerpt(std::string_view text) {
 
 std::optional<Number> parseNumber(std::string_view text) {
     text = trimmed(text);
-    // std::from_chars() takes no plus sign. That of "+-1" stays, so that the text is refused.
+    // std::from_chars() takes no plus sign, so it is removed. In "+-1" it stays, since "-1" would be
+    // accepted.
     if (text.starts_with('+') && !text.starts_with("+-")) {
         text.remove_prefix(1);
     }
@@ -206,6 +210,7 @@ std::string formatBytes(std::uint64_t bytes) {
 std::string formatRounded(double value, int digits) {
     int decimals = 0;
     if (std::isfinite(value) && value != 0) {
+        // `magnitude` is the power of ten of the first digit: 2 for 347, and -2 for 0.05.
         const auto magnitude = static_cast<int>(std::floor(std::log10(std::abs(value))));
         decimals = std::clamp(digits - 1 - magnitude, 0, 6);
     }

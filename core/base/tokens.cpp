@@ -34,6 +34,7 @@ std::size_t lengthOfNumber(std::string_view text) {
     std::size_t length = 1;
     while (length < text.size()) {
         const char c = text[length];
+        // An exponent follows an e, or a p in a hexadecimal float such as 0x1p-3.
         const bool isSignOfExponent = (c == '+' || c == '-') &&
                                       isAmong(text.substr(length - 1, 1), {"e", "E", "p", "P"}) &&
                                       startsWithNumber(text.substr(length + 1));
@@ -72,6 +73,7 @@ Lexeme quotedAtStartOf(std::string_view text) {
     if (!isClosed) {
         return {Lexeme::Kind::String, text.substr(0, end)};
     }
+    // A character literal such as 'a' counts as a token, as a number does.
     return {quote == '\'' ? Lexeme::Kind::Token : Lexeme::Kind::String, text.substr(0, end + 1)};
 }
 

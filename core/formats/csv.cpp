@@ -8,7 +8,9 @@ namespace kernelscope {
 namespace {
 
 bool looksLikeFormula(std::string_view text) {
-    // Skipping apostrophes makes guarding reversible for text that already begins with one.
+    // Apostrophes at the start are skipped, so the text '=1 gets a second apostrophe. Otherwise
+    // unguardedText() could not tell it from a guarded =1, and would remove an apostrophe that belongs to the
+    // text.
     const auto first = text.find_first_not_of("' \t\r\n");
     return first != std::string_view::npos &&
            std::string_view("=+-@").find(text[first]) != std::string_view::npos;
@@ -30,6 +32,7 @@ CsvReader::~CsvReader() {
 void CsvReader::addCell(void* text, std::size_t length, void* reader) {
     auto& self = *static_cast<CsvReader*>(reader);
     const std::string_view cell(static_cast<const char*>(text), length);
+    // A cell in quotes may span several lines.
     self.line_ += static_cast<std::uint64_t>(std::ranges::count(cell, '\n'));
     if (!self.splitsAtBlanks_) {
         self.cells_.emplace_back(cell);

@@ -1,5 +1,7 @@
 #pragma once
 
+// Reads and writes CSV text, with the help of the C library libcsv. It knows nothing of what the cells mean.
+
 #include <csv.h>
 
 #include <exception>

@@ -18,6 +18,8 @@ ResultsCsvStream::ResultsCsvStream(const std::string& path, const std::optional<
         }
         requireWritable(path);
     }
+    // A file is opened for appending even if it is to be replaced, so its old rows survive a run that gives
+    // no row.
     const QIODevice::OpenMode mode = QIODevice::WriteOnly | QIODevice::Unbuffered;
     bool isOpen = false;
     if (path == "-") {
@@ -33,6 +35,7 @@ ResultsCsvStream::ResultsCsvStream(const std::string& path, const std::optional<
 void ResultsCsvStream::append(const Result& row) {
     std::string text;
     if (!layout_) {
+        // The first row decides the columns, since a job file's rows have one for each size and parameter.
         layout_ = CsvLayout::forRows({row});
         text = layout_->header();
     }
@@ -41,6 +44,7 @@ void ResultsCsvStream::append(const Result& row) {
         appendWhole(file_, text);
         return;
     }
+    // This is the first row, and it replaces the old file together with the header.
     replacesFile_ = false;
     writeFileAtomically(file_.fileName().toStdString(), text);
     // `file_` still refers to the old file, which has just been replaced, so open the new one.

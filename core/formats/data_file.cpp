@@ -103,6 +103,7 @@ private:
     Number high_ = 0;
 };
 
+/// Whether the cell labels a row of totals, in English or one of a few other languages.
 bool namesATotal(const std::string& cell) {
     constexpr std::array<std::string_view, 10> words{"total", "total:", "totals", "grand total", "subtotal",
                                                      "sum",   "summe",  "gesamt", "totale",      "totaal"};
@@ -115,7 +116,8 @@ bool namesATotal(const std::string& cell) {
 
 /// Whether a row is a remark such as "Source: the shop", and not a label with or without its number.
 bool isRemark(const Row& cells) {
-    // A letter with a space or a colon somewhere after it, in a text that does not end in a separate number.
+    // A remark fills only the first cell of its row. That cell has a letter with a space or a colon somewhere
+    // after it. The look-ahead rules out a text that ends in a separate number, such as "red apples 10".
     static const QRegularExpression words(R"(^(?!.*[\s,;|][-+]?[\d.,]*\d$).*\p{L}.*[ :])");
     return std::all_of(cells.begin() + 1, cells.end(),
                        [](const auto& cell) { return trimmed(cell).empty(); }) &&
@@ -129,6 +131,7 @@ public:
 
     void addRow(const Row& cells, std::uint64_t line) {
         requireClosedQuotes(cells, line);
+        // Blank rows never arrive here, so they show only as a jump in the line number.
         const bool followsBlankRow = line > lastLine_ + 1;
         lastLine_ = line;
         if (line < layout_.firstLine || isComment(cells, layout_.startsWithLabels)) {
@@ -168,11 +171,14 @@ private:
                 continue;
             }
             const std::vector<std::string> lines = split(cells[index], '\n');
-            Row row(index); // Empty cells stand in for those before the quote on its first line.
+            // Rebuild each line of the cell as the row that it would be without the quote. On the first line,
+            // `index` empty cells stand in for those before the quote.
+            Row row(index);
             for (const std::string& text : lines) {
                 const Row parts = split(text, layout_.separator);
                 row.insert(row.end(), parts.begin(), parts.end());
                 if (isWholeRowOfData(row)) {
+                    // `line` is where the row ends, so count back to where the cell began.
                     throw InputError(SourceLine{.line = line + 1 - lines.size()},
                                      "a quote opens here and takes in the rows below; close it on this line");
                 }
@@ -221,6 +227,9 @@ private:
     std::uint64_t lastLine_ = 0;
 };
 
+/// Reads the numbers of a text file. Its first piece shows what the file is. A printed list such as "[1, 2]"
+/// is then read whole. For a table, findLayout() infers the layout from that piece, and the file is read
+/// piece by piece.
 HostArray readText(QIODevice& file, const std::string& column) {
     if (static_cast<std::uint64_t>(file.size()) > maxTextDataBytes) {
         throw InputError("text data has a limit of {}; save larger data as .npy",
@@ -233,6 +242,7 @@ HostArray readText(QIODevice& file, const std::string& column) {
         if (piece.endsWith('\r')) {
             piece += stream.read(1); // so that a \r\n is not split between two pieces
         }
+        // U+2212 is the typographic minus sign.
         const QChar minusSign(0x2212);
         return piece.replace("\r\n", "\n").replace('\r', '\n').replace(minusSign, '-').toStdString();
     };
@@ -342,6 +352,7 @@ std::shared_ptr<const HostArray> converted(std::shared_ptr<const HostArray> valu
     if (values->type() == type) {
         return values;
     }
+    // The host stores f16 values only as their bits, so conversions from and to f16 take their own paths.
     if (values->type() == ElementType::F16) {
         return converted(std::make_shared<HostArray>(widenedHalves(values->view())), type);
     }
@@ -356,6 +367,7 @@ std::shared_ptr<const HostArray> converted(std::shared_ptr<const HostArray> valu
         });
         return std::make_shared<HostArray>(roundedToHalves(values->view()));
     }
+    // The two visits find the C++ types: `source` is a span of the old type, and T is the new type.
     auto result = std::make_shared<HostArray>(type, values->size());
     values->view().visit([&](auto source) {
         visitType(type, [&]<typename T>(T) {

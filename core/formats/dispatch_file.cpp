@@ -1,3 +1,6 @@
+// Reads and writes dispatch files: small text files that give the shape of a launch, with one key and its
+// value on each line. `dispatchExample` below shows one.
+
 #include "formats/dispatch_file.hpp"
 
 #include "base/text.hpp"
@@ -24,8 +27,13 @@ struct Line {
 /// Returns the lines that begin with a known key, by their key in lower case. Other lines are ignored as
 /// titles or notes.
 std::map<std::string, Line> knownLines(const std::vector<std::string>& lines) {
-    // "items" and "variant" are also ordinary words, so they count as keys only if a fitting value follows.
-    // In every alternative, group 1 is the key. Group 2 is the value.
+    // The pattern has three alternatives for the key:
+    // - grid_size, group_size or wave_size, with an optional : or = after it;
+    // - items or variant. These are also ordinary words, so they count as keys only if a fitting value
+    //   follows: a digit after items, and CASE:NAME or a lone name of four or more characters after variant;
+    // - comment, with an optional colon.
+    //
+    // Because of the (?| that encloses them, group 1 is the key in every alternative. Group 2 is the value.
     static const QRegularExpression keyAndValue(
         R"(^(?|(grid_size|group_size|wave_size)\b\s*[:=]?|(items(?=[\s:=]+\d)|variant(?=[\s:=]+(?:\w+:|[a-z-]{4,}$)))\s*[:=]?|(comment)\b:?)(.*)$)",
         QRegularExpression::CaseInsensitiveOption);
@@ -48,7 +56,8 @@ std::map<std::string, Line> knownLines(const std::vector<std::string>& lines) {
 
 /// Reads a list such as "(512, 2)" or "512x2", and fills it up with zeros to `most` numbers.
 std::vector<std::uint64_t> numbersOf(const std::string& key, const Line& line, std::size_t most) {
-    // Group 1 is the numbers. Brackets, a final semicolon and a comment may surround them.
+    // Group 1 is the numbers, with a comma, a semicolon, an x or blanks between them. Brackets may surround
+    // them, and a semicolon and a # or // comment may follow.
     static const QRegularExpression list(
         R"(^\(?\s*(\d+(?:(?:\s*[,;x]\s*|\s+)\d+)*)\s*\)?\s*;?\s*(?:(?:#|//).*)?$)");
     static const QRegularExpression separator(R"(\D+)");

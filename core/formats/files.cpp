@@ -21,6 +21,7 @@ void requireWithin(std::uint64_t bytes, std::uint64_t maxBytes, const std::strin
 
 QString nameForWriting(const std::string& path) {
     if (!QByteArrayView(path).isValidUtf8()) {
+        // The round trip through QString replaces the invalid bytes, so that the message can be shown.
         throw InputError("cannot write {}: the name is not UTF-8",
                          QString::fromStdString(path).toStdString());
     }
@@ -125,8 +126,9 @@ void requireReplaceable(const std::string& path, const char* kind,
 }
 
 void requireReplaceable(const std::string& path, const char* mark, const char* kind) {
-    // A T1 file is a user's job, and is never replaced. It needs its own test because it may contain a mark,
-    // such as the "timeunit" by which T4 files (the results of a search) are recognised.
+    // A T1 file is a user's job in a JSON format for tuning problems, and is never replaced. It needs a test
+    // of its own because it may contain the mark too. For example, the results of a search (T4 files) are
+    // recognised by the word "timeunit", which a T1 file may also contain.
     requireReplaceable(path, kind,
                        [&](QFile& old) { return old.read(KiB).toLower().contains(mark) && !isT1File(path); });
 }

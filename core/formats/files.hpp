@@ -1,5 +1,7 @@
 #pragma once
 
+// Reading and writing files safely: with limits on their size, and without destroying a file by accident.
+
 #include <QFile>
 #include <QSaveFile>
 

@@ -18,6 +18,7 @@ bool isT1File(const std::string& path) {
         return false;
     }
     const QString opening = QTextStream(&file).read(64 * KiB).trimmed().toLower();
+    // These two keys name the main sections of a T1 file.
     return opening.startsWith('{') &&
            (opening.contains(R"("configurationspace")") || opening.contains(R"("kernelspecification")"));
 }

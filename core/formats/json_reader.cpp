@@ -1,3 +1,6 @@
+// Parses JSON with RapidJSON, which reads characters from a JsonInput and reports each value, key and bracket
+// to a TreeBuilder as an event. buildTree() connects the three.
+
 #include "formats/json_reader.hpp"
 
 #include "base/errors.hpp"
@@ -102,6 +105,7 @@ private:
 
     /// Whether the innermost open node is a list whose elements go to `onMember_`.
     [[nodiscard]] bool isInStreamedList() const {
+        // Two nodes are open in such a list: the outermost object, and the list itself.
         return open_.size() == 2 && onMember_ && open_.back().kind == JsonNode::Kind::List;
     }
 
@@ -163,6 +167,7 @@ JsonNode buildTree(QIODevice& file, const std::function<void(const JsonNode&)>& 
     if (!outcome.IsError()) {
         return builder.takeRoot();
     }
+    // The offset is a line number, because that is what JsonInput::Tell() gives.
     const SourceLine place{.line = outcome.Offset()};
     if (builder.isTooDeep()) {
         throw InputError(place, "lists and objects are nested more than {} deep", maxJsonDepth);

@@ -36,8 +36,8 @@ struct JsonOutput {
 struct JsonWriter::State {
     explicit State(JsonLayout chosenLayout) : layout(chosenLayout) {}
 
-    /// Calls `action` with the layout's writer. It is a template because RapidJSON's two writers have no
-    /// virtual functions.
+    /// Calls `action` with the RapidJSON writer that suits the layout, `indenting` or `compact`. It is a
+    /// template because the two have no virtual functions to call them through.
     template <typename Action>
     void write(const Action& action) {
         if (layout == JsonLayout::Indented) {
@@ -50,6 +50,8 @@ struct JsonWriter::State {
     /// Like write(), for an action that begins a value. In LinePerRow, it starts a new line for each row.
     template <typename Action>
     void writeValue(const Action& action) {
+        // A row is an element of a list that is a member of the outermost object. At depth 2, only that
+        // object and the list are open.
         const bool isRow = depth == 2 && isInOuterList;
         if (layout == JsonLayout::LinePerRow && isRow) {
             output.isLineBreakDue = true;
@@ -103,6 +105,7 @@ void JsonWriter::beginList() {
 }
 
 void JsonWriter::beginList(std::string_view name) {
+    // Each list of the outermost object starts on a new line too.
     if (state_->layout == JsonLayout::LinePerRow && state_->depth == 1) {
         state_->output.isLineBreakDue = true;
     }

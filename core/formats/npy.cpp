@@ -53,7 +53,8 @@ std::vector<std::uint64_t> lengthsIn(const std::string& tuple) {
     return lengths;
 }
 
-/// Reads a code such as "<f4". Padding (V) and text (S) are allowed only as fields of a record.
+/// Reads a code such as "<f4": an optional character for the byte order, a letter for the kind of value, and
+/// its size in bytes. Padding (V) and text (S) are allowed only if `isField`, that is, within a record.
 ItemType simpleTypeOf(const std::string& description, bool isField) {
     const bool hasByteOrder = description.find_first_of("<>|=") == 0;
     const std::string code = description.substr(hasByteOrder ? 1 : 0);
@@ -81,7 +82,9 @@ ItemType simpleTypeOf(const std::string& description, bool isField) {
                      code.starts_with('O') ? "Python objects" : excerpt(description));
 }
 
-/// Reads a list of fields such as "[('x', '<f4'), ('near', [('id', '<i4')], (26,))]".
+/// Reads a list of fields such as "[('x', '<f4'), ('near', [('id', '<i4')], (26,))]". Each entry has a name,
+/// a type, and for an array a shape. A type may itself be a list. The resulting layout is flat, with a field
+/// for every single number: here x, near[0].id, near[1].id and so on.
 class RecordParser {
 public:
     explicit RecordParser(const std::string& description) {
@@ -94,6 +97,7 @@ public:
         require(layout_.bytes > 0 && next_ == tokens_.size());
     }
 
+    /// The record as one entry of the array. It has an element type only if all of its fields have the same.
     [[nodiscard]] ItemType itemType() const {
         if (fieldTypes_.size() == 1) {
             return {*fieldTypes_.begin(), layout_.bytes};
@@ -101,6 +105,7 @@ public:
         return {std::nullopt, layout_.bytes};
     }
 
+    /// A record with too many fields to list gives only its size.
     [[nodiscard]] RecordLayout layout() const {
         if (hasTooManyFields_) {
             return {layout_.bytes};
@@ -245,6 +250,7 @@ private:
     RecordLayout layout_;
 };
 
+/// Reads the file up to its first value, and returns the header's dictionary as text.
 QString readHeaderText(QIODevice& file) {
     // The signature has six bytes, and the major and the minor version have one each.
     const QByteArray opening = file.read(8);
@@ -279,6 +285,7 @@ Header parseHeader(const QString& text) {
         }
         return match.captured(1).toStdString();
     };
+    // The description is a list in square brackets, or a code in quotes.
     const std::string description = field("descr", R"((\[.*\]|['"][^'"]+['"]))");
     const Header header{.item = itemTypeOf(description),
                         .description = description,
@@ -294,6 +301,7 @@ Header parseHeader(const QString& text) {
 /// Reorders an array from Fortran's order to C's. `width` is the size in bytes of one entry of the array.
 HostArray toRowMajor(const HostArray& columnMajor, const std::vector<std::uint64_t>& shape,
                      std::uint64_t width) {
+    // For each axis, how many entries apart two neighbours along it are in the row-major array.
     std::vector<std::uint64_t> strides(shape.size(), 1);
     for (std::size_t axis = shape.size() - 1; axis > 0; --axis) {
         strides[axis - 1] = strides[axis] * shape[axis];
@@ -324,6 +332,8 @@ RecordLayout recordLayoutOf(const std::string& description) {
 }
 
 ShapedArray readNpy(QIODevice& file) {
+    // Read the header, make sure that the values are all there and fit in memory, read them, and then bring
+    // them into this machine's byte order and into row-major order.
     const Header header = parseHeader(readHeaderText(file));
     const std::uint64_t size = productOf(header.shape);
     const std::uint64_t width = header.item.bytes;
@@ -338,6 +348,7 @@ ShapedArray readNpy(QIODevice& file) {
                          formatBytes(size * width), formatBytes(physicalMemoryBytes()));
     }
 
+    // Records whose fields have no common type are read as bytes.
     const ElementType type = header.item.element.value_or(ElementType::U8);
     HostArray values(type, size * width / byteSize(type));
     const std::span<std::byte> bytes = values.bytes();

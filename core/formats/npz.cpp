@@ -13,6 +13,7 @@ namespace {
 constexpr auto damagedArchive = "the .npz file is damaged or cut short";
 constexpr std::string_view memberSuffix = ".npy";
 
+/// The ZIP library, minizip, has a cursor that stands on one file of the archive. This is that file's name.
 std::string nameOfCurrentFile(unzFile archive) {
     std::array<char, KiB> name{};
     unzGetCurrentFileInfo64(archive, nullptr, name.data(), name.size() - 1, nullptr, 0, nullptr, 0);

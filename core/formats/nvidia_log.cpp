@@ -11,6 +11,7 @@ namespace {
 
 // The logs are only a cache, so a file that cannot be read or written is no error.
 
+/// The file for this build's log. Its name is a hash of all that decides the log.
 QString cachedLogPath(const Build& build, const std::string& deviceAndDriver) {
     const QDir folder(QStandardPaths::writableLocation(QStandardPaths::GenericCacheLocation) +
                       "/KernelScope/build-logs-1");
@@ -41,7 +42,7 @@ void cacheLog(const QString& path, const std::string& log) {
 
 Build withRegisters(Build build, const std::string& deviceAndDriver) {
     if (build.ptx.empty()) {
-        return build; // A build without PTX is not from NVIDIA's driver.
+        return build; // Only NVIDIA's driver produces PTX, its assembly language.
     }
     const QString path = cachedLogPath(build, deviceAndDriver);
     if (build.log.empty()) {

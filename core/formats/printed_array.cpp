@@ -83,11 +83,14 @@ private:
         return std::max<std::size_t>(rest_.find_first_of(" \t\n,;[](){}="), 1);
     }
 
-    /// A spreadsheet's #N/A is not a comment.
+    /// Whether a comment starts here. A spreadsheet's #N/A also starts with a #, but is not a comment.
     [[nodiscard]] bool isAtComment() const {
-        return rest_.starts_with('#') &&
-               isComment({std::string(rest_.substr(0, rest_.find_first_of(" \t\n,;])}")))},
-                         /*mayBeLabel=*/false);
+        if (!rest_.starts_with('#')) {
+            return false;
+        }
+        // isComment() judges a row of a table, so the word is passed as a row of one cell.
+        const std::string word(rest_.substr(0, rest_.find_first_of(" \t\n,;])}")));
+        return isComment({word}, /*mayBeLabel=*/false);
     }
 
     std::string_view rest_;
@@ -182,6 +185,9 @@ bool isPrintedArray(std::string_view opening) {
 void readPrintedArray(std::string_view text, const std::function<void(Number, bool)>& onValue) {
     requireOnlyTitles(text);
     PrintedTokens tokens(text);
+    // Brackets and calls such as array( are passed over. Any other token is judged by where it stands.
+    // Outside all brackets, it must be a title above the first value. Inside, it must be a number, or a
+    // remark such as dtype=float32.
     std::string_view outerBracket;
     bool hasValues = false;
     while (tokens.advance()) {

@@ -21,7 +21,9 @@ std::vector<std::unique_ptr<RecoveryFile>> RecoveryFile::leftBehind(const QStrin
                                                                     const QString& suffix) {
     std::vector<std::unique_ptr<RecoveryFile>> files;
     for (const QFileInfo& entry : QDir(folder).entryInfoList({'*' + suffix}, QDir::Files, QDir::Name)) {
+        // The constructor is private, so std::make_unique cannot call it.
         std::unique_ptr<RecoveryFile> file(new RecoveryFile(entry.filePath()));
+        // The lock can be taken only if no running process holds it.
         if (file->lock_.tryLock()) {
             files.push_back(std::move(file));
         }

@@ -98,6 +98,8 @@ constexpr bool preservesUnknownWords = isOneOf<T, AutomaticChoices, UnsteadyRati
 template <typename T>
 concept Flags = isOneOf<T, AutomaticChoices, UnsteadyRatios>;
 
+/// The overloads of namesOfFlags() pair the name of each flag with its member. The argument only selects the
+/// overload.
 constexpr auto namesOfFlags(const AutomaticChoices& /*flags*/) {
     return std::array{
         std::pair("variant", &AutomaticChoices::variant), std::pair("grid", &AutomaticChoices::grid),
@@ -156,11 +158,13 @@ std::string toText(const std::optional<T>& value) {
 template <typename T>
 bool readPlainNumber(std::string_view cell, T& value) {
     const auto [stop, error] = std::from_chars(cell.begin(), cell.end(), value);
+    // The first character must be a digit, since std::from_chars() also takes "-1", "inf" and "nan".
     return error == std::errc() && stop == cell.end() && cell.front() >= '0' && cell.front() <= '9';
 }
 
 Number parseNonNegative(std::string_view cell) {
     const auto value = parseNumber(cell);
+    // The test is negated as a whole, so that NaN is refused too.
     if (!value || !(*value >= 0 && *value <= std::numeric_limits<double>::max())) {
         throw InputError("{} is not a number of 0 or more", excerpt(cell));
     }
@@ -248,6 +252,9 @@ bool isUnsteadyRatio(const Column::Member& member, const Result& row) {
 
 } // namespace
 
+// `member` is a variant of pointers to members of Result. In the functions below, std::visit() calls a lambda
+// with the pointer that it holds, so T is the type of the column's values, and `row.*field` is a row's value.
+
 bool Column::isText() const {
     return std::visit(
         []<typename T>(T Result::*) {
@@ -260,6 +267,7 @@ bool Column::isLess(const Result& left, const Result& right) const {
     return std::visit(
         [&]<typename T>(T Result::* field) {
             if constexpr (preservesUnknownWords<T> || std::is_same_v<T, std::optional<Extent>>) {
+                // These types are sorted by their text.
                 return text(left) < text(right);
             } else {
                 return left.*field < right.*field;
@@ -305,16 +313,17 @@ std::string Column::display(const Result& row) const {
         return formatCount(row.size);
     }
     if (const auto value = number(row); value && std::holds_alternative<Result::Real Result::*>(member)) {
-        std::string rounded;
+        std::string prefix;
         if (isUnsteadyRatio(member, row)) {
-            rounded = unsteadyMark;
+            prefix = unsteadyMark;
         }
         if (member == Member(&Result::percentOfCopy)) {
-            return rounded + fmt::format("{:.1f}", *value);
+            return prefix + fmt::format("{:.1f}", *value);
         }
-        return rounded + formatRounded(*value);
+        return prefix + formatRounded(*value);
     }
     std::string shown = text(row);
+    // Line ends and other control characters become spaces.
     std::ranges::replace_if(shown, [](char c) { return static_cast<unsigned char>(c) < ' '; }, ' ');
     return shown;
 }

@@ -1,3 +1,7 @@
+// Results files in CSV. A file may have been saved again by a spreadsheet, or joined from several files, so
+// reading allows other separators, titles above the header, and repeated headers. ResultsParser finds the
+// separator and the headers, and RowParser turns each row below a header into a Result. CsvLayout writes.
+
 #include "formats/results_csv.hpp"
 
 #include "formats/axis_columns.hpp"
@@ -79,6 +83,7 @@ public:
     }
 
     [[nodiscard]] Result parse(Row cells) const {
+        // The cells beyond the last column of the header must be empty.
         const auto surplus = std::span(cells).subspan(std::min(names_.size(), cells.size()));
         const bool isTooLong =
             std::ranges::any_of(surplus, [](const auto& cell) { return !trimmed(cell).empty(); });
@@ -87,6 +92,7 @@ public:
         if (isTooShort || isTooLong) {
             throw InputError("the row has {} cells, and the header {}", cells.size(), names_.size());
         }
+        // The "schema" column holds the version of the format. A file may lack it.
         if (schemaIndex_ < std::min(names_.size(), cells.size())) {
             requireKnownSchema(cells[schemaIndex_]);
         }
@@ -172,7 +178,8 @@ private:
         std::optional<Result> row;
         onLine(line, [&] {
             // Concatenated files repeat the header. isHeader() is slow, so after the first header it is tried
-            // only on rows whose first cell ends like that header's.
+            // only on rows whose first cell ends like that header's. Only the end is compared, since a byte
+            // order mark may stand before a repeated header.
             const bool mayBeHeader = !parser_ || cells.front().ends_with(firstName_);
             if (mayBeHeader && isHeader(cells)) {
                 parser_.emplace(cells, separator_);
@@ -215,8 +222,8 @@ bool holdsLessThanAHeader(const std::string& path) {
     // Only the standard columns are compared, since a job file's columns may follow them.
     const std::string start = file.read(headerSearchBytes).toStdString();
     const std::size_t common = std::min(start.size(), header.find_first_of("\r\n"));
-    return start.find('\n') == std::string::npos && file.atEnd() &&
-           header.starts_with(start.substr(0, common));
+    const bool endsInFirstLine = start.find('\n') == std::string::npos && file.atEnd();
+    return endsInFirstLine && header.starts_with(start.substr(0, common));
 }
 
 /// The row's cell in the column `name`. Empty for an unknown column, or an axis that the row does not have.
@@ -246,6 +253,7 @@ std::string csvCellOf(const std::string& name, const Result& row, const Paramete
 void requireKnownSchema(const std::string& cell) {
     // A spreadsheet may have written the number with a decimal comma, as "1,00".
     const auto schema = parseNumber(split(cell, ',').front());
+    // `schema` is empty if the cell is no number, which gives the second error.
     if (schema > resultsSchema) {
         throw InputError("schema {} is newer than this KernelScope reads (schema {})", cell, resultsSchema);
     }

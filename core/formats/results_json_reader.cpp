@@ -17,6 +17,7 @@ namespace {
 template <typename Value>
 Value numberIn(const JsonNode& node) {
     Value value{};
+    // inContext() puts the member's name into the message of any error.
     inContext(node.key, [&] { parseResultCell(node.text, value); });
     return value;
 }
@@ -92,9 +93,11 @@ std::shared_ptr<const MismatchMap> mismatchIn(const JsonNode& node) {
     return std::make_shared<MismatchMap>(std::move(map));
 }
 
+/// Converts one row: its columns, and then its details. read() adds the run and the build that it refers to.
 Result rowIn(const JsonNode& node) {
     for (const char* name : requiredColumns) {
-        // Only an absent member has no key. One that is null is not missing.
+        // Looking up an absent member gives a node without a key. A member whose value is null has its key,
+        // and does not count as missing.
         const bool isMissing = node[name].key.empty();
         if (isMissing && !column(name).mayBeEmpty()) {
             throw InputError("there is no \"{}\"", name);

@@ -1,3 +1,6 @@
+// Writes results as JSON. A document is one object with the members "format", "schema", "summaries", "runs",
+// "builds" and "results", of which the last four are lists. results_json_reader.cpp reads it back.
+
 #include "formats/axis_columns.hpp"
 #include "formats/files.hpp"
 #include "formats/result_columns.hpp"
@@ -100,6 +103,7 @@ void writeCells(JsonWriter& json, const Result& row) {
         if (text.empty()) {
             continue;
         }
+        // Numbers and booleans are written as literals, without quotes. All else is a string.
         json.key(column.name);
         if (column.isNumeric() || std::holds_alternative<bool Result::*>(column.member)) {
             json.literal(text);

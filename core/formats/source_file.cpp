@@ -39,6 +39,8 @@ class IncludeFinder {
 public:
     IncludeFinder(IncludeFiles& includes, const std::string& defines) : includes_(includes) {
         static const QRegularExpression word(R"([^\s="]+)");
+        // A define such as HEADER="a.h" may give the file that an `#include MACRO` means, so every name and
+        // word in the defines is a candidate.
         noteCandidateNames(QString::fromStdString(defines));
         for (const QRegularExpressionMatch& match : word.globalMatch(QString::fromStdString(defines))) {
             definedWords_.insert(match.captured().toStdString());
@@ -142,6 +144,7 @@ private:
             addIfItFits(named);
             return;
         }
+        // The likely headers have a usual ending, or are named after a word of the defines.
         QStringList headers{"*.h", "*.hpp", "*.clh", "*.inc", "*.inl", "*.def"};
         for (const std::string& word : definedWords_) {
             headers.append(QString::fromStdString(word + ".*"));
@@ -192,6 +195,8 @@ private:
 
 CustomSource readSource(const std::string& path, const std::optional<std::string>& text,
                         const IncludeContext& setting) {
+    // Read the source and those that are compiled ahead of it, list the folders to search, and then collect
+    // the files that any of the sources may include.
     CustomSource source{fileAt(path).fileName().toStdString()};
     if (text) {
         source.text = *text;
@@ -217,8 +222,8 @@ CustomSource readSource(const std::string& path, const std::optional<std::string
 
     IncludeFinder finder(source.includes, setting.defines);
     for (const SourceFile& file : source.before) {
-        // `path` is meant: the text is either from that folder, or the #include above, which is relative to
-        // it.
+        // These texts are scanned as if they were in the main source, at `path`. Each is either a file from
+        // the main source's folder, or the #include that was made above, which is relative to that folder.
         finder.scan(absolutePathOf(path), file.text);
     }
     finder.scan(absolutePathOf(path), source.text);

@@ -16,7 +16,7 @@ bool isReal(const Column& column) {
     return std::holds_alternative<Result::Real Result::*>(column.member);
 }
 
-/// Returns the decimal mark of the row's first unambiguous number.
+/// Returns the decimal mark of the row's first number that can be read with only one of '.' and ','.
 std::optional<char> decimalMarkOfRow(const Row& cells, std::span<const Column* const> columns) {
     for (std::size_t index = 0; index < cells.size(); ++index) {
         if (columns[index] != nullptr && isReal(*columns[index])) {
@@ -84,6 +84,7 @@ QDate dateWithMonthName(QString text) {
 
 /// Reads a date in any common order. Throws InputError if the day and the month cannot be told apart.
 QDate dateIn(const QString& text) {
+    // Three numbers, in groups 1, 3 and 4, with the same separator between them, which is group 2.
     static const QRegularExpression numeric(R"(^(\d{1,4})([-/.])(\d\d?)\2(\d{1,4})$)");
     const auto match = numeric.match(text);
     if (!match.hasMatch()) {
@@ -115,6 +116,8 @@ QDateTime momentIn(const QString& text) {
     if (days && *days > 0 && *days < 1e6) {
         return QDate(1899, 12, 30).startOfDay(QTimeZone::utc()).addSecs(std::llround(*days * 24 * 3600));
     }
+    // A date, which may be followed by a time such as "23:59", "11:59:00 PM" or "23:59:00.5+01:00". Fractions
+    // of a second are dropped. The enum below names the groups, and a group that is absent reads as 0.
     static const QRegularExpression dateAndTime(
         R"(^(.+?)(?:,?[ T](\d\d?):(\d\d)(?::(\d\d)(?:[.,]\d+)?)?\s*(?:([AP])M)?\s*(?:Z|UTC|([-+])(\d\d):?(\d\d))?)?$)",
         QRegularExpression::CaseInsensitiveOption);
@@ -168,19 +171,21 @@ void undoSpreadsheetChanges(Row& cells, std::span<const Column* const> columns, 
         if (column->isNumeric()) {
             // KernelScope writes no comma, no point in a whole number, and only ASCII.
             const auto isForeign = [&](char c) {
-                return c == ',' || (c == '.' && !isReal(*column)) || (c & 0x80) != 0;
+                const bool isBeyondAscii = (c & 0x80) != 0;
+                return c == ',' || (c == '.' && !isReal(*column)) || isBeyondAscii;
             };
             hasRewrittenNumber = hasRewrittenNumber || std::ranges::any_of(cell, isForeign);
         } else if (column->member == Column::Member(&Result::timestamp)) {
             cell = inContext(column->name, [&] { return plainTimestamp(cell); });
-            // "false" is the usual cell, and is spared the look-up.
         } else if (std::holds_alternative<bool Result::*>(column->member) && cell != "false") {
+            // The usual cell is "false", which needs no translation and is passed over for speed.
             cell = plainTruth(cell);
         }
     }
     if (!hasRewrittenNumber) {
         return;
     }
+    // Then rewrite every number of the row, with the decimal mark that the row or the separator suggests.
     const std::optional<char> markOfRow = decimalMarkOfRow(cells, columns);
     for (std::size_t index = 0; index < cells.size(); ++index) {
         if (const Column* column = columns[index]; column != nullptr && column->isNumeric()) {
@@ -189,8 +194,8 @@ void undoSpreadsheetChanges(Row& cells, std::span<const Column* const> columns, 
             if (!mark && separator == ';' && isReal(*column)) {
                 mark = ',';
             }
-            cells[index] =
-                inContext(column->name, [&] { return plainNumber(cells[index], !isReal(*column), mark); });
+            cells[index] = inContext(
+                column->name, [&] { return plainNumber(cells[index], /*isWhole=*/!isReal(*column), mark); });
         }
     }
 }

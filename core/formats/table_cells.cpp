@@ -25,14 +25,20 @@ bool isValueCell(const std::string& cell) {
 }
 
 bool resemblesValue(const std::string& cell) {
-    // One kind of cell on each line. The third is a number after a currency or a word such as "about". The
-    // last two are placeholders: dashes, dots and the like, and words.
+    // The pattern has one kind of cell on each line:
+    // 1. digits with signs, or with letters that were typed for 0 and 1: "$10", "O.5";
+    // 2. a number with a unit: "10 kg", but not a year and a word, as in the heading "2024 sales";
+    // 3. a number after a currency or a word such as "about": "USD 10";
+    // 4. a spreadsheet's formula: "=A1*2";
+    // 5. a whole row that was written with another separator: "apple;10";
+    // 6. a placeholder of dashes, dots, question marks or stars;
+    // 7. a placeholder that is a word, such as "missing" or "TBD", or a boolean.
     static const QRegularExpression pattern(
-        R"(^(?:(?=.*\d)(?:[^\p{L}]|[OolI])+)"                     // signs, or letters typed for 0 and 1
-        R"(|(?!(?:19|20)\d\d \p{L}{4})[^\p{L}\d]*\d[^\p{L}]*\S*)" // a unit, but not "2024 sales"
+        R"(^(?:(?=.*\d)(?:[^\p{L}]|[OolI])+)"
+        R"(|(?!(?:19|20)\d\d \p{L}{4})[^\p{L}\d]*\d[^\p{L}]*\S*)"
         R"(|(?:[A-Z]{1,2}\p{Sc}|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|Rs|kr|ca|approx|about)\.? ?[-+]?\d[\d.,]*)"
-        R"(|=\S*\d\S*)"                 // a formula
-        R"(|.*\S[,;|\t][-+]?\d[\d.,]*)" // a row with another separator
+        R"(|=\S*\d\S*)"
+        R"(|.*\S[,;|\t][-+]?\d[\d.,]*)"
         R"(|\p{Pd}{1,2}|[.?*]{1,3}|\x{2026})"
         R"(|(?i:n\.[ad]\.?|<na>|nil|missing|unknown|undefined|tb[acd]|true|false))$)",
         QRegularExpression::UseUnicodePropertiesOption);
@@ -40,12 +46,14 @@ bool resemblesValue(const std::string& cell) {
 }
 
 bool isComment(const Row& cells, bool mayBeLabel) {
-    static const QRegularExpression tag(R"(^#[^\s#])");
-    static const QRegularExpression serial(R"(^#\d+$)");
+    static const QRegularExpression tag(R"(^#[^\s#])");  // "#7" or "#red", but not "# note"
+    static const QRegularExpression serial(R"(^#\d+$)"); // "#7"
     // A spreadsheet's error, such as #N/A, is a value and not a comment.
     if (!trimmed(cells.front()).starts_with('#') || isValueCell(cells.front())) {
         return false;
     }
+    // The row starts with a #. It is data all the same if the first cell is a tag with a value after it, or a
+    // serial number with any cell after it.
     const bool hasValue = std::any_of(cells.begin() + 1, cells.end(), resemblesValue);
     const bool hasSerial = cells.size() > 1 && cellMatches(serial, cells.front());
     const bool isLabelledData = mayBeLabel && cellMatches(tag, cells.front()) && (hasValue || hasSerial);
@@ -53,7 +61,8 @@ bool isComment(const Row& cells, bool mayBeLabel) {
 }
 
 std::optional<Number> parseCell(std::string_view cell, char decimalMark) {
-    // In UTF-8, the no-break spaces that some locales put between thousands begin with these bytes.
+    // Some locales put a no-break space (U+00A0 or U+202F) between thousands. In UTF-8, those begin with
+    // these two bytes. Remove any such spaces, and parse what is left.
     if (cell.find_first_of("\xC2\xE2") != std::string_view::npos) {
         static const QRegularExpression thousandsSpace(R"((?<=\d)[\x{A0}\x{202F}](?=\d{3}\b))");
         const std::string joined = QString::fromUtf8(cell).remove(thousandsSpace).trimmed().toStdString();
@@ -68,6 +77,8 @@ std::optional<Number> parseCell(std::string_view cell, char decimalMark) {
     if (!hasGroupMark && !hasDecimalComma) {
         return parseNumber(cell);
     }
+    // Rewrite the number with a decimal point and no other marks. A mark for thousands is accepted only
+    // between groups of three digits, as in "1,234.5" and "1.234,5".
     static const QRegularExpression groupedByCommas(R"(^[-+]?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d*)?$)");
     static const QRegularExpression groupedByPoints(R"(^[-+]?[1-9]\d{0,2}(?:\.\d{3})+(?:,\d*)?$)");
     std::string plain(cell);

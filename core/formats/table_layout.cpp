@@ -53,6 +53,7 @@ Rows typicalDataRows(const Rows& rows) {
     return typical;
 }
 
+/// Whether more than half of the rows satisfy `predicate`, which gets a row's cells.
 template <typename Predicate>
 bool holdsForMost(const Rows& rows, const Predicate& predicate) {
     return 2 * std::ranges::count_if(rows, predicate, &NumberedRow::cells) > std::ssize(rows);
@@ -71,6 +72,7 @@ std::string headingOf(std::string_view cell) {
 /// columns, or one with a decimal comma. Only a header or --column tells which, and without either this
 /// throws InputError.
 bool commaSeparates(const Rows& rows, const std::string& column) {
+    // Digits and points, and perhaps a decimal comma with more digits and an exponent: "1.234,5".
     static const QRegularExpression oneNumber(R"(^[-+]?[\d.]+(?:,\d+(?:[eE][-+]?\d+)?)?$)");
     // A value cell is a number, but also a mistyped number or a placeholder such as "n/a". Those must cause
     // an error later, and not be skipped as headings.
@@ -78,6 +80,7 @@ bool commaSeparates(const Rows& rows, const std::string& column) {
         return std::ranges::none_of(row.cells, isValueCell);
     };
     const auto data = std::ranges::find_if_not(rows, isHeading);
+    // Join each row of data again. If any of them is then not a single number, the commas must separate.
     const bool mayBeOneNumber = std::all_of(data, rows.end(), [&](const NumberedRow& row) {
         const std::string joined = fmt::to_string(fmt::join(row.cells, ","));
         return isHeading(row) || (cellMatches(oneNumber, joined) && isNumberCell(joined));
@@ -88,12 +91,13 @@ bool commaSeparates(const Rows& rows, const std::string& column) {
     if (data != rows.begin()) {
         return std::prev(data)->cells.size() > 1; // The header shows whether there are several columns.
     }
-    const auto pair = std::ranges::find(rows, 2, [](const NumberedRow& row) { return row.cells.size(); });
-    if (column.empty() && pair != rows.end()) {
-        throw InputError(SourceLine{.line = pair->line},
+    // Without a header, only --column can say that a row of two cells really is two columns.
+    const auto twoCells = std::ranges::find(rows, 2, [](const NumberedRow& row) { return row.cells.size(); });
+    if (column.empty() && twoCells != rows.end()) {
+        throw InputError(SourceLine{.line = twoCells->line},
                          "in \"{}\" the comma may be a decimal comma or a separator; add a header line, "
                          "or pick a column with {} 1",
-                         fmt::join(pair->cells, ","), Option{"--column"});
+                         fmt::join(twoCells->cells, ","), Option{"--column"});
     }
     return true;
 }
@@ -148,6 +152,7 @@ std::vector<std::size_t> numericColumns(const Rows& data) {
     }
 }
 
+/// The cells of a row, read as the headings of columns.
 Row headingsOf(const NumberedRow& row, char separator) {
     Row headings;
     for (const std::string& cell : row.cells) {
@@ -179,10 +184,12 @@ void nameColumnsOfPandas(std::string_view opening, char separator, Rows& rows) {
     if (isIndented && rows[1].cells.size() == 1 && !holdsData(rows[1])) {
         rows.erase(rows.begin() + 1); // The index has a name, on a line of its own.
     }
+    // The rows of a printed DataFrame have one cell more than its header, which is the index.
     const bool isPrintedFrame = isIndented && rows.size() > 1 &&
                                 header.size() + 1 == typical.back().cells.size() &&
                                 rows[1].cells.size() == header.size() + 1;
-    // to_csv() leaves the first heading empty, above an index of numbers.
+    // A DataFrame that was saved with to_csv() has an empty first heading, above an index of numbers. The
+    // next heading is a name, or "0" if the columns have no names.
     const bool isSavedFrame =
         separator != ' ' && header.size() > 1 && header[0].empty() &&
         (header[1] == "0" || !isValueCell(header[1])) &&
@@ -191,6 +198,7 @@ void nameColumnsOfPandas(std::string_view opening, char separator, Rows& rows) {
         header.insert(header.begin(), "");
     }
     if (isPrintedFrame || isSavedFrame) {
+        // Name the index, and put brackets around the headings that would pass for numbers.
         header.front() = pandasIndex;
         for (std::string& heading : header) {
             if (isNumberCell(heading)) {
@@ -243,7 +251,7 @@ void findUnnamedColumn(std::string_view opening, const Rows& rows, const std::st
                        TableLayout& layout) {
     const Rows typical = typicalDataRows(rows);
     const std::vector<std::size_t> numeric = numericColumns(typical);
-    // The data starts at the first row that has a value in a numeric column.
+    // First find where the data starts: at the first row that has a value in a numeric column.
     const auto data = std::ranges::find_if(rows, [&](const NumberedRow& row) {
         const auto holdsValue = [&](std::size_t index) {
             return index < row.cells.size() && isValueCell(row.cells[index]);
@@ -261,6 +269,7 @@ void findUnnamedColumn(std::string_view opening, const Rows& rows, const std::st
     // Throws if a row above the data is more likely data that cannot be read, such as "apple,$10".
     requireNoDataInPreamble(opening, {rows.begin(), data}, layout, numeric);
     const std::size_t width = typical.back().cells.size();
+    // Then take the row above the data as the header, if it has enough cells.
     Row headings;
     if (data != rows.begin()) {
         headings = headingsOf(*std::prev(data), layout.separator);
@@ -268,6 +277,8 @@ void findUnnamedColumn(std::string_view opening, const Rows& rows, const std::st
     if (headings.size() < width || (layout.separator == ' ' && headings.size() != width)) {
         headings.clear(); // the line is a title, not a header
     }
+    // Last, choose the column: the one that --column numbers, none for a plain list, or else the only one
+    // that holds numbers. `choices` describes the columns for an error message.
     const std::string choices = describeColumns(headings, width);
     if (!column.empty()) {
         const auto number = parseNumber(column);
@@ -366,7 +377,8 @@ char findDecimalMark(const Rows& rows, const TableLayout& layout) {
     return comma ? ',' : '.';
 }
 
-/// Returns an example line for the "no numbers" error. The usual cause is a unit or currency in the cells.
+/// Returns the end of the sentence "the file holds no numbers". It quotes the last row that has a digit,
+/// since the usual cause is a unit or a currency in the cells. Empty if no row has a digit.
 std::string whyNoNumbers(const Rows& rows) {
     static const QRegularExpression digit(R"(\d)");
     const auto row = std::ranges::find_if(rows.rbegin(), rows.rend(), [](const NumberedRow& each) {

@@ -1,3 +1,7 @@
+// A data file may have titles and a header above its numbers, and those rows are skipped. A first row of data
+// with a bad value, such as "apple,$10", would be skipped with them and lost without a word. This file
+// detects such a row, and makes it an error.
+
 #include "formats/table_preamble.hpp"
 
 #include "base/text.hpp"
@@ -25,8 +29,9 @@ public:
         }
     }
 
-    /// Throws InputError for the first row that may be data. Those are all rows below the header. Without a
-    /// header, they are the rows at the bottom that resemble data, or one that lacks only its value.
+    /// Throws InputError for the first row that may be data. If the preamble has a header, every row below
+    /// the header is such a row. Otherwise they are the rows at the bottom that resemble data, and the row
+    /// above those if it lacks only its value.
     void requireNoData() const {
         std::size_t first = rows_.size(); // the first row that may be data
         while (first > 0 && resemblesData(rows_[first - 1])) {
@@ -56,12 +61,14 @@ private:
         return rows_[index + 1].line - rows_[index].line;
     }
 
-    /// The tests of a cell widen in turn: isNumberCell() accepts a number, isValueCell() also a mistyped one
-    /// or a placeholder such as "n/a", and resemblesValue() also the likes of "$10" and "10 kg".
+    /// Whether the row looks more like data than like a title or a header. It uses three tests of a cell,
+    /// each wider than the one before: isNumberCell() accepts a number, isValueCell() also a mistyped one or
+    /// a placeholder such as "n/a", and resemblesValue() also the likes of "$10" and "10 kg".
     [[nodiscard]] bool resemblesData(const NumberedRow& row) const {
         if (row.cells.front() == pandasIndex) {
-            return false;
+            return false; // This is the header of a table from pandas.
         }
+        // In a table of bare numbers, blanks separate the cells and every column is numeric.
         const bool isBareNumbers = layout_.separator == ' ' && numeric_.size() >= layout_.width;
         if (isBareNumbers) {
             // The majority of the cells decides: "1 2 x" is data, and "Readings of 2024" is a title. In a
@@ -73,7 +80,8 @@ private:
             }
             return 2 * values > row.cells.size();
         }
-        if (row.cells.size() == 1 && layout_.width > 1 && numeric_.front() > 0) {
+        const bool hasLabelColumn = numeric_.front() > 0;
+        if (row.cells.size() == 1 && layout_.width > 1 && hasLabelColumn) {
             // A single cell above rows of labels and numbers is a title, unless it is a row that was written
             // with another separator, such as "apple;10".
             static const QRegularExpression otherSeparator(R"(\S[,;|\t][-+]?\d)");
@@ -117,7 +125,8 @@ private:
     }
 
     /// Returns the index of the header among the rows before `end`, if there is one. The search goes upwards
-    /// through the rows that span the table, and takes the last one before it meets a title.
+    /// through the rows that span the table, and stops at a title. The header is the highest row that it has
+    /// passed, since those below it may be data.
     [[nodiscard]] std::optional<std::size_t> findHeader(std::size_t end) const {
         std::optional<std::size_t> header;
         for (std::size_t below = end; below > 0; --below) {
@@ -133,6 +142,8 @@ private:
         if (!header) {
             return std::nullopt;
         }
+        // A title with a comma in it can span the table by chance. It is taken for one if it reads as a
+        // sentence, unlike the data, and another title follows it.
         const bool isSentence = hasProseComma(rows_[*header].line) && !hasProseComma(layout_.firstLine);
         const bool isAboveTitle = *header + 1 < rows_.size() && !spansTheTable(rows_[*header + 1]);
         if (isSentence && isAboveTitle) {
@@ -144,8 +155,11 @@ private:
     /// Whether the row is data with an empty last cell, such as "apple," directly above "pear,20".
     [[nodiscard]] bool lacksOnlyItsValue(std::size_t index) const {
         const QString text = textOf(rows_[index].line);
-        return layout_.separator != ' ' && numeric_.front() > 0 && gapBelow(index) == 1 &&
-               text.endsWith(layout_.separator) && !text.startsWith("sep="); // Excel's hint
+        const bool hasLabelColumn = numeric_.front() > 0;
+        // Excel may start a file with a line such as "sep=;", which also ends in the separator.
+        const bool isExcelHint = text.startsWith("sep=");
+        return layout_.separator != ' ' && hasLabelColumn && gapBelow(index) == 1 &&
+               text.endsWith(layout_.separator) && !isExcelHint;
     }
 
     /// Throws an InputError about the first numeric column in which the row has no number.

@@ -41,6 +41,7 @@ void TraceWriter::add(const TraceEvent& event) {
     beginEvent(event.track, "X"); // the format's "complete event", which has a duration
     json_.member("cat", event.category);
     json_.member("name", event.name);
+    // The format's keys for the start and the duration, both in microseconds.
     json_.member("ts", startUs);
     json_.member("dur", roundedToNanoseconds(endUs - startUs));
     if (event.detail) {
@@ -49,6 +50,7 @@ void TraceWriter::add(const TraceEvent& event) {
         json_.endObject();
     }
     if (event.arrow != TraceEvent::Arrow::None) {
+        // The format calls an arrow a flow, which goes out of one event and into another with the same id.
         json_.member("bind_id", event.arrowId);
         json_.member(event.arrow == TraceEvent::Arrow::Start ? "flow_out" : "flow_in", true);
     }
@@ -77,6 +79,7 @@ void TraceWriter::addMetadata(const TraceTrack& track, std::string_view kind, st
 }
 
 void requireReplaceableTrace(const std::string& path) {
+    // An existing file counts as a trace if the name of the format is near its start.
     requireReplaceable(path, traceFormat, "a trace");
 }
 

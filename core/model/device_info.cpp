@@ -95,7 +95,8 @@ std::string driversNameOf(const std::string& deviceName) {
     if (bracket == std::string::npos) {
         return deviceName;
     }
-    // Mesa's own names also end in brackets, but with a list in them. They stay as they are.
+    // KernelScope's form of the name ends in brackets around one word, as in "(gfx1030)". The names from
+    // Mesa, the open-source driver, can also end in brackets, but with a list in them. They stay as they are.
     const bool endsWithOneWord = deviceName.find_first_of(",)", bracket) == deviceName.size() - 1;
     if (!endsWithOneWord) {
         return deviceName;

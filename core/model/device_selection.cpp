@@ -1,3 +1,7 @@
+// Chooses devices by the user's selector, such as the value of --device. selectDevices() splits the devices
+// by machine, selectOnMachine() handles "host" and "all", and selectOne() handles the selectors that pick a
+// single device.
+
 #include "model/device_selection.hpp"
 
 #include "base/text.hpp"
@@ -46,7 +50,8 @@ std::pair<int, std::uint64_t> strengthOf(const DeviceInfo& device) {
     return {2, device.computeUnits};
 }
 
-/// The usable device that satisfies `predicate` and has the highest `measure`. The first wins a tie.
+/// The usable device that satisfies `predicate` and ranks highest. `measure` gives a device's key for the
+/// ranking. The first device wins a tie.
 template <typename Measure = decltype(&strengthOf)>
 std::optional<DeviceInfo> findBest(Devices devices, const DevicePredicate& predicate,
                                    Measure measure = strengthOf) {
@@ -68,7 +73,8 @@ const DeviceInfo& systemDefault(Devices devices) {
     return *gpu;
 }
 
-/// Whether the automatic choice takes this device only as a last resort. "AMD SUMO" names old GPUs.
+/// Whether the automatic choice takes this device only as a last resort: a simulator, a device that cannot
+/// run kernels, or one of the old integrated GPUs that call themselves "AMD SUMO".
 bool isAvoided(const DeviceInfo& device) {
     return lowerCase(device.name).starts_with("amd sumo") || device.isSimulator() || device.unusableReason();
 }
@@ -83,7 +89,7 @@ DeviceInfo automaticChoice(Devices devices) {
     const auto isAcceptable = [](const DeviceInfo& device) { return !isAvoided(device); };
     const auto isAcceptableGpu = [](const DeviceInfo& device) { return !isAvoided(device) && device.isGpu; };
     const auto isAnother = [&](const DeviceInfo& device) { return device.index != preferred.index; };
-    // The first condition that any usable device meets decides.
+    // The conditions go from strict to loose, and the first that any usable device meets decides.
     const std::array<DevicePredicate, 3> conditions{isAcceptableGpu, isAcceptable, isAnother};
     for (const DevicePredicate& condition : conditions) {
         if (const auto device = findBest(devices, condition)) {
@@ -96,7 +102,8 @@ DeviceInfo automaticChoice(Devices devices) {
 /// The device with exactly this lower-case name, or else with a name that contains it. Throws NoDeviceError
 /// if several match.
 std::optional<DeviceInfo> byName(Devices devices, const std::string& name) {
-    // The name that the driver reports is tried first. The full name may add the card's name, which could
+    // There are three tries: the name that the driver reports ("gfx1030"), a part of that name, and a part of
+    // the full name ("AMD Radeon RX 6800 (gfx1030)"). The full name comes last, since its extra words could
     // match the selector on other devices too and make it ambiguous.
     const auto plainName = [](const DeviceInfo& device) { return lowerCase(driversNameOf(device.name)); };
     auto matches = matching(devices, [&](const DeviceInfo& device) { return plainName(device) == name; });
@@ -199,8 +206,9 @@ DeviceInfo bestDevice(Devices devices, const DevicePredicate& predicate) {
 std::vector<std::vector<DeviceInfo>> byMachine(Devices devices) {
     std::vector<std::vector<DeviceInfo>> machines;
     for (const DeviceInfo& device : devices) {
-        const auto known =
-            std::ranges::find(machines, device.route, [](const auto& each) { return each.front().route; });
+        // A route says how a machine is reached, so devices with equal routes are on one machine.
+        const auto routeOfMachine = [](const auto& machine) { return machine.front().route; };
+        const auto known = std::ranges::find(machines, device.route, routeOfMachine);
         if (known == machines.end()) {
             machines.push_back({device});
         } else {

@@ -1,3 +1,9 @@
+// Parses, prints and checks the shape of a launch. An *error* is a shape that no device could run, and a
+// *refusal* is one that exceeds the limits of a given device.
+//
+// The messages use the terms of dispatch files, the small text files that store a shape: GridX, GroupY,
+// WaveSize and so on. Such a file writes 0 for an unused Y or Z, which Extent::normalised() turns into 1.
+
 #include "model/dispatch.hpp"
 
 #include "base/limits.hpp"
@@ -56,9 +62,10 @@ std::optional<std::string> groupRefusal(const Extent& group, const DeviceInfo& d
 
 /// Describes the first limit that the grid or its number of work-groups exceeds. Empty if there is none.
 std::optional<std::string> gridRefusal(const Dispatch& dispatch, const DeviceInfo& device) {
+    // The number of work-items must fit in the device's addresses, and KernelScope allows 48 bits at most.
     constexpr std::uint64_t mostIndexBits = 48;
     const std::uint64_t indexBits = std::min(device.addressBits, mostIndexBits);
-    if (dispatch.grid.volume() >> indexBits != 0) {
+    if (dispatch.grid.volume() >= (std::uint64_t{1} << indexBits)) {
         return fmt::format("the grid is above the limit of 2^{} work-items", indexBits);
     }
     const auto limits = maxGroupsPerAxis(device);

@@ -8,6 +8,7 @@ TypeFacts TypeFacts::of(ElementType element, std::uint64_t width) {
 }
 
 std::optional<TypeFacts> TypeFacts::ofBuiltIn(std::string_view name) {
+    // Try every element type with every vector width, until OpenCL's name for the pair is `name`.
     for (std::size_t index = 0; index < EnumNames<ElementType>::names.size(); ++index) {
         const auto element = static_cast<ElementType>(index);
         for (const std::uint64_t width : vectorWidths) {

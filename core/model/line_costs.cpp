@@ -17,6 +17,7 @@ Entry& findOrInsert(std::vector<Entry>& entries, const Entry& blank, const Key& 
     return *entries.insert(at, blank);
 }
 
+/// Adds `factor` times the counts of `more` to the same access of `line`, which is created if it is new.
 void addAccess(LineCost& line, const AccessCost& more, double factor) {
     AccessCost& sum = findOrInsert(
         line.accesses, {more.space, more.operation, more.array, more.site},
@@ -26,7 +27,7 @@ void addAccess(LineCost& line, const AccessCost& more, double factor) {
     sum.ideal += factor * more.ideal;
     sum.lanes += factor * more.lanes;
     sum.collidingLaneSum += factor * more.collidingLaneSum;
-    // This is a mean and not a count, so it is neither scaled nor summed.
+    // This is a mean and not a count, so it is neither scaled nor summed. The highest is kept.
     sum.operationsPerAddress = std::max(sum.operationsPerAddress, more.operationsPerAddress);
     if (isBetterExample(more.example, sum.example, sum.operation)) {
         sum.example = more.example;
@@ -52,7 +53,8 @@ void LineCosts::add(std::span<const LineCost> more, double factor) {
             Stall& total = findOrInsert(sum.stalls, {stall.reason}, std::mem_fn(&Stall::reason));
             total.samples += factor * stall.samples;
         }
-        // The example with the worst divergence is retained.
+        // Keep the example with the worst divergence, which is the one that keeps the most waves busy
+        // needlessly.
         if (sum.exampleMasks.empty() ||
             needlessWaves(line.exampleMasks, wave) > needlessWaves(sum.exampleMasks, wave)) {
             sum.exampleMasks = line.exampleMasks;
@@ -92,6 +94,7 @@ double LineCosts::activeShare(const LineCost& line) const {
 }
 
 bool isBetterExample(const MemoryRequest& one, const MemoryRequest& other, MemoryOperation operation) {
+    // Tuples compare member by member, so an earlier member counts for more.
     const auto flawOf = [&](const MemoryRequest& request) {
         std::uint64_t collidingLanes = 0;
         if (operation == MemoryOperation::Atomic) {
@@ -104,15 +107,15 @@ bool isBetterExample(const MemoryRequest& one, const MemoryRequest& other, Memor
 }
 
 std::uint64_t needlessWaves(std::span<const std::uint64_t> masks, std::uint64_t wave) {
-    std::uint64_t busy = 0;
+    std::uint64_t busyWaves = 0;
     std::uint64_t lanes = 0;
     for (const std::uint64_t mask : masks) {
         if (mask != 0) {
-            ++busy;
+            ++busyWaves;
         }
         lanes += static_cast<std::uint64_t>(std::popcount(mask));
     }
-    return busy - divideRoundingUp(lanes, wave);
+    return busyWaves - divideRoundingUp(lanes, wave);
 }
 
 } // namespace kernelscope

@@ -89,6 +89,7 @@ bool PairedComparison::canStop(const StoppingRule& rule, double elapsedSeconds) 
         return false;
     }
     if (pairCount_ < rule.usualPairs) {
+        // Short of the usual number of pairs, only a comparison that is far over its time may stop.
         return elapsedSeconds >= 3 * rule.seconds;
     }
     if (pairCount_ >= rule.mostPairs || elapsedSeconds >= rule.seconds) {

@@ -42,6 +42,7 @@ RunRecord RunRecord::of(const DeviceInfo& device, std::string command) {
 RunRecord::Properties RunRecord::rateProperties() const {
     Properties measured;
     for (const RateSpec& spec : rateSpecs()) {
+        // `spec.member` points to one member of DeviceRates, which is empty if that rate was not measured.
         if (const auto& rate = rates.*spec.member) {
             measured.emplace_back(spec.title, fmt::format("{} {}", formatRounded(*rate), spec.unit));
         }

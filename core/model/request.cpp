@@ -36,6 +36,7 @@ std::uint64_t MemoryRequest::distinctBytes() const {
     std::uint64_t bytes = 0;
     std::uint64_t covered = 0; // The end of the bytes that are counted so far.
     for (const std::uint64_t address : sortedAddresses(*this)) {
+        // Count only the part of this lane's bytes that earlier lanes have not covered.
         bytes += address + width - std::max(address, covered);
         covered = address + width;
     }
@@ -46,7 +47,8 @@ std::uint64_t MemoryRequest::transactions() const {
     if (space == MemorySpace::Global) {
         return pieces(sectorBytes).size();
     }
-    // Lanes that want the same word get it in the same pass.
+    // A request to local memory takes as many passes as its busiest bank has words to serve. Lanes that want
+    // the same word get it in the same pass, so each word counts once.
     std::array<std::uint64_t, bankCount> wordsInBank{};
     for (const std::uint64_t word : pieces(bankBytes)) {
         ++wordsInBank.at(word % bankCount);
@@ -58,6 +60,7 @@ std::uint64_t MemoryRequest::idealTransactions() const {
     if (space == MemorySpace::Global) {
         return divideRoundingUp(distinctBytes(), sectorBytes);
     }
+    // At best, one pass serves a word from every bank.
     return divideRoundingUp(distinctBytes(), bankCount * bankBytes);
 }
 
@@ -77,6 +80,7 @@ std::uint64_t MemoryRequest::mostLanesAtOneAddress() const {
 std::optional<std::int64_t> MemoryRequest::stride() const {
     std::map<std::int64_t, std::size_t> counts; // How often each stride has occurred.
     for (std::size_t index = 1; index < lanes.size(); ++index) {
+        // Lanes that take no part are missing from the list, so neighbours in it may be several lanes apart.
         const auto bytesApart = static_cast<std::int64_t>(lanes[index].address - lanes[index - 1].address);
         const auto lanesApart = static_cast<std::int64_t>(lanes[index].number - lanes[index - 1].number);
         if (lanesApart <= 0 || bytesApart % lanesApart != 0) {

@@ -30,6 +30,8 @@ Result::Real rateOf(Result::Count count, double nanoseconds) {
     return static_cast<double>(*count) / nanoseconds;
 }
 
+/// The two overloads of describeWorkload() copy into `row` what a job asks for: the problem, the kernel, and
+/// the launch settings that the user gave. Result::setLaunch() later records the settings that were used.
 void describeWorkload(const BuiltInWorkload& workload, Result& row) {
     const auto& [caseName, type, size, data, parameters] = workload.problem;
     const auto& [grid, group, wave, items] = workload.dispatch;
@@ -42,7 +44,7 @@ void describeWorkload(const BuiltInWorkload& workload, Result& row) {
     } else {
         row.input = data.fileName;
     }
-    // Only generated data has a seed.
+    // `data.values` holds the numbers of a data file. Without them the data is generated, and has a seed.
     if (!data.values) {
         row.seed = data.seed;
     }
@@ -71,7 +73,8 @@ void describeWorkload(const UserWorkload& workload, Result& row) {
     row.sizes = parameterList(workload.point.sizes);
     row.identity = workload.identity;
     setExtent(row.groupX, row.groupY, row.groupZ, workload.point.group);
-    // Without --group, the dispatch follows from the sizes and parameters, and does not identify a job.
+    // A job file computes its dispatch from its sizes and parameters, so the dispatch adds nothing that tells
+    // its jobs apart. It therefore counts as automatic, except for a group that --group has set.
     row.automatic = {.grid = true, .group = !workload.point.group, .wave = true, .items = true};
 }
 

@@ -25,10 +25,12 @@ Route routeOf(std::string_view launcher, const std::string& workerPath) {
         return {};
     }
     Route route{.launcher = std::string(launcher)};
+    // "auto" leaves the path empty, which means that the worker is looked for in the usual places.
     if (workerPath != "auto") {
         route.workerPath = workerPath;
     }
-    // The result is discarded. Splitting now reports an unclosed quote as an error in --launcher.
+    // The words are not needed yet. Splitting them now finds an unclosed quote, and inContext() reports that
+    // as an error in --launcher.
     inContext(Option{"--launcher"}, [&] { return splitWords(route.launcher); });
     return route;
 }

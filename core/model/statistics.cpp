@@ -22,12 +22,18 @@ std::size_t lowerRank(std::size_t count) {
         if (tail > 0.025) {
             return below;
         }
+        // Step to the chance of below + 1, by the ratio of two neighbouring binomial coefficients.
         logChance += std::log(static_cast<double>(count - below) / static_cast<double>(below + 1));
     }
 }
 
-/// The chance that Student's t lies within ±sqrt(freedom) tan(angle). For whole degrees of freedom it is a
-/// finite series in the angle's cosine.
+/// The chance that a value of Student's t distribution, with `freedom` degrees of freedom, lies between -t
+/// and t. The limit is given as an angle from 0 to π/2, where t = sqrt(freedom) * tan(angle), because the
+/// chance is then a finite series in the angle's cosine, c:
+/// - for even degrees, sin(angle) * (1 + 1/2 c^2 + 1/2 * 3/4 c^4 + ...);
+/// - for odd degrees, 2/π * (angle + sin(angle) * (c + 2/3 c^3 + 2/3 * 4/5 c^5 + ...)).
+///
+/// Both series end with the power freedom - 2.
 double chanceWithin(double angle, std::size_t freedom) {
     const bool isOdd = freedom % 2 == 1;
     const double cosine = std::cos(angle);
@@ -75,6 +81,8 @@ Summary summarise(std::vector<double> samples) {
 }
 
 Estimate trimmedEstimate(std::span<const double> values, double trimmedShare, double confidence) {
+    // A geometric mean is the ordinary mean of logarithms. So take the logarithms, find their trimmed mean
+    // and its interval, and convert both back with exp().
     std::vector<double> logs;
     logs.reserve(values.size());
     for (const double value : values) {
@@ -82,14 +90,15 @@ Estimate trimmedEstimate(std::span<const double> values, double trimmedShare, do
     }
     std::ranges::sort(logs);
     const auto count = static_cast<double>(logs.size());
-    const auto cut = static_cast<std::size_t>(trimmedShare * count);
+    const auto cut = static_cast<std::size_t>(trimmedShare * count); // how many are left out at each end
     const std::span kept = std::span(logs).subspan(cut, logs.size() - (2 * cut));
     const auto keptCount = static_cast<double>(kept.size());
     const double mean = std::reduce(kept.begin(), kept.end()) / keptCount;
     if (kept.size() < 2) {
         return {std::exp(mean)}; // One value has no spread, and so no interval.
     }
-    // For the spread, the values that were left out count as the nearest one that was kept.
+    // The interval needs the spread of the values. For that, each value that was left out is replaced by the
+    // nearest one that was kept, which is known as winsorising.
     std::ranges::fill(std::span(logs).first(cut), kept.front());
     std::ranges::fill(std::span(logs).last(cut), kept.back());
     const double centre = std::reduce(logs.begin(), logs.end()) / count;
@@ -97,10 +106,10 @@ Estimate trimmedEstimate(std::span<const double> values, double trimmedShare, do
     for (const double each : logs) {
         squares += (each - centre) * (each - centre);
     }
-    // The root is the standard error of a trimmed mean: the spread of all values, over the number that were
-    // kept.
-    const double halfWidth =
-        studentFactor(kept.size() - 1, confidence) * std::sqrt(squares / (keptCount * (keptCount - 1)));
+    // The standard error of a trimmed mean takes the spread of all values, but divides it by the number that
+    // were kept.
+    const double standardError = std::sqrt(squares / (keptCount * (keptCount - 1)));
+    const double halfWidth = studentFactor(kept.size() - 1, confidence) * standardError;
     return {std::exp(mean), Interval{std::exp(mean - halfWidth), std::exp(mean + halfWidth)}};
 }
 

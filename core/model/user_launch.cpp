@@ -29,6 +29,7 @@ std::optional<ValueBytes> bytesOf(Number value, ElementType type) {
         // The host has no f16 type, so the bits of the half are passed as a u16.
         return bytesOf(halfBitsOf(static_cast<double>(value)), ElementType::U16);
     }
+    // visitType() calls the lambda with T as the C++ type that matches `type`.
     return visitType(type, [&]<typename T>(T) -> std::optional<ValueBytes> {
         if (!canHold<T>(value)) {
             return std::nullopt;

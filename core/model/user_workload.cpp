@@ -27,6 +27,7 @@ std::vector<std::string> UserWorkload::kernelNames() const {
 
 bool UserWorkload::isGenerated(std::size_t buffer) const {
     const auto& filling = buffers[buffer].filling;
+    // A filling without a kind is zeros, and values that the user gave take the place of any filling.
     return filling && filling->kind && !arrays[buffer].values;
 }
 
@@ -36,8 +37,9 @@ bool UserWorkload::hasData(std::size_t buffer) const {
 
 bool UserWorkload::mayHoldAnyValues(std::size_t buffer) const {
     const auto& filling = buffers[buffer].filling;
-    // Results: the values decide only what is computed. Guards: also whether an access is made. Steers: also
-    // an address or the length of a loop.
+    // A buffer's influence is what its values may decide in the kernels. With Results, they decide only what
+    // is computed. With Guards, they also decide whether a memory access is made. With Steers, they decide an
+    // address or the length of a loop, so other values are never safe.
     const Influence influence = buffers[buffer].influence;
     // Values that only decide whether an access is made are safe to replace, unless the job chose them: they
     // may then be a mask that keeps the access in bounds.
@@ -76,6 +78,8 @@ std::string namesOf(const ParameterList& parameters) {
 
 std::string describeFixedParameters(const Parameters& own, const Parameters& ofReference,
                                     std::span<const std::string> usedByReference) {
+    // The reference runs with one fixed value of each parameter, whatever values the job has. If it uses a
+    // parameter that differs, the mismatch may come from that parameter and not from a fault in the kernel.
     ParameterList fixed;
     for (const Parameter& parameter : differingParameters(ofReference, own)) {
         if (std::ranges::count(usedByReference, parameter.name) > 0) {

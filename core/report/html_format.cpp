@@ -1,3 +1,5 @@
+// Prints a Report as a fragment of a web page. formats.hpp declares the functions.
+
 #include "base/text.hpp"
 #include "report/formats.hpp"
 
@@ -10,6 +12,7 @@ std::string escaped(const std::string& text) {
     return QString::fromStdString(text).toHtmlEscaped().toStdString();
 }
 
+/// A paragraph, with the headline in bold before the text. Note::lead() is the headline with its full stop.
 std::string htmlOfNote(const Note& note) {
     if (!note.headline.empty()) {
         return fmt::format("<p><b>{}</b> {}</p>\n", escaped(note.lead()), escaped(note.text));

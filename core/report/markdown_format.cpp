@@ -1,3 +1,5 @@
+// Prints a Report as Markdown, for a comment on a pull request. formats.hpp declares formatMarkdown().
+
 #include "base/text.hpp"
 #include "report/formats.hpp"
 #include "report/text_table.hpp"
@@ -13,10 +15,12 @@ std::string codeSpan(const std::string& text) {
         return "";
     }
     QString code = QString::fromStdString(printable(text));
-    // A newline or a bar would end a table's cell, even inside a code span. A backslash that already stands
-    // before a bar is parted from it, so that it cannot cancel the bar's escape.
+    // A newline or a bar would end a table's cell, even inside a code span. So a newline becomes a space, and
+    // a bar gets a backslash before it. If the text has a backslash there already, a space is first put
+    // between the two, since that backslash would otherwise cancel the new one.
     code.replace('\n', ' ').replace(R"(\|)", R"(\ |)").replace('|', R"(\|)");
-    // The fence must be longer than any run of backticks in the text, and must not touch one.
+    // The fence is the backticks around the span. It must be longer than any run of backticks in the text,
+    // and must not touch one.
     QString fence = "`";
     while (code.contains(fence)) {
         fence += '`';
@@ -27,6 +31,8 @@ std::string codeSpan(const std::string& text) {
     return (fence + code + fence).toStdString();
 }
 
+/// A note's headline, which lead() gives with its full stop, is in bold. A verbatim note holds text from a
+/// user or a driver, so both of its parts go into code spans instead.
 std::string markdownOfNote(const Note& note) {
     std::string lead = note.lead();
     std::string text = note.text;
@@ -41,6 +47,7 @@ std::string markdownOfNote(const Note& note) {
 
 std::string markdownOfTable(const Table& table) {
     std::string header = "|";
+    // `alignment` is the line below the header. "--:" in it aligns a column to the right.
     std::string alignment = "|";
     for (const Table::Column& column : table.columns) {
         header += ' ' + column.title + " |";
@@ -52,6 +59,7 @@ std::string markdownOfTable(const Table& table) {
         for (std::size_t index = 0; index < row.cells.size(); ++index) {
             const Table::Content content = table.columns.at(index).content;
             std::string cell = row.cells[index];
+            // Names come from a user or a driver, and Words are KernelScope's own.
             if (content == Table::Content::Names) {
                 cell = codeSpan(cell);
             } else if (content == Table::Content::Words && row.isHighlighted) {

@@ -1,3 +1,5 @@
+// Prints a Report as plain text for a terminal. formats.hpp declares formatText().
+
 #include "base/text.hpp"
 #include "report/formats.hpp"
 #include "report/text_table.hpp"
@@ -78,6 +80,7 @@ std::string formatText(const Report& report, std::string_view indent) {
     if (!text.empty()) {
         text += '\n';
     }
+    // Append the body, with `indent` before each line that is not empty.
     bool isAtStartOfLine = true;
     for (const char character : textOfBody(report)) {
         if (isAtStartOfLine && character != '\n') {
