@@ -1,3 +1,7 @@
+// Turns a job into a DeviceTrial: it plans the job, notes the plan in the job's row of results, and builds
+// the kernels. The end of the file measures the device's own rates. The RunObserver passes progress to the
+// parent process, and an ObservedWait puts its scope under the job's timeout.
+
 #include "backends/device_backend.hpp"
 
 #include "backends/probes.hpp"
@@ -116,7 +120,7 @@ DeviceFailure wrongAnswerTo(const Job& job) {
 
 TrialResources& DeviceBackend::resources(RunObserver& observer) {
     if (!resources_) {
-        constexpr double graceSeconds = 30;
+        constexpr double graceSeconds = 30; // allowed on top of the job's timeout
         const ObservedWait wait(observer, "opening the device", graceSeconds);
         const Stopwatch stopwatch;
         resources_ = std::make_unique<TrialResources>(*device_);
@@ -160,6 +164,7 @@ LaunchPlan DeviceBackend::announcePlan(const Job& job, const DeviceInfo& limits,
                                        RunObserver& observer,
                                        std::span<const KernelSignature> kernels) const {
     LaunchPlan plan = planWithinHostMemory(job, limits, kernels);
+    // A built-in workload has a source of its own only if the user has edited the variant's kernel.
     const bool isEditedVariant = job.isBuiltIn() && job.builtIn().source;
     if (isEditedVariant && isTimed(job.purpose)) {
         guardInput(plan);
@@ -169,7 +174,8 @@ LaunchPlan DeviceBackend::announcePlan(const Job& job, const DeviceInfo& limits,
         plan.source.insert(0, "#define TRACING\n");
     }
     if (job.purpose == Purpose::Count) {
-        // The hardware's counters need this to be traced to source lines.
+        // The job reads the hardware's counters. With this option, their counts can be assigned to source
+        // lines.
         plan.buildOptions += ' ' + device_->compiler().lineInfoOption();
     }
     notePlan(job, plan, limits, row);
@@ -191,12 +197,15 @@ std::unique_ptr<DeviceTrial> DeviceBackend::buildBuiltIn(const Job& job, Result&
             const ObservedWait wait(observer, "the build");
             auto trial = std::make_unique<DeviceTrial>(resources(observer), plan,
                                                        /*hasGuards=*/!isForSimulator(job.purpose));
+            // Native wave operations are the driver's own. If they fail their self-test, the next plan
+            // emulates them in local memory.
             if (!plan.usesNativeWaves || trial->hasWorkingWaves()) {
                 return trial;
             }
             limits.allowsNativeWaves = false;
         } catch (const GroupTooLarge& refusal) {
-            // A group size that was asked for is never changed, and a limit of 0 leaves none to try.
+            // A group size that the user asked for is never changed, and a limit of 0 leaves no smaller size
+            // to try.
             if (job.builtIn().dispatch.group || refusal.limit == 0) {
                 throw;
             }
@@ -259,6 +268,7 @@ std::unique_ptr<Trial> DeviceBackend::prepare(const Job& job, Result& row, RunOb
         trial = buildUserJob(job, row, observer);
     }
     row.buildUs = stopwatch.microseconds() - openingUs_;
+    // Replace the Build that notePlan() made with one that also has the compiler's log and the PTX.
     Build built = trial->describeBuild();
     built.userSource = row.build->userSource;
     row.build = std::make_shared<Build>(std::move(built));
@@ -305,6 +315,7 @@ DeviceRates DeviceBackend::measureRates(bool all, RunObserver& observer) {
     DeviceRates rates;
     DeviceTimer& timer = resources(observer).timer;
     probeLaunches(*device_, timer, rates, observer);
+    // Every run needs the launch times. The other rates are measured only on request.
     if (all) {
         const Job copy = copyCeilingJob(info());
         rates.readGbPerS = measureReadRate(copy, observer);

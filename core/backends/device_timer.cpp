@@ -72,8 +72,9 @@ DeviceEvent DeviceTimer::enqueueEviction() const {
     return device_.utilityKernels().enqueueEviction(*evictionBuffer_);
 }
 
-// Queues the cache eviction or a busy loop ahead of the timed commands. Either keeps a GPU busy while the
-// driver submits those commands, so that they run back to back.
+// Queues a kernel ahead of the timed commands: the cache eviction if the sample is to start with a cold
+// cache, and otherwise, on a GPU, a busy loop. Either keeps a GPU busy while the driver submits the timed
+// commands, so that they run back to back.
 void DeviceTimer::enqueueLeadIn(CacheState cache) const {
     if (cache == CacheState::Cold) {
         std::ignore = enqueueEviction();
@@ -137,6 +138,8 @@ std::string DeviceTimer::testClock() const {
     return {};
 }
 
+// Tests the timestamps of one sample. `hostUs` is what the host measured around all of it, so the device's
+// time cannot be longer.
 std::string DeviceTimer::clockFaultIn(std::span<const Timestamps> stamps, double hostUs) const {
     if (stamps.empty()) {
         return noTimestamps;
@@ -171,6 +174,7 @@ std::optional<double> DeviceTimer::spanOf(std::span<const DeviceEvent> events) c
 std::optional<double> DeviceTimer::time(CacheState cache, const Commands& commands, bool waitsForDevice) {
     lastSpans_.clear();
     if (usesHostClock()) {
+        // The lead-in must have ended before the stopwatch starts, or it would count as part of the sample.
         enqueueLeadIn(cache);
         device_.finish();
         const Stopwatch stopwatch;
@@ -190,6 +194,7 @@ std::optional<double> DeviceTimer::time(CacheState cache, const Commands& comman
     }
     device_.waitForSuccess(events);
 
+    // Storing a fault switches the timer to the host's clock for good, and this sample is then void.
     const std::vector<Timestamps> stamps = stampsOf(events);
     clockFault_ = clockFaultIn(stamps, stopwatch.microseconds());
     if (usesHostClock()) {
@@ -198,7 +203,8 @@ std::optional<double> DeviceTimer::time(CacheState cache, const Commands& comman
     const std::uint64_t first = stamps.front().start;
     lastEnd_ = stamps.back().end;
     for (const auto& [start, end] : stamps) {
-        lastSpans_.push_back({{}, microsecondsBetween(first, start), microsecondsBetween(start, end)});
+        lastSpans_.push_back(
+            {/*name=*/{}, microsecondsBetween(first, start), microsecondsBetween(start, end)});
     }
     return microsecondsBetween(first, lastEnd_);
 }
@@ -210,6 +216,7 @@ double DeviceTimer::timeLaunch(CacheState cache, DeviceKernel& kernel, const Ext
         events.push_back(kernel.launch(grid, group, /*offset=*/{0, 0, 0}));
         return events;
     };
+    // time() gives no result only when it switches to the host's clock, so the second try always ends this.
     while (true) {
         if (const std::optional<double> microseconds = time(cache, launch)) {
             return *microseconds;

@@ -44,6 +44,7 @@ bool DeviceTrial::hasWorkingWaves() const {
     if (std::ranges::count(program_->kernelNames(), "check_waves") == 0) {
         return true; // The source does not use waves.
     }
+    // The self-test runs as one work-group, and sets this word if a wave operation gives a wrong result.
     const DeviceBuffer failed = device_.allocate(ElementType::U32, 1);
     std::array<std::uint32_t, 1> failedOnHost{0};
     device_.wait(device_.write(*failed, 0, std::as_bytes(std::span(failedOnHost))));
@@ -60,7 +61,8 @@ const DeviceMemory& DeviceTrial::inputBuffer() const {
     return bufferAt(static_cast<std::size_t>(planned - plan_.buffers.begin()));
 }
 
-// A resident array is an input or an answer that stays on the device for later trials.
+// A resident array is an input or a right answer that stays on the device for later trials. Returns whether
+// `arrays` are now resident.
 bool DeviceTrial::makeResident(std::span<const std::shared_ptr<const HostArray>> arrays) {
     std::uint64_t bytes = plan_.bytes();
     std::uint64_t largest = 0;
@@ -99,13 +101,15 @@ std::span<const std::byte> DeviceTrial::read(std::size_t buffer, std::uint64_t f
     return memory_.read(buffer, first, count);
 }
 
-// Compares on the device, with a resident array. False is no mismatch: the host then has to compare.
+// Compares on the device, if `values` are part of a resident array. False does not mean that they differ,
+// only that the host has to compare them.
 bool DeviceTrial::surelyHolds(std::size_t buffer, std::uint64_t first, ArrayView values, Tolerance tolerance,
                               std::span<const float> scales) {
     memory_.copyImagesToBuffers();
     return resources_.residents.confirm(memory_.buffer(buffer), first, values, tolerance, scales);
 }
 
+// An Alternating argument swaps two buffers from run to run, so that one run can clear the next one's.
 BufferId DeviceTrial::nextOf(const Alternating& pair) const {
     return runs_ % 2 == 0 ? pair.even : pair.odd;
 }
@@ -155,6 +159,7 @@ std::vector<DeviceEvent> DeviceTrial::enqueueRun() {
     while (step < plan_.steps.size()) {
         events.push_back(enqueueStep(plan_.steps[step]));
         lastSteps_.push_back(step);
+        // A loop is a range of steps that repeats. Find the one whose last step this is, if there is any.
         const auto endingLoop = std::ranges::find(plan_.loops, step, &StepLoop::last);
         ++step;
         if (endingLoop == plan_.loops.end()) {
@@ -210,7 +215,8 @@ void DeviceTrial::enqueueCopyBack(std::span<const std::uint64_t> bytes,
     }
 }
 
-// An empty result is no failure. The timer has switched to the host's clock, so earlier samples are void.
+// Times one sample, which includes reading back `copyBackBytes[i]` bytes of each output i. An empty result is
+// no failure: it means that the timer has switched to the host's clock, so earlier samples are void.
 std::optional<double> DeviceTrial::time(CacheState cache, std::span<const std::uint64_t> copyBackBytes) {
     if (!copyBackBytes.empty() && !copyBackTarget_) {
         // An output that is larger than the host buffer is read into it in chunks.

@@ -1,5 +1,6 @@
-// The parts of DeviceTrial that show its build, its launches and its memory: to a row, to a trace, and to an
-// Instrument.
+// The parts of DeviceTrial that show its build, its launches and its memory. They serve a row of results, a
+// trace (the contents of the buffers after each step, which lessons display), and an Instrument, which makes
+// a run step by step to find what each source line costs.
 
 #include "backends/device_trial.hpp"
 #include "plan/garbage.hpp"
@@ -13,6 +14,8 @@ std::string DeviceTrial::nameOfStep(const Step& step) const {
     return "clear " + plan_.buffers[std::get<Clear>(step).buffer.index].name;
 }
 
+// The start and duration of each command of the latest sample. The timer does not know their names. The
+// plan's steps come first, and any commands after them read the outputs back.
 std::vector<Span> DeviceTrial::lastSpans() const {
     std::vector<Span> spans = resources_.timer.lastSpans();
     for (std::size_t index = 0; index < spans.size(); ++index) {
@@ -31,6 +34,7 @@ Build DeviceTrial::describeBuild() const {
     Build build{plan_.source, plan_.buildOptions, any.buildLog().substr(0, Build::mostBytes),
                 any.ptx().substr(0, Build::mostBytes)};
     for (const Step& step : plan_.steps) {
+        // List each kernel once, in the order of its first launch.
         const auto* launch = std::get_if<Launch>(&step);
         if (launch != nullptr && std::ranges::count(build.kernels, launch->kernel, &KernelFacts::name) == 0) {
             build.kernels.push_back(kernels_.at(launch->kernel)->facts());
@@ -67,6 +71,7 @@ std::vector<TracedArray> DeviceTrial::snapshot(Garbage garbage) const {
         // The kernels of an in-place case never see the input, which only serves to restore the output.
         const bool isOnlyAnOriginal = planned.role == PlannedBuffer::Role::Input &&
                                       plan_.buffers.front().role == PlannedBuffer::Role::InPlace;
+        // A Table holds only constants from the host, so there is nothing to see in it either.
         if (planned.role == PlannedBuffer::Role::Table || planned.size == 0 || isOnlyAnOriginal) {
             continue;
         }
@@ -88,8 +93,8 @@ void DeviceTrial::trace(Garbage garbage, RunObserver& observer) {
     for (const Step& step : plan_.steps) {
         const ObservedWait wait(observer, "a launch");
         enqueueStep(step);
-        device_.finish(); // Waiting for the event alone may leave what the kernel printed unflushed.
-        std::uint64_t groups = 0;
+        device_.finish();         // Waiting for the event alone may leave what the kernel printed unflushed.
+        std::uint64_t groups = 0; // A step that only clears a buffer has none.
         if (const auto* launch = std::get_if<Launch>(&step)) {
             groups = launch->grid.volume() / groupSize;
         }

@@ -20,13 +20,14 @@ std::uint64_t bytesOnHost(const Problem& problem) {
     return problem.inputBytes() + findCase(problem.caseName).outputs(problem).front().bytes();
 }
 
-/// A case's C++ baseline, with its guarded outputs in host memory.
+/// A case's C++ baseline, with its guarded outputs in host memory. It launches no kernels, so its plan only
+/// describes those outputs, for validation.
 class HostTrial : public Trial {
 public:
     HostTrial(const Problem& problem, std::span<std::uint32_t> evictionBuffer)
         : solver_(findCase(problem.caseName).hostSolver(problem)), evictionBuffer_(evictionBuffer) {
         plan_.buffers = findCase(problem.caseName).outputs(problem);
-        plan_.depth = solver_.depth;
+        plan_.depth = solver_.depth; // how often a float sum is rounded, which sets the error allowed
     }
 
     [[nodiscard]] const LaunchPlan& plan() const override { return plan_; }
@@ -80,6 +81,7 @@ public:
     }
 
 private:
+    /// Whether the case overwrites its input. The first output then starts each run as a copy of the input.
     [[nodiscard]] bool isInPlace() const {
         return plan_.buffers.front().role == PlannedBuffer::Role::InPlace;
     }
@@ -119,7 +121,8 @@ DeviceInfo hostDevice(std::uint64_t index) {
 HostBackend::HostBackend(DeviceInfo device) : info_(std::move(device)) {}
 
 bool HostBackend::admits(const Job& job) const {
-    // Only an unedited built-in kernel has no custom source, so builtIn() is safe after that test.
+    // customSource() is null only for a built-in case whose kernel is unedited. builtIn(), which needs a
+    // built-in case, is therefore safe after that test.
     return job.customSource() == nullptr && bytesOnHost(job.builtIn().problem) <= info_.memoryBytes;
 }
 

@@ -34,7 +34,7 @@ std::optional<double> transferRate(ComputeDevice& device, std::uint64_t bytes, R
         const std::array transfer{enqueueTransfer()};
         device.wait(transfer.front());
         const double elapsed = stopwatch.microseconds();
-        device.waitForSuccess(transfer);
+        device.waitForSuccess(transfer); // Asking whether it failed stays outside the time.
         return elapsed;
     });
     return rateOf(bytes, microseconds);
@@ -60,6 +60,7 @@ void probeLaunches(ComputeDevice& device, DeviceTimer& timer, DeviceRates& rates
     if (timer.usesHostClock()) {
         return; // The latency needs the device's timestamps.
     }
+    // The latency is the time from queuing a launch to its start on the device.
     rates.launchLatencyUs = medianOf(8 * runs, observer, [&] {
         const Stopwatch stopwatch;
         const DeviceEvent launch = empty->launch(/*grid=*/{}, /*group=*/{}, /*offset=*/{0, 0, 0});
@@ -93,6 +94,7 @@ void probeArithmetic(ComputeDevice& device, DeviceTimer& timer, DeviceRates& rat
     // A software GPU is Mesa's llvmpipe, which runs work-items in the CPU's SIMD lanes.
     const bool runsInWaves = info.isGpu || info.isSoftwareGpu();
     MultiplyAdds work;
+    // A CPU runs a work-item on its own, so the kernel has to use wide vectors to reach the peak.
     if (!runsInWaves) {
         // Six vectors of 16 floats fill twelve of AVX2's sixteen registers.
         work.width = 16;
@@ -108,9 +110,11 @@ void probeArithmetic(ComputeDevice& device, DeviceTimer& timer, DeviceRates& rat
     if (runsInWaves) {
         group = std::min({std::uint64_t{256}, kernel->maxGroupSize(), info.maxGroupExtent.x});
     }
+    // Enough groups to keep every compute unit busy, except on an emulated device, which is too slow.
     const std::uint64_t groupsPerUnit = info.isSimulator() || info.isSoftwareGpu() ? 1 : 64;
     const std::uint64_t workItems = group * groupsPerUnit * info.computeUnits;
 
+    // The kernel's factor and addend, both 1, come from memory, so that the compiler cannot fold the chains.
     const std::array onesOnHost{1.0F, 1.0F};
     const DeviceBuffer ones = device.allocate(ElementType::F32, onesOnHost.size());
     device.wait(device.write(*ones, 0, std::as_bytes(std::span(onesOnHost))));

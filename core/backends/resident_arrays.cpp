@@ -6,6 +6,7 @@ void ResidentArrays::retainOnly(std::span<const std::shared_ptr<const HostArray>
     std::erase_if(residents_,
                   [&](const Resident& each) { return std::ranges::count(arrays, each.array.lock()) == 0; });
     for (const auto& array : arrays) {
+        // Upload the array, unless it is empty or has a copy already.
         if (array->size() > 0 && !copyOf(array->view()).buffer) {
             const DeviceBuffer copy = device_.allocate(array->type(), array->size());
             device_.waitForSuccess(std::array{device_.write(*copy, 0, array->view().bytes)});

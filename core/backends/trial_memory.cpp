@@ -9,8 +9,9 @@ namespace kernelscope {
 
 TrialMemory::Entry TrialMemory::allocateEntry(const PlannedBuffer& planned) const {
     Entry entry;
-    // Only the roles Input and Table go without guards. An input that a user's kernel might write has the
-    // role Watched, and gets them.
+    // A guarded buffer is one allocation, and the kernels get the region between its two guards. Only the
+    // roles Input and Table (constants from the host) go without guards. An input that a user's kernel might
+    // write has the role Watched, and gets them.
     if (planned.isGuarded() && hasGuards_) {
         entry.guarded = device_.allocate(ElementType::U8, guardedBytes(planned));
         entry.contents = device_.region(entry.guarded, guardBytes, planned.type, planned.size);
@@ -37,6 +38,8 @@ void TrialMemory::allocate() {
             enqueueClear(index);
         }
     }
+    // Link each buffer that is restored before every run to its original, which holds the values to restore.
+    // That may come later in the plan, so this needs a second loop.
     for (std::size_t index = 0; index < buffers_.size(); ++index) {
         if (const auto& original = plan_.buffers[index].original) {
             buffers_[index].original = buffer(original->index);
@@ -106,12 +109,13 @@ void TrialMemory::writeValues(const DeviceMemory& target, ArrayView values) cons
         device_.wait(device_.write(target, 0, values.bytes));
         return;
     }
-    // A GPU reads pinned memory several times as fast. We fill one half of it while the GPU reads the other.
+    // A GPU reads pinned memory several times as fast as ordinary memory, so the values pass through the
+    // pinned `staging` buffer in pieces. We fill one half of it while the GPU reads the other.
     const std::span<std::byte> staging = resources_.staging->bytes();
-    const std::uint64_t step = staging.size() / 2;
+    const std::uint64_t halfSize = staging.size() / 2;
     DeviceEvent previousWrite;
-    for (std::uint64_t first = 0; first < values.bytes.size(); first += step) {
-        const auto piece = values.bytes.subspan(first, std::min(step, values.bytes.size() - first));
+    for (std::uint64_t first = 0; first < values.bytes.size(); first += halfSize) {
+        const auto piece = values.bytes.subspan(first, std::min(halfSize, values.bytes.size() - first));
         const auto half = staging.subspan(first % staging.size(), piece.size());
         copyOnAllCores(piece, half);
         if (first > 0) {
@@ -164,12 +168,16 @@ void TrialMemory::fillWithGarbage(Garbage garbage) {
 void TrialMemory::fillGuardsWithGarbage(std::size_t index, Garbage garbage) const {
     const PlannedBuffer& planned = plan_.buffers[index];
     const DeviceMemory& guarded = *wholeBuffer(index);
-    // The trailing guard starts right after the last element, so it also covers the padding.
+    // The allocation rounds the contents up to 16 bytes. The trailing guard starts right after the last
+    // element, so it also covers that padding.
     const std::uint64_t trailingStart = guardBytes + planned.bytes();
     const std::uint64_t trailingBytes = guarded.bytes() - trailingStart;
+    // The guards of a buffer that a user's kernel gets mix all kinds of garbage in a pattern. Other guards
+    // repeat one byte.
     if (plan_.hasGuardPattern(index)) {
         const std::vector<std::byte> pattern = guardPatternOf(index, planned.type, garbage);
-        // One write at a time. If the second were refused, the first would outlive `pattern`.
+        // Wait for each write before queuing the next. If queuing the second threw, the first would otherwise
+        // still be reading `pattern` after it is freed.
         device_.waitForSuccess(std::array{device_.write(guarded, 0, std::span(pattern).first(guardBytes))});
         device_.waitForSuccess(
             std::array{device_.write(guarded, trailingStart, std::span(pattern).first(trailingBytes))});
@@ -179,7 +187,8 @@ void TrialMemory::fillGuardsWithGarbage(std::size_t index, Garbage garbage) cons
     }
 }
 
-// A State buffer is left alone, so that a later validation tests what the timed runs have left in it.
+// A State buffer, which each run must leave ready for the next, is left alone. A later validation then tests
+// what the timed runs have left in it.
 void TrialMemory::fillContentsWithGarbage(Garbage garbage) const {
     for (std::size_t index = 0; index < buffers_.size(); ++index) {
         const Entry& entry = buffers_[index];

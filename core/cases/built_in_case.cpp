@@ -1,3 +1,6 @@
+// The defaults of BuiltInCase. They suit a case that has no parameters, reads its input and writes its answer
+// once, and makes one operation for each element.
+
 #include "cases/built_in_case.hpp"
 
 #include <algorithm>
@@ -13,6 +16,7 @@ const Variant* BuiltInCase::findVariant(std::string_view name) const {
 }
 
 const std::vector<std::string>& BuiltInCase::preferredVariants(const DeviceInfo& device) const {
+    // Takes the list for the device's family or, if there is none, for the nearest broader family.
     return entryFor(facts_.preferred, device);
 }
 

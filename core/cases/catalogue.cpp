@@ -33,6 +33,7 @@ const BuiltInCase& findCase(std::string_view name) {
 
 const Variant* variantNamed(const std::string& caseAndVariant) {
     const std::vector<std::string> parts = split(caseAndVariant, ':');
+    // A name without a colon becomes "name:name", which matches nothing, since the case is required here.
     const std::vector<std::string> cases = casesWithVariant(parts.front() + ':' + parts.back());
     if (cases.empty()) {
         return nullptr;
@@ -63,7 +64,7 @@ std::vector<ParameterSpec> allParameters() {
 }
 
 Job copyCeilingJob(const DeviceInfo& device) {
-    std::uint64_t bytes = GiB;
+    std::uint64_t bytes = GiB; // the size of the input, and of the output
     if (device.isSimulator()) {
         bytes = 16 * KiB;
     } else if (!device.isGpu) {
@@ -75,7 +76,8 @@ Job copyCeilingJob(const DeviceInfo& device) {
     bytes = std::bit_floor(std::min({bytes, device.maxBufferBytes / 2, device.memoryBytes / 8}));
     const ElementType type = copyCase().facts().defaultType;
     const Problem problem{.caseName = copyCase().name(), .type = type, .size = bytes / byteSize(type)};
-    // A CPU shares its memory with other programs, so its rate takes longer to settle.
+    // How long the copy is sampled. A CPU shares its memory with other programs, so its rate takes longer to
+    // settle.
     const double seconds = device.isGpu ? 0.05 : 0.4;
     return {.workload = BuiltInWorkload{.problem = problem, .variantIsAutomatic = true},
             .method = {.durationSeconds = seconds}};

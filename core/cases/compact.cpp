@@ -1,3 +1,11 @@
+// The case `compact`, which keeps the elements below a limit, in order, and counts them. An element's place
+// in the output is the number of kept elements before it, so most variants are built on the prefix sums of
+// sums.hpp.
+//
+// Each plan...() function adds the buffers and launches of a variant to a PlanBuilder, and throws Unsupported
+// if the variant cannot run. compactFacts() lists the variants, each with its name, its idea, its file in
+// kernels/, its default launch shape for each family of devices, and its plan function.
+
 #include "cases/catalogue.hpp"
 #include "cases/sums.hpp"
 
@@ -86,11 +94,13 @@ void planFlagScanScatter(PlanBuilder& plan) {
     launchCompact(plan, {places});
 }
 
+/// Two launches find where in the output each work-group's part of the input starts. A third then compacts.
 void planFused(PlanBuilder& plan) {
     plan.requireTileInRegisters(plan.problem().type);
     launchCompact(plan, {planChunkOffsets(plan)});
 }
 
+/// One launch, in which each tile finds its place in the output from the counts that earlier tiles publish.
 void planSinglePassCompact(PlanBuilder& plan) {
     plan.useRows(plan.problem().type);
     plan.useLocalMemory(plan.tileSize() * byteSize(plan.problem().type));
@@ -99,6 +109,7 @@ void planSinglePassCompact(PlanBuilder& plan) {
     launchCompact(plan, {boards.current, boards.next});
 }
 
+/// The same idea for a CPU, where each work-item's block of elements publishes a count.
 void planChainedCompact(PlanBuilder& plan) {
     const Boards boards = planBlockChain(plan);
     launchCompact(plan, {boards.current, boards.next});
@@ -142,6 +153,7 @@ BuiltInCase::Facts compactFacts() {
                       "compact/chained.cl",
                       {{Generic, {.group = 1, .items = 32768, .groupsPerUnit = 1}}},
                       planChainedCompact}},
+        // The variants that `auto` tries on each family of devices. It takes the first that can run.
         .preferred = {{Generic, {"fused"}}, {Nvidia, {"single-pass", "fused"}}, {Cpu, {"chained", "fused"}}}};
 }
 
@@ -170,6 +182,8 @@ public:
 
     [[nodiscard]] Parameters resolveParameters(const Parameters& given, ElementType type,
                                                const DataSource& data) const override {
+        // Without a given limit, choose one that keeps about half: from the values of a file if there is one,
+        // and otherwise from the distribution of the generated values.
         if (const auto limit = given.find("limit"); limit != given.end()) {
             const auto value = parseNumber(limit->second);
             if (!value || std::isnan(*value)) {
@@ -190,6 +204,7 @@ public:
     }
 
     void prepare(PlanBuilder& plan) const override {
+        // The kernels' sums are counts of elements, so their type must hold the input's size.
         plan.useSums(plan.size() <= UINT32_MAX ? ElementType::U32 : ElementType::U64);
         visitType(plan.problem().type, [&]<typename T>(T) {
             const Threshold<T> threshold(plan.problem());

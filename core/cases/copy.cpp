@@ -1,3 +1,6 @@
+// The case `copy`. Its variants are those of all element-wise cases, in elementwise.cpp, so this file only
+// says what happens to one element: nothing.
+
 #include "cases/catalogue.hpp"
 #include "cases/elementwise.hpp"
 #include "cases/host_parallel.hpp"

@@ -1,3 +1,6 @@
+// The variants that the cases square, halve and copy share. Each has a name, its idea, its file in kernels/,
+// its default launch shape (Generic means for any device), and a function that plans its launch.
+
 #include "cases/elementwise.hpp"
 
 namespace kernelscope {
@@ -48,6 +51,7 @@ BuiltInCase::Facts elementwiseFacts(std::string name, std::string description, E
                           "elementwise/streaming.cl",
                           {{Generic, {.group = 1, .items = 32768, .scalesWithType = true}}},
                           planStreaming}},
+            // The variants that `auto` tries on each family of devices. It takes the first that can run.
             .preferred = {
                 {Generic, {"coalesced"}}, {Gpu, {"vector", "coalesced"}}, {Cpu, {"streaming", "coalesced"}}}};
 }

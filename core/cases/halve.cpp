@@ -1,3 +1,6 @@
+// The case `halve`. Its variants are those of all element-wise cases, in elementwise.cpp, so this file only
+// says what happens to one element: as the macro APPLY for the kernels, and as `halved` for the host.
+
 #include "cases/catalogue.hpp"
 #include "cases/elementwise.hpp"
 #include "cases/host_parallel.hpp"

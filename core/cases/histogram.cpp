@@ -1,3 +1,11 @@
+// The case `histogram`. The file starts with its parameters, the number of bins and their range, from which a
+// Binning (binning.hpp) maps a value to its bin.
+//
+// Each plan...() function adds the buffers and launches of a variant to a PlanBuilder, and throws Unsupported
+// if the variant cannot run. histogramFacts() lists the variants, each with its name, its idea, its file in
+// kernels/, its default launch shape for each family of devices, and its plan function. Hopper is the family
+// of NVIDIA's H100 and later GPUs.
+
 #include "cases/binning.hpp"
 #include "cases/catalogue.hpp"
 
@@ -8,7 +16,8 @@ using enum DeviceFamily;
 
 constexpr std::uint64_t defaultBins = 256;
 constexpr std::uint64_t maxBins = 1U << 24U;
-/// The least local memory that the variants with local bins need: the driver's part, and as much for bins.
+/// The least local memory that the variants with local bins need: `driverReserve`, which drivers add to a
+/// kernel's own use, and as much again for bins.
 constexpr std::uint64_t leastLocalBytes = 2 * driverReserve;
 
 std::uint64_t parseBins(std::string_view text) {
@@ -146,6 +155,7 @@ void planLocal(PlanBuilder& plan) {
     planLocalBins(plan, /*mostCopies=*/1);
 }
 
+/// For the variants `coarsened` and `aggregated`. They load packs, which are runs of elements as one vector.
 void planCoarsenedHistogram(PlanBuilder& plan) {
     plan.usePacks(plan.problem().type);
     // Only 1-byte elements need a copy of the bins per lane. Wider ones load slowly enough for the atomics to
@@ -157,17 +167,22 @@ void planCoarsenedHistogram(PlanBuilder& plan) {
     }
 }
 
+/// All bins are in local memory, with a spare one in place of a branch for values that are out of range. With
+/// NVIDIA's instructions, the work-groups add their bins to `totals`, and the last to finish moves those to
+/// the output.
 void planBranchless(PlanBuilder& plan) {
     const Problem& problem = plan.problem();
     plan.usePacks(problem.type);
     requireCountsFit32Bits(plan, plan.groupCount());
     const std::uint64_t bins = binsOf(problem);
-    const std::uint64_t capacity = localCountersOn(plan.device()) - 1; // One word holds the flag `is_last`.
+    // One word of local memory holds the kernel's flag `is_last`, which marks the last group to finish.
+    const std::uint64_t capacity = localCountersOn(plan.device()) - 1;
     if (bins >= capacity) {
         throw Unsupported("its bins do not fit in local memory; coarsened takes any number of bins");
     }
     plan.requireLocalMemory(leastLocalBytes);
-    // Without the branch, 2-byte elements are counted fast enough for bank conflicts to matter too.
+    // Several copies of the bins spread a wave's lanes over the banks. Without the branch, 2-byte elements
+    // are counted fast enough for bank conflicts to matter too.
     std::uint64_t mostCopies = 1;
     if (byteSize(problem.type) <= 2) {
         mostCopies = plan.waveSize() / byteSize(problem.type);
@@ -186,6 +201,7 @@ void planBranchless(PlanBuilder& plan) {
     launchCounting(plan, {totals, finishedGroups});
 }
 
+/// For more bins than local memory holds. Each work-group counts only one slice of the bins.
 void planSliced(PlanBuilder& plan) {
     plan.usePacks(plan.problem().type);
     plan.requireLocalMemory(leastLocalBytes);
@@ -206,6 +222,7 @@ void planSliced(PlanBuilder& plan) {
     launchHistogram(plan);
 }
 
+/// For CPUs. Each work-item counts in its own part of a scratch buffer, and so needs no atomics to count.
 void planPrivate(PlanBuilder& plan) {
     plan.requireCpu();
     if (plan.device().isSoftwareGpu()) {
@@ -214,7 +231,8 @@ void planPrivate(PlanBuilder& plan) {
     }
     requireCountsFit32Bits(plan, plan.groupCount());
     const std::uint64_t bins = binsOf(plan.problem());
-    const std::uint64_t copies = bins <= 2048 ? 4 : 1; // several copies only if they fit in the L1 cache
+    // With several copies, a run of equal values does not wait on one counter. They must fit in the L1 cache.
+    const std::uint64_t copies = bins <= 2048 ? 4 : 1;
     // The distance between copies, in counters. 16 of them fill a cache line of 64 bytes.
     const std::uint64_t stride = roundUp(bins + 1, 16); // The extra bin takes values that are out of range.
     const std::uint64_t counters = saturatingProduct(plan.busyWorkItems(), copies * stride);
@@ -229,6 +247,7 @@ void planPrivate(PlanBuilder& plan) {
 }
 
 BuiltInCase::Facts histogramFacts() {
+    // For the variants that launch a few groups for each compute unit, which then stride over the input.
     const std::map<DeviceFamily, DefaultShape> stridingShapes{
         {Generic, {.group = 256, .items = 16, .groupsPerUnit = 8, .scalesWithType = true}},
         {Nvidia, {.group = 512, .items = 16, .groupsPerUnit = 8, .scalesWithType = true}},
@@ -268,6 +287,7 @@ BuiltInCase::Facts histogramFacts() {
                       {Cpu, {"private", "global"}}}};
 }
 
+/// The reference: counts the values one by one, and passes the counts to `expect` in pieces.
 template <typename Count, typename T>
 void expectCounts(const Problem& problem, std::span<const T> values, const Expect& expect) {
     const Binning<T> binning = binningOf<T>(problem);

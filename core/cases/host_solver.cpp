@@ -15,9 +15,10 @@ namespace {
 
 /// The number of elements that a thread takes at a time.
 constexpr std::uint64_t blockSize = 4096;
+/// The number of independent sums that blockSum() keeps.
 constexpr std::uint64_t partialSums = 32;
 
-/// Unsigned for integers, so that overflow wraps.
+/// The type in which values of T are added up. It is unsigned for integers, so that overflow wraps.
 template <typename T>
 using Accumulator = std::conditional_t<std::is_floating_point_v<T>, T,
                                        std::conditional_t<sizeof(T) == 8, std::uint64_t, std::uint32_t>>;
@@ -47,7 +48,8 @@ std::vector<SumOf<T>> blockOffsets(std::span<const T> values) {
                  [&](std::uint64_t block, std::uint64_t first, std::uint64_t count) {
                      offsets[block] = static_cast<SumOf<T>>(blockSum(values.data() + first, count));
                  });
-    // For floats this sum is far more precise than T, so the number of blocks does not add to the error.
+    // Replace each block's sum by the sum of all blocks before it. For floats, a ReferenceSum is far more
+    // precise than T, so the number of blocks does not add to the error.
     ReferenceSum<SumOf<T>> running;
     for (SumOf<T>& offset : offsets) {
         const SumOf<T> sumOfBlock = offset;
@@ -69,7 +71,8 @@ void scanBlock(const T* in, Accumulator<T>* out, std::uint64_t count, Accumulato
     }
 }
 
-/// Counts what each block keeps, turns the counts into offsets, and then copies each block to its offset.
+/// Counts what each block keeps, turns the counts into offsets, and then copies each block's kept elements to
+/// its offset. Output 0 gets the elements, and output 1 their count.
 template <typename T, typename Keeps>
 void compact(std::span<const T> values, HostSolver::Outputs outputs, const Keeps& keeps) {
     std::vector<std::uint64_t> offsets(divideRoundingUp(values.size(), blockSize) + 1);
@@ -97,6 +100,9 @@ void compact(std::span<const T> values, HostSolver::Outputs outputs, const Keeps
     *elementsOf<std::uint64_t>(outputs[1]) = offsets.back();
 }
 
+/// Fills `counts` with the histogram of `values`. `binner` gives a value's bin, or `bins` if it is out of
+/// range.
+///
 /// Each thread counts in private bins. If there are few bins, it rotates through four copies of them, so that
 /// a run of equal values does not serialise on one counter.
 template <typename Count, typename T, typename Binner>
@@ -185,6 +191,7 @@ HostSolver hostHistogram(ElementType type, std::uint64_t bins, ValueRange range)
         const Binning<T> binning(bins, range);
         const auto edges = std::make_shared<HostArray>(binning.edges());
         return {[=](ArrayView input, HostSolver::Outputs outputs) {
+            // withBinner() passes the function that maps a value to its bin.
             binning.withBinner(edges->template as<T>(), [&](const auto& binOf) {
                 // The case chooses counts of 32 or 64 bits by the input's size. Here only the output's size
                 // shows which.

@@ -1,3 +1,8 @@
+// Plans a built-in case. Read it from the bottom up: planBestVariant() picks the variant, planVariant()
+// shrinks its shape until it fits the device, and planWith() lets the variant add its buffers and launches. A
+// shape (DefaultShape) is a variant's own choice of work-group size, items for each work-item, and groups for
+// each compute unit. It applies wherever the user's DispatchSettings leave a value open.
+
 #include "cases/planner.hpp"
 
 #include "cases/catalogue.hpp"
@@ -20,6 +25,7 @@ DefaultShape shapeFor(const Variant& variant, const DeviceInfo& device, const Pr
         variant.adaptShape(shape, problem, device);
     }
     if (shape.scalesWithType) {
+        // Narrower elements get more items, so that a work-item holds the same number of bytes in registers.
         const ElementType type = findCase(problem.caseName).heldType(problem.type);
         constexpr std::uint64_t bytesBeforeScaling = 4; // A shape states its items for 4-byte elements.
         shape.items =
@@ -68,8 +74,9 @@ Extent chooseGrid(const Extent& group, std::uint64_t tiles, const DefaultShape& 
         most = shape.groupsPerUnit * device.computeUnits;
     }
     if (device.isSoftwareGpu()) {
-        // llvmpipe's iteration limit covers all of a work-item's loops together, and each element takes a few
-        // iterations. Launch enough work-groups to stay below it.
+        // Mesa's software GPU, llvmpipe, silently ends a work-item's loops after `softwareGpuLoopCap`
+        // iterations in all. Launch enough work-groups to stay below that, with 8 iterations allowed for each
+        // element.
         most = std::max(most, tiles * shape.items / (softwareGpuLoopCap / 8));
     }
     const std::uint64_t addressable = device.widestGrid() / group.volume();

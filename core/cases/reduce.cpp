@@ -1,3 +1,13 @@
+// The case `reduce`, which adds up all elements. Every variant first writes partial sums, and then adds those
+// up.
+//
+// Each plan...() function adds the buffers and launches of a variant to a PlanBuilder, and throws Unsupported
+// if the variant cannot run. reduceFacts() lists the variants, each with its name, its idea, its file in
+// kernels/, its default launch shape for each family of devices, and its plan function.
+//
+// Each plan also states its depth: the most roundings that one term of a float sum goes through. A tree of
+// additions has treeDepth(), and a Kahan (compensated) sum has compensatedDepth().
+
 #include "cases/catalogue.hpp"
 #include "cases/sums.hpp"
 
@@ -55,10 +65,12 @@ void planFoldedTree(PlanBuilder& plan) {
     planTree<Items>(plan);
 }
 
+/// Each work-item adds up many elements, and then the work-group adds those sums in a tree.
 void planCoarsenedSum(PlanBuilder& plan) {
     planLaunches(plan, plan.busyGroups(), stridingDepth(plan) + treeDepth(plan.groupSize()));
 }
 
+/// Work-items load packs (runs of elements as one vector), and join their sums with wave operations.
 void planWave(PlanBuilder& plan) {
     plan.usePacks(plan.problem().type);
     plan.useWaves();
@@ -71,13 +83,15 @@ void planWave(PlanBuilder& plan) {
     // sum.
     const double depth = static_cast<double>(plan.items()) + stridingDepth(plan) + waveSumDepth(plan);
     if (plan.wavesAreInPtx()) {
-        // The last work-group to finish adds up the partial sums, so no second launch is needed.
+        // With NVIDIA's own instructions, the last work-group to finish adds up the partial sums, so no
+        // second launch is needed. It knows that it is the last from the count in `arrivals`.
         plan.setDepth({depth + compensatedDepth(plan, count) + waveSumDepth(plan)});
     } else {
         planFinish(plan, partials, count, depth);
     }
 }
 
+/// For CPUs. Each work-item adds up long blocks of elements, and writes a partial sum of its own.
 void planBlocked(PlanBuilder& plan) {
     plan.requireCpu();
     planLaunches(plan, plan.busyWorkItems(), blockSumDepth(plan) + stridingDepth(plan));
@@ -153,6 +167,7 @@ public:
             }
             const std::array answer{sum.value()};
             if constexpr (std::is_floating_point_v<T>) {
+                // The error that validation allows grows with the sum of the terms' magnitudes.
                 expect({.values = ArrayView::of<T>(answer), .magnitudes = std::array{sum.magnitude()}});
             } else {
                 expect({.values = ArrayView::of<SumOf<T>>(answer)});

@@ -1,3 +1,10 @@
+// The case `scan`, which computes exclusive prefix sums.
+//
+// Each plan...() function adds the buffers and launches of a variant to a PlanBuilder, and throws Unsupported
+// if the variant cannot run. scanFacts() lists the variants, each with its name, its idea, its file in
+// kernels/, its default launch shape for each family of devices, and its plan function. Hopper is the family
+// of NVIDIA's H100 and later GPUs.
+
 #include "cases/catalogue.hpp"
 #include "cases/sums.hpp"
 
@@ -26,6 +33,8 @@ void planBlelloch(PlanBuilder& plan) {
     planLevels(plan);
 }
 
+/// Each work-group owns one chunk of the input. Two launches find the sum of all elements before each chunk,
+/// and a third scans the chunks, starting from those offsets.
 void planReduceThenScan(PlanBuilder& plan) {
     plan.requireTileInRegisters(plan.sumType());
     const BufferId offsets = planChunkOffsets(plan);
@@ -50,6 +59,8 @@ void setChainedDepth(PlanBuilder& plan, double withinTile, std::uint64_t tileSiz
     plan.setDepth({.fixed = withinTile, .perElement = 1 / static_cast<double>(tileSize)});
 }
 
+/// One launch, in which each tile learns the sum before it from the totals that earlier tiles publish. A tile
+/// is held in registers as rows of packs, and a pack is a run of elements that is moved as one vector.
 void planSinglePassScan(PlanBuilder& plan) {
     plan.useRows(plan.sumType());
     // Tiles publish their totals in the buffer `current`. The launch clears `next` for the following run.
@@ -79,6 +90,8 @@ void adaptSinglePassScan(DefaultShape& shape, const Problem& problem, const Devi
     }
 }
 
+/// The single pass for a CPU. Here a block, the elements that one work-item takes at a time, publishes a
+/// total.
 void planChainedScan(PlanBuilder& plan) {
     const Boards boards = planBlockChain(plan);
     plan.launch("scan", {plan.input(), PlanBuilder::output(), plan.size(), boards.current, boards.next});
@@ -126,6 +139,7 @@ BuiltInCase::Facts scanFacts() {
                   "scan/chained.cl",
                   {{Generic, {.group = 1, .items = 32768, .groupsPerUnit = 1}}},
                   planChainedScan}},
+            // The variants that `auto` tries on each family of devices. It takes the first that can run.
             .preferred = {{Generic, {"reduce-then-scan"}},
                           {Nvidia, {"single-pass", "reduce-then-scan"}},
                           {Cpu, {"chained", "reduce-then-scan"}}}};
@@ -136,7 +150,9 @@ template <typename T>
 void expectPrefixSums(std::span<const T> values, const Expect& expect) {
     constexpr bool isRounded = std::is_floating_point_v<T>;
     std::vector<SumOf<T>> answers(std::min<std::uint64_t>(pieceSize, values.size()));
-    std::vector<double> magnitudes; // Integer sums are exact, and need none.
+    // For each answer, the sum of its terms' magnitudes, which scales the error that validation allows.
+    // Integer sums are exact, and need none.
+    std::vector<double> magnitudes;
     if constexpr (isRounded) {
         magnitudes.resize(answers.size());
     }

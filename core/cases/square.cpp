@@ -1,3 +1,6 @@
+// The case `square`. Its variants are those of all element-wise cases, in elementwise.cpp, so this file only
+// says what happens to one element: as the macro APPLY for the kernels, and as `squared` for the host.
+
 #include "cases/catalogue.hpp"
 #include "cases/elementwise.hpp"
 #include "cases/host_parallel.hpp"
@@ -22,9 +25,11 @@ public:
     }
 
     void prepare(PlanBuilder& plan) const override {
-        // The kernels are shared with other cases. They use APPLY on one element, and APPLY_16 on a vector
-        // of 16. Multiply as unsigned: the bits are the same, and only unsigned overflow is defined to wrap.
-        // The 1U stops a ushort from being promoted to a signed int. Vectors are never promoted.
+        // The kernels use APPLY on one element, and APPLY_16 on a vector of 16.
+        //
+        // For integers, the kernels' element type T is redefined as unsigned: the product has the same bits,
+        // and only unsigned overflow is defined to wrap. The 1U stops a ushort from being promoted to a
+        // signed int. Vectors are never promoted.
         plan.define("T", openclName(withoutSign(plan.problem().type)));
         plan.define("APPLY(x)", "(1U * (x) * (x))");
         plan.define("APPLY_16(x)", "((x) * (x))");

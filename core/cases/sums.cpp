@@ -1,3 +1,8 @@
+// The parts of a plan that reduce, scan and compact share: the depths of their float sums, and three ways to
+// give each tile the sum of all elements before it. Those are a launch that sums chunks first, a scan of the
+// tiles' totals level by level, and a look-back, in which a tile reads the totals that earlier tiles publish
+// during the same launch.
+
 #include "cases/sums.hpp"
 
 #include <bit>
@@ -10,22 +15,27 @@ Boards planBoards(PlanBuilder& plan, std::uint64_t tiles) {
     if (!plan.device().hasLongAtomics) {
         throw Unsupported("the device has no 64-bit atomics (cl_khr_int64_base_atomics)");
     }
-    // Spin long enough for a running neighbour to finish its tile. A simulator is too slow to spin that long.
+    // How often a tile polls for an earlier tile's total before it stops waiting. That is long enough for a
+    // running neighbour to finish its tile, but a simulator is too slow to poll that long.
     plan.define("SPIN_LIMIT", plan.device().isSimulator() ? 4 : 4096);
-    // Each 64-bit word holds 32 bits of the sum beside the tile's state, so that both are read at once.
+    // Each 64-bit word holds 32 bits of the sum beside the tile's state, which says what it has published so
+    // far, so that both are read at once.
     const std::uint64_t wordsPerTile = byteSize(plan.sumType()) / sizeof(std::uint32_t);
     const auto addBoard = [&] {
-        // The first word is a ticket counter, and the tiles' words follow it.
+        // The first word is a counter, from which each work-group draws a ticket: the index of its next tile.
+        // The tiles' words follow it.
         return plan.addState("board of tile totals", ElementType::U64, 1 + (tiles * wordsPerTile));
     };
     const BufferId first = addBoard();
     const BufferId second = addBoard();
-    return {{first, second}, {second, first}};
+    // Each pair names the buffer for even runs, and then the one for odd runs.
+    return {.current = {first, second}, .next = {second, first}};
 }
 
 } // namespace
 
 double treeDepth(std::uint64_t terms) {
+    // This is log2(terms), rounded up.
     return static_cast<double>(std::bit_width(std::max<std::uint64_t>(terms, 1) - 1));
 }
 
@@ -77,6 +87,7 @@ double planScanLevels(PlanBuilder& plan, BufferId sums,
         const std::uint64_t tiles = divideRoundingUp(level.size, plan.tileSize());
         return Level{plan.addScratch("tile totals", plan.sumType(), tiles), tiles};
     };
+    // The level above has one total for each tile, so its size is the number of tiles to process.
     const auto groupsFor = [&](const Level& above) { return std::min(above.size, plan.groupCount()); };
 
     // Going up, each level holds the totals of the tiles of the level below, until one total is left.

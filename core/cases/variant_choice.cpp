@@ -77,6 +77,7 @@ BuiltInWorkload workloadFor(Problem problem, const std::string& variant, const D
                             std::shared_ptr<const CustomSource> source) {
     BuiltInWorkload workload{.problem = std::move(problem), .variant = variant, .source = std::move(source)};
     if (device.isHost) {
+        // The host baseline has only one implementation, so no variant was chosen by name.
         workload.variant = hostVariant;
         workload.variantIsAutomatic = true;
     } else if (variant == automaticVariant) {

@@ -1,3 +1,7 @@
+// The JobData of a built-in case. An InputSet says which values the input has in a run. Timed is the job's
+// own data. The other sets, Wide and Sparse, only validate a kernel that the user has edited, after its
+// timing.
+
 #include "measure/case_data.hpp"
 
 #include "cases/catalogue.hpp"
@@ -24,6 +28,7 @@ void CaseData::switchTo(const Problem& problem) {
     }
     cachedAnswer_.clear();
     const ValueRange range = findCase(problem.caseName).inputRange(problem);
+    // Another case, or other parameters, need a new answer, but may still have the same input.
     const bool sharesInput = values_ && problem.type == problem_.type && problem.size == problem_.size &&
                              problem.data == problem_.data && range == range_;
     problem_ = problem;
@@ -32,6 +37,7 @@ void CaseData::switchTo(const Problem& problem) {
         return;
     }
     otherValues_.reset();
+    // A problem brings its own values only if they come from a file.
     values_ = problem.data.values;
     if (!values_) {
         values_ =
@@ -43,7 +49,8 @@ InputRecipe CaseData::recipeOf(InputSet set) const {
     const BuiltInCase& builtInCase = findCase(problem_.caseName);
     // Most cases set no limits, and may then get values outside the range of the timed input.
     const std::optional<ValueRange> limits = builtInCase.rangeOfOtherInputs(problem_);
-    // If a case sums all elements into one, its inputs must be small enough for that sum.
+    // The fan-in is the number of input elements behind each output element. If a case sums all elements into
+    // one, the generator must keep them small enough for that sum.
     std::uint64_t fanIn = 1;
     if (!limits && builtInCase.outputs(problem_).front().size == 1) {
         fanIn = std::max<std::uint64_t>(problem_.size, 1);
@@ -81,16 +88,18 @@ bool CaseData::changeInputs(Trial& trial, InputSet from, InputSet set) {
 
 bool CaseData::giveUnseenInputs(Trial& trial, std::uint64_t number) {
     InputRecipe recipe = recipeOf(InputSet::Wide);
-    // The 1 passes over the seed of the wide inputs themselves, which a launch has already had.
+    // Unseen inputs are values that no launch has had, which expose a kernel that caches its answer. The 1
+    // passes over the seed of the wide inputs themselves, which a launch has already had.
     recipe.seed += 1 + number;
     setOnlyInput(trial, generateValues(recipe).view());
     return true;
 }
 
 std::vector<StartState> CaseData::runsAfterTiming() const {
-    // Wide inputs have both signs and magnitudes from tiny to large. Sparse ones are mostly close to zero.
-    // Only a case that sums all elements into one (a fan-in above 1) gets the sparse inputs. Any other tries
-    // the second garbage with the timed inputs, and does so first, while the trial still has them.
+    // There are two runs, each with one of the first two kinds of garbage in `garbageAfterTiming`. One has
+    // the wide inputs, which have both signs and magnitudes from tiny to large. The other has the sparse
+    // inputs, which are mostly close to zero, if the case sums all elements into one (a fan-in above 1).
+    // Otherwise it has the timed inputs, and goes first, while the trial still holds them.
     if (recipeOf(InputSet::Wide).fanIn == 1) {
         return {{InputSet::Timed, garbageAfterTiming[1]}, {InputSet::Wide, garbageAfterTiming[0]}};
     }
@@ -101,6 +110,7 @@ std::string CaseData::addInputsToFault(const std::string& fault, InputSet set, c
     const char* values =
         recipeOf(set).mayLeaveRange ? "negative or large values" : "some values outside the range";
     std::string text = fmt::format("with {} in the input, {}", values, fault);
+    // The map says where the output is wrong. If the output is as long as the input, quote the input there.
     if (map != nullptr && map->size == problem_.size) {
         text += input(set).slice(map->firstWrong(), 1).visit([](auto value) {
             return fmt::format("; at the first wrong index, the input is {}", value.front());

@@ -12,10 +12,12 @@
 namespace kernelscope {
 namespace {
 
-/// A MismatchMap counts the wrong elements in at most this many ranges of the output.
+/// A MismatchMap shows where an output is wrong. It counts the wrong elements in at most this many ranges
+/// (bins) of the output, and holds the values in a window around the first of them.
 constexpr std::uint64_t mostBins = 200;
 
-/// `magnitude` is the sum of the magnitudes of the terms that `expected` adds up.
+/// Whether `actual` is within `bound` of `expected`, or the same infinity, or NaN as well. `magnitude` is the
+/// sum of the magnitudes of the terms that `expected` adds up.
 template <std::floating_point T>
 bool isClose(T expected, T actual, double bound, double magnitude) {
     if (std::abs(static_cast<double>(actual) - expected) <= bound && std::isfinite(actual)) {
@@ -105,6 +107,7 @@ void Comparison::saveWindow(ArrayView expected, ArrayView actual, std::size_t in
     map_.expected = doublesOf(expected);
     map_.actual = doublesOf(actual);
     map_.marks.assign(count, MismatchMap::right);
+    // This is the first difference, so the bins are created now, with all counts zero.
     map_.wrong.resize(divideRoundingUp(map_.size, map_.binWidth));
     map_.unwritten = map_.wrong;
 }
@@ -118,6 +121,8 @@ void Comparison::countDifference(std::size_t index, std::span<const T> expected,
                std::ranges::equal(std::as_bytes(values.subspan(index, 1)), garbageElement_);
     };
     const bool isUnwritten = isGarbage(actual);
+    // First update the largest error, and the tolerance that would accept it. If either side is unwritten, no
+    // tolerance would, so the error counts as infinite.
     auto error = static_cast<double>(
         std::abs(static_cast<Number>(actual[index]) - static_cast<Number>(expected[index])));
     if (isUnwritten || isGarbage(expected) || !std::isfinite(error)) {
@@ -130,6 +135,7 @@ void Comparison::countDifference(std::size_t index, std::span<const T> expected,
     const double size = std::max(std::abs(static_cast<double>(expected[index])), scale);
     neededTolerance_ = std::max(neededTolerance_, (error - rules_.tolerance.absolute) / size);
 
+    // Only the first difference is put into words.
     ++differing_;
     if (differing_ == 1) {
         std::string wanted = fmt::to_string(expected[index]);
@@ -146,6 +152,7 @@ void Comparison::countDifference(std::size_t index, std::span<const T> expected,
         }
         saveWindow(ArrayView::of(expected), ArrayView::of(actual), index);
     }
+    // Every difference is counted in its bin of the map, and is marked if it lies in the map's window.
     const std::uint64_t bin = (compared_ + index) / map_.binWidth;
     if (isUnwritten) {
         ++map_.unwritten.at(bin);
@@ -254,6 +261,7 @@ std::string Comparison::describeErrors() const {
     }
     // An integer output may be computed from floats, so it is judged by the usual tolerance of f32.
     const double usual = usualTolerance(isFloat(type_) ? type_ : ElementType::F32).relative;
+    // Rounding can explain an error of up to this multiple of the usual tolerance.
     const double largestFromRounding = usual * (type_ == ElementType::F16 ? 4 : 16);
     // Offer three times what is needed, which leaves room for other inputs and devices.
     const double offered = 3 * neededTolerance_;

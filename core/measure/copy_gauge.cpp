@@ -6,8 +6,11 @@
 namespace kernelscope {
 namespace {
 
+/// How long read() samples the copy.
 constexpr double readingSeconds = 0.003;
+/// How long readUnlessFresh() reuses a reading.
 constexpr double freshSeconds = 0.05;
+/// How much longer than the job's timeout a wait for the copy may take.
 constexpr double extraGraceSeconds = 30;
 
 /// Forwards only the waits (the stretches that are under the timeout), so that the copy is not reported as
@@ -32,6 +35,7 @@ CopyGauge::CopyGauge(Job copy, Backend& backend, RunObserver& observer)
     : job_(std::move(copy)), needsWarmUp_(!backend.info().usesHostCores()) {
     GaugeObserver quiet(observer);
     const ObservedWait wait(quiet, "");
+    // This gives a trial that is loaded and validated already, or null.
     trial_ = backend.prepareCopy(job_, quiet);
     if (trial_) {
         return;
@@ -61,9 +65,10 @@ double CopyGauge::read(RunObserver& observer) {
             samples.push_back(*microseconds);
         }
     }
-    age_ = {};
+    age_ = {}; // Restarts the stopwatch.
     const double medianUs = summarise(samples).median;
     if (medianUs > 0) {
+        // Bytes per nanosecond are GB/s.
         return latest_.emplace(real(bytesMoved()) / (medianUs * 1e3));
     }
     // The clock showed no time for most of these few samples, so take a full set.

@@ -1,3 +1,11 @@
+// Finds out whether a buffer's expected values would let a wrong kernel pass. Throughout, `before` is what
+// the buffer held at the start, and is empty if that was garbage. A reference kernel then runs twice, from
+// different garbage: `expected` is what its first run left, and `afterOtherGarbage` what its second left, if
+// that differs.
+//
+// A column is all elements of a buffer of plain numbers, or one field of each of its structs. A row is one
+// number in a column.
+
 #include "measure/evidence.hpp"
 
 #include "measure/columns.hpp"
@@ -27,7 +35,8 @@ Evidence visitBits(ElementType type, const auto& action) {
     }
 }
 
-/// Finds `unchanged` and `changesEnd`, on all cores.
+/// Finds an Evidence's `unchanged` and `changesEnd`, on all cores. `isUnchanged` takes an index below
+/// `count`.
 Evidence tallyUnchanged(std::uint64_t count, const auto& isUnchanged) {
     constexpr std::size_t grainSize = 1U << 16U;
     const auto sum = [](const Evidence& one, const Evidence& other) {
@@ -151,6 +160,7 @@ Match matchOf(const PlannedBuffer& buffer, ArrayView expected, const auto& other
             if (!std::isfinite(value) || value == other) {
                 continue;
             }
+            // The test is negated so that a NaN in the made-up output is rejected too.
             if (!(std::abs(value - other) <= column.tolerance.boundAt(value))) {
                 return Match::Rejected;
             }
@@ -192,6 +202,8 @@ bool acceptsAConstant(const PlannedBuffer& buffer, ArrayView expected) {
 
 Evidence evidenceOf(const PlannedBuffer& buffer, ArrayView expected, std::optional<ArrayView> before,
                     std::optional<ArrayView> afterOtherGarbage) {
+    // Count the elements, and then try three wrong outputs against the tolerance: the start values, zeros,
+    // and a constant.
     Evidence evidence = countElements(buffer, expected, before, afterOtherGarbage);
     if (before) {
         const Match start = matchOf(buffer, expected, [&](const BufferColumn& column, std::uint64_t row) {
@@ -205,6 +217,7 @@ Evidence evidenceOf(const PlannedBuffer& buffer, ArrayView expected, std::option
             return evidence;
         }
     } else {
+        // The buffer started as garbage, so any finite value that was written is a change.
         evidence.showsAChange = evidence.notFinite + evidence.unchanged < evidence.count;
     }
     if (matchOf(buffer, expected, [](const BufferColumn&, std::uint64_t) { return 0.0; }) ==
@@ -227,6 +240,8 @@ std::uint64_t countDifferences(const PlannedBuffer& buffer, RunOutput first, Run
     for (const BufferColumn& column : buffer.columns()) {
         const ColumnView one(first.values, column);
         const ColumnView other(second.values, column);
+        // A float near zero may be what is left of larger terms, so the relative tolerance applies to at
+        // least the column's typical magnitude.
         double scale = 0;
         if (isFloat(column.type)) {
             scale = typicalMagnitude(column, first);
@@ -255,6 +270,7 @@ double quantileOfMagnitudes(const BufferColumn& column, RunOutput output, double
     for (std::uint64_t draw = 0; draw < std::min(draws, numbers.size()); ++draw) {
         std::uint64_t row = draw;
         if (numbers.size() > draws) {
+            // scramble() is a hash, so this picks rows at random, and the same ones every time.
             row = scramble(draw) % numbers.size();
         }
         if (std::isfinite(numbers[row]) && !numbers.holdsGarbageAt(row, output.garbage)) {

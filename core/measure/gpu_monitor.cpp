@@ -8,6 +8,8 @@
 namespace kernelscope {
 namespace {
 
+// NVML is NVIDIA's management library. These are three of its status codes, and its number for the clock of
+// the compute units. They are copied from nvml.h, so that building does not need that header.
 constexpr int nvmlSuccess = 0;
 constexpr int nvmlListTooShort = 7;
 constexpr int nvmlNoSuchFunction = 13;
@@ -46,15 +48,17 @@ std::optional<GpuMonitor> GpuMonitor::of(const DeviceInfo& device) {
     if (!device.isNvidia() || callNvml("nvmlInit_v2") != nvmlSuccess) {
         return std::nullopt;
     }
-    const auto part = [&](std::size_t first, std::size_t count) {
+    // NVML finds a GPU by its UUID as text: 16 bytes in hexadecimal, in groups of 4, 2, 2, 2 and 6.
+    const auto hexOf = [&](std::size_t first, std::size_t count) {
         return fmt::format("{:02x}", fmt::join(std::span(device.uuid).subspan(first, count), ""));
     };
     const std::string uuid =
-        fmt::format("{}-{}-{}-{}-{}", part(0, 4), part(4, 2), part(6, 2), part(8, 2), part(10, 6));
+        fmt::format("{}-{}-{}-{}-{}", hexOf(0, 4), hexOf(4, 2), hexOf(6, 2), hexOf(8, 2), hexOf(10, 6));
     if (const auto card = askNvml<void*>("nvmlDeviceGetHandleByUUID", ("GPU-" + uuid).c_str())) {
         return GpuMonitor(*card, *card);
     }
-    // MIG splits a card into instances, each with a UUID of its own.
+    // The device may be a part of a card: MIG (multi-instance GPU) splits one into instances, each with a
+    // UUID of its own.
     const auto instance = askNvml<void*>("nvmlDeviceGetHandleByUUID", ("MIG-" + uuid).c_str());
     if (!instance) {
         return std::nullopt;
@@ -94,7 +98,7 @@ std::optional<std::uint64_t> GpuMonitor::otherProcesses() const {
     if (count == 1 && isInPidNamespace()) {
         return std::nullopt;
     }
-    return count - 1;
+    return count - 1; // all but this process
 }
 
 std::string GpuMonitor::throttling() const {

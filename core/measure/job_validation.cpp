@@ -5,8 +5,9 @@
 namespace kernelscope {
 namespace {
 
-/// Whether one launch is so much quicker than another that caches and clocks cannot explain it. The fixed 10
-/// microseconds keep the noise of very short launches from counting.
+/// Whether a launch of `microseconds` is so much quicker than one of `thanUs` that caches and clocks cannot
+/// explain it. It must be three times as quick, and the fixed 10 microseconds keep the noise of very short
+/// launches from counting.
 bool isFarQuicker(double microseconds, double thanUs) {
     return (3 * microseconds) + 10 < thanUs;
 }
@@ -34,6 +35,8 @@ std::optional<double> JobValidation::sample(CacheState cache) {
 
 Verdict JobValidation::run(StartState state) {
     const bool hasOtherInputs = loadInputs(state.inputs);
+    // A run is fresh if it is the first, or its inputs have just changed. detectAnswerCaching() needs its
+    // time.
     const bool isFresh = hasOtherInputs || !freshRunUs_;
     launch(state);
     factsOfRun_ = trial_.lastRun();
@@ -71,7 +74,8 @@ Verdict JobValidation::runAfterTiming() {
             sendToVerify();
             continue;
         }
-        // Say what has brought the fault out: the garbage, or else the other inputs.
+        // Say what has brought the fault out: the garbage, or else the other inputs. The verdict has a map
+        // only if elements of an output are wrong, and not for a stray write.
         if (verdict.map && failsOnlyWithItsGarbage()) {
             *verdict.fault += fmt::format("; {}", dependenceOnGarbage);
         } else if (state.inputs != InputSet::Timed) {
@@ -82,6 +86,9 @@ Verdict JobValidation::runAfterTiming() {
     return {};
 }
 
+// Each try gives the kernel inputs that it has never seen, and times one launch on them and then a few
+// repeats. The kernel is cleared as soon as such a first launch is about as quick as the samples, or as its
+// own repeats. It is blamed only if the first launch is far slower in every try.
 std::optional<std::string> JobValidation::detectAnswerCaching(double medianUs) {
     // The sign of a cached answer is that the samples beat the first run on their inputs. But the kernel may
     // have cached that answer too, in an earlier job, so a job that is cheap to test is always tested.
@@ -137,10 +144,12 @@ bool JobValidation::dependsOnInputs() {
         if (latest_.inputs != InputSet::Timed) {
             launch({InputSet::Timed, latest_.garbage});
         }
+        // Save the outputs for the timed inputs. They come first among the plan's buffers.
         std::vector<HostArray> outputs;
         while (outputs.size() < buffers.size() && buffers[outputs.size()].isOutput()) {
             outputs.push_back(downloadWhole(trial_, outputs.size(), mostElements));
         }
+        // Unrelated is a set of inputs that has no known answer, and only serves for this test.
         launch({InputSet::Unrelated, latest_.garbage});
         for (std::size_t index = 0; index < outputs.size(); ++index) {
             if (!holds(trial_, index, outputs[index].view())) {
@@ -167,6 +176,8 @@ bool JobValidation::failsOnlyWithItsGarbage() {
     return false;
 }
 
+// The verify function is the job's Python code, which runs in the parent. The observer sends the pieces
+// there.
 void JobValidation::sendToVerify() {
     for (const std::size_t buffer : data_.buffersToVerify()) {
         const std::uint64_t size = trial_.plan().buffers[buffer].size;

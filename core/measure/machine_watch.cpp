@@ -10,6 +10,7 @@
 namespace kernelscope {
 namespace {
 
+/// A job is sampled at most this often while the GPU is throttled, with a pause to let it cool between tries.
 constexpr int triesWhileThrottled = 3;
 constexpr std::chrono::milliseconds coolingPause{500};
 
@@ -58,6 +59,7 @@ void measureEnergy(Trial& trial, const GpuMonitor& monitor, double seconds, Resu
         }
         return std::nullopt;
     };
+    // The runs before the first update are not counted. Then run for `seconds`, and on to the next update.
     const auto start = runUntilAnUpdate();
     if (!start) {
         return;
@@ -131,6 +133,7 @@ void MachineWatch::sampleBetweenCopies(const std::function<void()>& sample, Resu
     const double before = gauge_->readUnlessFresh(observer);
     sample();
     const double after = gauge_->read(observer);
+    // The row gets the geometric mean of the two readings.
     row.setCopyRate(std::sqrt(before * after));
     row.unsteady.percentOfCopy =
         row.percentOfCopy && std::max(before / after, after / before) > unsteadyCopyFactor;
@@ -142,6 +145,7 @@ void MachineWatch::sample(Trial& trial, const Method& method, std::span<const st
     if (wantsGauge_ && !gauge_) {
         openGauge(observer);
     }
+    // The GPU's throttling is read before the samples, and again after them in noteGpuState(). Either counts.
     const auto sampleOnce = [&] {
         row.throttling.clear();
         if (monitor != nullptr) {

@@ -1,3 +1,7 @@
+// Gets the right answers for a user's job by running another kernel. That is the job's reference kernel, or
+// its answer source: another job, whose outputs this one must match. Each run starts from a StartState, which
+// is a set of inputs (Timed is the job's own data) and a kind of garbage.
+
 #include "measure/reference_run.hpp"
 
 #include "measure/evidence.hpp"
@@ -102,6 +106,8 @@ public:
         for (std::optional<InputSet> set = wanted; set; set = milderThan(*set)) {
             run({*set, garbage});
             const Answer answer = readAnswer(/*known=*/{});
+            // Each buffer's answer is held against the one for the timed inputs, which may be mostly NaN by
+            // design. A buffer that has no answer is null.
             const auto isUsable = [](const auto& other, const auto& timed) {
                 return !other || isUsableAnswer(other->view(), timed->view());
             };
@@ -133,11 +139,12 @@ private:
         return backend.prepare(Job{reference}, unused, observer_);
     }
 
+    /// Gives the trial the inputs and the garbage of `state`, and launches it once.
     void run(StartState state) {
         inputs_.change(*trial_, loaded_, state.inputs);
         loaded_ = state.inputs;
         trial_->fillWithGarbage(state.garbage);
-        const ObservedWait wait(observer_, "");
+        const ObservedWait wait(observer_, ""); // ReferenceObserver supplies the name.
         trial_->run();
     }
 
@@ -198,8 +205,8 @@ private:
     UserInputs& inputs_;
     ReferenceObserver observer_;
     std::unique_ptr<Trial> trial_;
-    InputSet loaded_ = InputSet::Timed;
-    std::vector<bool> isAnswered_; ///< By buffer.
+    InputSet loaded_ = InputSet::Timed; ///< The inputs that the trial holds now.
+    std::vector<bool> isAnswered_;      ///< By buffer: whether its contents after a run are an answer.
 };
 
 } // namespace

@@ -1,3 +1,8 @@
+// Decides whether floats that miss their tolerance are only rounded. An element's error may be as large as
+// the relative tolerance times its scale, which is the size of the terms that were added up to give it. The
+// scales are unknown, so RoundingProbe estimates them: it perturbs the inputs, runs the kernel again, and
+// sees how far each output moves. Start reading at explainErrors().
+
 #include "measure/rounding.hpp"
 
 #include "measure/columns.hpp"
@@ -30,14 +35,15 @@ enum class Perturbation : std::uint8_t {
     OneValue,
 };
 
-/// Further nudges follow these, since any one nudge may happen to move an output by little.
+/// The perturbations, in the order in which they are tried. Further nudges follow, up to `mostPerturbations`
+/// runs in all, since any one nudge may happen to move an output by little.
 constexpr std::array firstPerturbations{Perturbation::Nudge,        Perturbation::Nudge,
                                         Perturbation::Negate,       Perturbation::NegateAndShrink,
                                         Perturbation::AwayFromZero, Perturbation::OneValue};
 constexpr std::size_t mostPerturbations = 14;
 
-/// Where constants cancel, the scale is this share of the output's size at inputs where they do not. In f32,
-/// that allows for ten roundings.
+/// For an output such as 1 + tanh(x), whose terms cancel at the real inputs: its scale is this share of its
+/// size at perturbed inputs, where they do not cancel. In f32, that allows for ten roundings.
 constexpr double tailShare = 1.0 / 16;
 /// What NegateAndShrink divides by.
 constexpr double shrinkFactor = 16;
@@ -178,7 +184,8 @@ private:
         }
     }
 
-    /// Earlier jobs may still hold the known scales, so they grow in a copy.
+    /// Makes the array in which a buffer's scales will grow, once for each buffer. It starts as zeros, or as
+    /// a copy of the scales that are known already, since earlier jobs may still hold those.
     void startScalesOf(std::size_t index) {
         if (grown_[index]) {
             return;
@@ -201,11 +208,13 @@ private:
     [[nodiscard]] ColumnView actualOf(const FloatColumn& output) const {
         return columnOf(actual_[output.buffer], output.column);
     }
+    /// The column's tolerance, widened for this run's inputs and for the number of terms in each sum.
     [[nodiscard]] Tolerance toleranceOf(const FloatColumn& output) const {
         Leeway leeway = run_.leeway;
         leeway.terms = scales_.terms;
         return leeway.widen(output.column.tolerance, output.column.type);
     }
+    /// The typical magnitude of the column's expected values.
     [[nodiscard]] double typicalOf(const FloatColumn& output) const {
         return typicalMagnitude(output.column, {run_.answer[output.buffer]->view(), run_.state.garbage});
     }
@@ -242,7 +251,8 @@ private:
         return worst;
     }
 
-    /// Whether some error is far too large for the largest value or scale of its whole column.
+    /// Whether some error is over 1000 times what the largest value or scale of its whole column would allow.
+    /// More perturbations are then pointless.
     [[nodiscard]] bool isBeyondRounding() const {
         return std::ranges::any_of(outputs_, [&](const FloatColumn& output) {
             const ColumnView expected = expectedOf(output);
@@ -268,7 +278,8 @@ private:
         noteTerms(/*fanOut=*/1);
     }
 
-    /// Estimates the number of terms behind one output element, if each input element feeds `fanOut` of them.
+    /// Estimates the number of terms behind one output element, if each element of the longest input feeds
+    /// `fanOut` outputs. The estimate in `scales_` only ever grows.
     void noteTerms(double fanOut) {
         double longestInput = 0;
         for (std::size_t index = 0; index < run_.workload.buffers.size(); ++index) {
@@ -292,7 +303,9 @@ private:
             return -value / shrinkFactor;
         case Perturbation::AwayFromZero:
             return value + std::copysign(1.0, value);
-        default: // a random change of up to twice `nudgeShare_`, either way
+        default:
+            // A nudge. A random int32 times 2^-30 lies between -2 and 2, so the value changes by up to twice
+            // `nudgeShare_`, either way.
             return value * (1 + (nudgeShare_ * static_cast<std::int32_t>(scramble(seed)) * 0x1p-30));
         }
     }
@@ -311,7 +324,7 @@ private:
         if (perturbation == Perturbation::OneValue) {
             // The change is large, so that a long sum does not round it away.
             const double typical = typicalMagnitude(input.column, {startValuesOf(input.buffer)});
-            const std::uint64_t row = start.size() / 3;
+            const std::uint64_t row = start.size() / 3; // any row that is away from the edges
             store(row, start[row] + (16 * typical));
             return;
         }
@@ -383,8 +396,9 @@ private:
     /// Raises each element's scale to the size of the terms that its `perturbed` value suggests.
     void growByResponse(Perturbation perturbation, const FloatColumn& output, const ColumnView& perturbed) {
         const ColumnView actual = actualOf(output);
-        // The lower limit ensures that the allowed error is at most an eighth of the response, whatever the
-        // tolerance.
+        // A nudge's response, divided by the share by which the inputs were changed, is about the size of the
+        // terms. The lower limit on that divisor ensures that the allowed error is at most an eighth of the
+        // response, whatever the tolerance.
         const double step = std::max(nudgeShare_, 8 * toleranceOf(output).relative);
         const double typical = typicalOf(output);
         const ColumnView negated = columnOf(negated_[output.buffer], output.column);
@@ -406,6 +420,7 @@ private:
             if (perturbation == Perturbation::NegateAndShrink && shrinksWithInputs()) {
                 return tailShare * std::abs(negated[row]);
             }
+            // The inputs were moved by 1, to show a constant of about that size, so 1 is a further cap.
             if (perturbation == Perturbation::AwayFromZero) {
                 return tailShare * std::min({size, typical, 1.0});
             }

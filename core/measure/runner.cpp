@@ -1,6 +1,10 @@
 // A job passes through this file from the bottom up: run(), measure(), measureLoaded(),
 // takeValidatedSamples() and, for a user's kernel, validateAfterTiming(). Paired runs are in
 // runner_paired.cpp.
+//
+// A Verdict is the outcome of validating one run, and has a `fault` if that run was wrong. The RunObserver
+// passes progress to the parent process, and applies the timeout. An Instrument is given only if the job asks
+// what each source line costs, and reads that from the simulator or from the hardware's counters.
 
 #include "measure/runner.hpp"
 
@@ -36,7 +40,8 @@ void sendOutput(Trial& trial, std::uint64_t bytes, RunObserver& observer) {
     }
 }
 
-/// With loops, the number of launches is known only after a run. This corrects it in the row.
+/// A plan's loop repeats some launches for as long as the kernels raise a flag, so the number of launches is
+/// known only after a run. This corrects it in the row.
 void noteLoops(const Trial& trial, const RunFacts& facts, Result& row) {
     if (trial.plan().loops.empty()) {
         return;
@@ -158,6 +163,8 @@ void Runner::measureLoaded(const LoadedJob& loaded, Instrument* instrument) {
     }
     if (verdict.fault) {
         failWith(verdict, job, row);
+        // If elements are wrong (there is a map of them), see whether other garbage would have let the kernel
+        // pass.
         if (!job.isBuiltIn() && verdict.map && validation.failsOnlyWithItsGarbage()) {
             row.addNote(dependenceOnGarbage);
         }
@@ -202,7 +209,8 @@ void Runner::measure(const Job& job, Result& row, RunObserver& observer, Instrum
         row.status = Status::Unchecked;
         return;
     }
-    // A traced job is validated below like any other, but is not timed.
+    // A trace reports the buffers' contents after each step, for a lesson. Such a job is then validated below
+    // like any other, but is not timed.
     if (job.purpose == Purpose::Trace) {
         trial->fillWithGarbage(stateBeforeTiming.garbage);
         trial->trace(stateBeforeTiming.garbage, observer);

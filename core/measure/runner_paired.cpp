@@ -68,6 +68,7 @@ void Runner::timePairs(const Job& job, const Baseline& baseline, Backend& baseli
         Result unused;
         trials.at(side) = backends.at(side)->prepare(jobs.at(side), unused, observer);
     }
+    // Both sides hold their buffers at once, and together may take three quarters of the device's memory.
     const DeviceInfo& device = backend_->info();
     const std::uint64_t bytes = trials[0]->plan().bytes() + trials[1]->plan().bytes();
     const bool useSameMemory = !baseline.isOnHost || device.usesHostMemory();
@@ -75,18 +76,19 @@ void Runner::timePairs(const Job& job, const Baseline& baseline, Backend& baseli
         throw Unsupported("the buffers of both sides take {} together, and the device has {}",
                           formatBytes(bytes), formatBytes(device.memoryBytes));
     }
-    timeout.emplace(observer, bytes);
-    watch_.makeRoomFor(job.method, bytes);
+    timeout.emplace(observer, bytes);      // Restart it, with more grace for larger buffers.
+    watch_.makeRoomFor(job.method, bytes); // It may free the buffers that measure the copy rate.
 
     std::array<JobData*, 2> data{&userData_, &baselineData_};
     // Two built-in sides solve the same problem and share its data. A user's sides each have their own.
     if (job.isBuiltIn()) {
         data.fill(&switchDataTo(job, trials[0]->plan(), observer));
     } else {
-        caseData_ = {};
+        caseData_ = {}; // Free the data of any built-in case.
         userData_.switchInputsTo(jobs[0].user());
         baselineData_.switchInputsTo(jobs[1].user());
     }
+    // For each side: how much of each output a sample reads back, if the timing includes that.
     std::array<std::vector<std::uint64_t>, 2> copyBackBytes;
     for (const std::size_t side : loadOrder) {
         loadForPairedRun(*trials.at(side), *data.at(side), observer);
@@ -102,7 +104,7 @@ void Runner::timePairs(const Job& job, const Baseline& baseline, Backend& baseli
     row.pairedTimes = std::make_shared<PairedTimes>(samplePairs(
         {trials[0].get(), trials[1].get()}, job.method, baseline.length, copyBackBytes, observer));
     watch_.noteGpuState(job.method, row, observer);
-    row.status = Status::Unchecked;
+    row.status = Status::Unchecked; // A paired run validates nothing.
 }
 
 } // namespace kernelscope

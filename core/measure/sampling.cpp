@@ -34,7 +34,8 @@ bool isSteady(const std::vector<double>& samples) {
     return summary.interval && summary.interval->high - summary.interval->low <= steadyWidth * summary.median;
 }
 
-/// A Span is the start and duration of one command within a sample.
+/// Whether the spans of one more sample may be stored. A Span is the start and duration of one command within
+/// a sample.
 bool canStoreMoreSpans(const std::vector<std::vector<Span>>& spansOfSamples) {
     if (spansOfSamples.empty()) {
         return true;
@@ -43,6 +44,9 @@ bool canStoreMoreSpans(const std::vector<std::vector<Span>>& spansOfSamples) {
            spansOfSamples.size() * spansOfSamples.front().size() < mostSpans;
 }
 
+/// Whether a paired run may stop after `seconds`. A count of samples or a duration in the method decides
+/// that. Otherwise it stops when the ratio of the two sides is as precise as `length` asks, or its time is
+/// spent.
 bool hasEnoughPairs(const Method& method, PairedRunLength length, const PairedTimes& pairedTimes,
                     double seconds) {
     if (method.samples || method.durationSeconds) {
@@ -117,7 +121,7 @@ PairedTimes samplePairs(const std::array<Trial*, 2>& candidateAndBaseline, const
     PairedTimes pairedTimes;
     const Stopwatch elapsed;
     for (std::size_t pair = 0; !hasEnoughPairs(method, length, pairedTimes, elapsed.seconds()); ++pair) {
-        std::array<std::optional<double>, 2> times;
+        std::array<std::optional<double>, 2> times; // Side 0 is the candidate, and side 1 the baseline.
         // Each side goes first in every other pair, which cancels a steady drift.
         for (const std::size_t side : {pair % 2, 1 - (pair % 2)}) {
             if (method.cache == CacheState::Warm) {

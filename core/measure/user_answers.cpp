@@ -1,3 +1,10 @@
+// findAnswers() collects the right answers of a user's job, and judges each buffer's Evidence: whether a
+// wrong kernel could match its answer too. isConclusive() and warnings() draw the consequences.
+//
+// Answers come from arrays that the job gives, from its reference kernel, or from an answer source, which is
+// another job whose outputs this one must match. They are stored by StartState: a set of inputs (Timed is the
+// job's own data) and a kind of garbage.
+
 #include "measure/user_answers.hpp"
 
 namespace kernelscope {
@@ -20,6 +27,7 @@ ReferenceRuns runKernelThatAnswers(const UserWorkload& workload, UserInputs& inp
 /// Adds the expected arrays that came with the job. They take precedence over a reference kernel's answers.
 /// `expected` holds for the timed inputs, and `otherExpected` for each set of other inputs.
 void addGivenAnswers(const UserWorkload& workload, UserAnswers& answers) {
+    // Fills in the answer for `state`. `givenFor` picks the array for that state from a buffer's given ones.
     const auto give = [&](StartState state, const auto& givenFor) {
         Answer& answer = answers.byState[state];
         answer.resize(workload.buffers.size());
@@ -93,8 +101,8 @@ Dependence dependenceOnInputs(const UserAnswers& answers, const LaunchPlan& plan
     return dependence;
 }
 
-/// Finds Leeway::largestValue: about the largest magnitude that both the wide inputs and their answers reach.
-/// Returns 0 if the job has no run with wide inputs.
+/// Finds UserAnswers::largestWideValue: about the largest magnitude that both the wide inputs and their
+/// answers reach. Returns 0 if the job has no run with wide inputs.
 double largestWideValueOf(const UserAnswers& answers, const LaunchPlan& plan, UserInputs& inputs) {
     const StartState state{InputSet::Wide, garbageAfterTiming.front()};
     if (!answers.byState.contains(state)) {
@@ -261,6 +269,7 @@ bool UserAnswers::isConclusive(const UserWorkload& workload) const {
         const bool isOutput = workload.buffers[index].role == BufferRole::Output;
         // This includes an output that has no answer at all.
         const bool hasNoFiniteValue = each.notFinite == each.count && (isOutput || each.count > 0);
+        // A grid that the job gives for the reference itself is taken to be meant as it is.
         const bool isCutShort = hasTooSmallAGrid(workload, *this, index) && !workload.reference->hasOwnGrid;
         const bool isComparedWithItself = isFromKernel[index] && isItsOwnReference(workload);
         if (hasNoFiniteValue || acceptsAWrongOutput(each) || isCutShort || isComparedWithItself) {
@@ -273,6 +282,7 @@ bool UserAnswers::isConclusive(const UserWorkload& workload) const {
 std::vector<std::string> UserAnswers::warnings(const UserWorkload& workload,
                                                std::span<const std::size_t> writtenInputs) const {
     const UserProgram& program = *workload.program;
+    // Matching an answer source shows only that two jobs agree, so it does not count as a check.
     const bool isUnchecked = workload.answerSource || (!hasAny() && !program.verifyFunction);
     std::vector<std::string> warnings = warningsOfJob(workload, *this, isUnchecked);
     for (std::size_t index = 0; index < evidence.size() && !flaw; ++index) {

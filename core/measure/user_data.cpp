@@ -22,12 +22,14 @@ void UserData::switchTo(const UserWorkload& workload, const LaunchPlan& plan, Ba
     if (!hasMemoryForOtherInputs(plan, backend.info())) {
         workload_.otherInputs.clear();
     }
+    // Answers are compared in pieces of about `pieceSize` elements, rounded so that no struct is split.
     pieceSizes_.clear();
     for (const PlannedBuffer& buffer : plan.buffers) {
         // A row is one struct, or one element in a buffer of plain numbers.
         const std::uint64_t elementsPerRow = buffer.columns().front().stride / byteSize(buffer.type);
         pieceSizes_.push_back(std::max(pieceSize / elementsPerRow, std::uint64_t{1}) * elementsPerRow);
     }
+    // Scales that the previous, wrong kernel has raised must not loosen this job's tolerance.
     if (hasScalesOfWrongKernel_) {
         scales_.clear();
         hasScalesOfWrongKernel_ = false;
@@ -84,6 +86,7 @@ std::vector<std::shared_ptr<const HostArray>> UserData::reusableArrays() const {
     for (const auto& [set, scales] : scales_) {
         arrays.insert(arrays.end(), scales.byBuffer.begin(), scales.byBuffer.end());
     }
+    // Several states may share one array, so drop the duplicates as well as the missing ones.
     std::erase(arrays, nullptr);
     std::ranges::sort(arrays);
     arrays.erase(std::ranges::unique(arrays).begin(), arrays.end());
@@ -95,6 +98,7 @@ std::vector<StartState> UserData::runsAfterTiming() const {
     if (!answers_.hasAny() && !workload_.program->verifyFunction) {
         return states;
     }
+    // Each set of other inputs gets one run, with the next kind of garbage.
     for (const InputSet set : answers_.otherInputs) {
         states.push_back({set, garbageAfterTiming.at(states.size())});
     }
@@ -154,6 +158,7 @@ void UserData::giveAnswer(StartState state, const Expect& expect) {
     }
 }
 
+// A Leeway holds the reasons to widen the tolerance: long sums, and the large values of the wide inputs.
 Leeway UserData::leewayOf(InputSet set) const {
     Leeway leeway{.inputs = set};
     if (scales_.contains(set)) {
@@ -185,7 +190,9 @@ std::string UserData::addInputsToFault(const std::string& fault, InputSet set, c
     for (std::size_t index = 0; map != nullptr && index < workload_.buffers.size(); ++index) {
         const UserBuffer& buffer = workload_.buffers[index];
         if (workload_.isGenerated(index) && buffer.count() == map->size) {
-            const BufferColumn whole{"", buffer.type, 0, byteSize(buffer.type)};
+            // A view of all elements as one column reads any type as a double.
+            const BufferColumn whole{/*field=*/"", buffer.type, /*offset=*/0,
+                                     /*stride=*/byteSize(buffer.type)};
             const double value =
                 ColumnView(inputs_.valuesOf(index, set).value_or(ArrayView()), whole)[map->firstWrong()];
             const int digits = isFloat(buffer.type) ? 8 : 16;
@@ -220,6 +227,8 @@ std::vector<std::string> UserData::warnings() const {
     return answers_.warnings(workload_, writtenInputs_.value_or(std::vector<std::size_t>()));
 }
 
+// The answer may have been computed with other values of the parameters than this job has. If so, the
+// parameters may be what changes the output, and the hint names them.
 std::string UserData::mismatchHint() const {
     const Parameters& own = workload_.point.parameters;
     if (const auto& reference = workload_.reference) {

@@ -1,3 +1,7 @@
+// An InputSet says which values the buffers have in a run: Timed is the job's own data, and the other sets
+// only validate. recipeOf() gives the recipe from which a buffer's values for a set are generated, and equal
+// recipes give equal values. A buffer has no recipe if it keeps the values of a file, or starts as garbage.
+
 #include "measure/user_inputs.hpp"
 
 namespace kernelscope {

@@ -1,3 +1,7 @@
+// Judges one run, in two parts. compareWithAnswer() compares the outputs with the pieces of the right answer,
+// which the JobData hands over. firstStrayWrite() looks for writes into the guards. judgeRun(), at the end,
+// combines the two.
+
 #include "measure/validator.hpp"
 
 #include "base/system.hpp"
@@ -68,6 +72,7 @@ public:
         : index_(index), columns_(plan.buffers[index].columns()) {
         const PlannedBuffer& buffer = plan.buffers[index];
         for (BufferColumn& column : columns_) {
+            // The leeway widens the tolerance for long sums and for inputs with large values.
             column.tolerance = leeway.widen(column.tolerance, column.type);
             // Only the plan of a job file's kernel owns its whole outputs, and only such a job can set a
             // tolerance. `isUnordered` and `groupSpan` describe the first output alone.
@@ -142,6 +147,7 @@ private:
     std::uint64_t comparedCount_ = 0;
 };
 
+/// Describes the first write outside any buffer, or past the end of an output's answer, if there was one.
 std::optional<std::string> firstStrayWrite(Trial& trial, std::span<const std::uint64_t> answerBytes,
                                            Garbage garbage) {
     for (std::size_t index = 0; index < trial.plan().buffers.size(); ++index) {
@@ -166,11 +172,13 @@ Verdict compareWithAnswer(Trial& trial, JobData& data, StartState state, const D
     for (std::size_t index = 0; index < plan.buffers.size(); ++index) {
         buffers.emplace_back(plan, index, state.garbage, data.leewayOf(state.inputs), device);
     }
+    // If the answer itself is unusable, that is the fault to report, whatever the comparisons find.
     Verdict verdict{data.flawOfAnswer()};
     data.giveAnswer(state, [&](const Expected& expected) {
         verdict.downloadUs += buffers.at(expected.output).add(trial, expected);
     });
 
+    // Collect the size of each output's answer, the first mismatch, and whether rounding might explain all.
     bool differsOnlyInFloats = !verdict.fault;
     for (std::size_t index = 0; index < buffers.size(); ++index) {
         const PlannedBuffer& buffer = plan.buffers[index];
@@ -200,6 +208,7 @@ Verdict judgeOnce(Trial& trial, JobData& data, StartState state, const DeviceInf
     if (!verdict.fault) {
         verdict.fault = firstStrayWrite(trial, verdict.answerBytes, state.garbage);
     } else if (verdict.mayBeRounding) {
+        // A kernel that also writes out of bounds is wrong, however its floats are rounded.
         verdict.mayBeRounding = !firstStrayWrite(trial, verdict.answerBytes, state.garbage);
     }
     return verdict;
@@ -244,6 +253,7 @@ HostArray downloadWhole(Trial& trial, std::size_t buffer, std::uint64_t most) {
 Verdict judgeRun(Trial& trial, JobData& data, StartState state, const DeviceInfo& device,
                  RunObserver& observer) {
     Verdict verdict = judgeOnce(trial, data, state, device);
+    // allowForRounding() launches the kernel on changed inputs to learn how much error each element may have.
     if (verdict.mayBeRounding && data.allowForRounding(trial, state, observer)) {
         verdict = judgeOnce(trial, data, state, device);
     }

@@ -23,13 +23,15 @@ UntypedBuffer::UntypedBuffer(const UntypedBuffer& whole, std::uint64_t byteOffse
 
 void UntypedBuffer::writeBytes(std::span<const std::byte> values) const {
     if (!values.empty()) {
-        device_.queue().enqueueWriteBuffer(handle_, CL_TRUE, 0, values.size(), values.data());
+        device_.queue().enqueueWriteBuffer(handle_, /*blocking=*/CL_TRUE, /*offset=*/0, values.size(),
+                                           values.data());
     }
 }
 
 void UntypedBuffer::readBytes(std::span<std::byte> values) const {
     if (!values.empty()) {
-        device_.queue().enqueueReadBuffer(handle_, CL_TRUE, 0, values.size(), values.data());
+        device_.queue().enqueueReadBuffer(handle_, /*blocking=*/CL_TRUE, /*offset=*/0, values.size(),
+                                          values.data());
     }
 }
 

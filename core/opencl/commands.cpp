@@ -5,7 +5,8 @@
 namespace kernelscope {
 namespace {
 
-/// The offset and the length must be multiples of the size of `Pattern`.
+/// Fills with OpenCL's own command, which repeats a `Pattern` whose every byte is `value`. The offset and the
+/// length must be multiples of the size of `Pattern`.
 template <typename Pattern>
 cl::Event enqueuePatternFill(const UntypedBuffer& buffer, std::byte value, std::uint64_t byteOffset,
                              std::uint64_t bytes) {
@@ -20,7 +21,8 @@ cl::Event enqueuePatternFill(const UntypedBuffer& buffer, std::byte value, std::
 
 cl::Event enqueueFill(const UntypedBuffer& buffer, std::byte value, std::uint64_t byteOffset,
                       std::uint64_t bytes) {
-    // From 2 GiB up, NVIDIA's fill can fault or leave the end unwritten, so use a kernel.
+    // From 2 GiB up, NVIDIA's fill can fault or leave the end unwritten, so use a kernel. In its body, `a` is
+    // the buffer, and `i` runs from 0 to `bytes`.
     if (byteOffset + bytes >= 2 * GiB) {
         const std::string body =
             fmt::format("((global uchar*)a)[{}UL + i] = {}", byteOffset, static_cast<int>(value));
@@ -52,15 +54,15 @@ cl::Event enqueueCopy(const UntypedBuffer& source, std::uint64_t byteOffset, con
 cl::Event enqueueWrite(const UntypedBuffer& buffer, std::uint64_t byteOffset,
                        std::span<const std::byte> bytes) {
     cl::Event event;
-    buffer.device().queue().enqueueWriteBuffer(buffer.handle(), CL_FALSE, byteOffset, bytes.size(),
-                                               bytes.data(), nullptr, &event);
+    buffer.device().queue().enqueueWriteBuffer(buffer.handle(), /*blocking=*/CL_FALSE, byteOffset,
+                                               bytes.size(), bytes.data(), nullptr, &event);
     return event;
 }
 
 cl::Event enqueueRead(const UntypedBuffer& buffer, std::uint64_t byteOffset, std::span<std::byte> bytes) {
     cl::Event event;
-    buffer.device().queue().enqueueReadBuffer(buffer.handle(), CL_FALSE, byteOffset, bytes.size(),
-                                              bytes.data(), nullptr, &event);
+    buffer.device().queue().enqueueReadBuffer(buffer.handle(), /*blocking=*/CL_FALSE, byteOffset,
+                                              bytes.size(), bytes.data(), nullptr, &event);
     return event;
 }
 

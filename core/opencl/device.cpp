@@ -26,6 +26,7 @@ void printToStandardOutput(const char* text, std::size_t length, std::size_t /*i
 /// Arm's driver drops what a kernel prints unless the context has somewhere to put it.
 cl::Context contextOf(const cl::Device& device, const DeviceInfo& info) {
     constexpr cl_context_properties printBufferBytes = 1 << 22;
+    // Pairs of a property and its value, and a zero that ends the list.
     const std::array<cl_context_properties, 5> printing{
         CL_PRINTF_CALLBACK_ARM, reinterpret_cast<cl_context_properties>(printToStandardOutput),
         CL_PRINTF_BUFFERSIZE_ARM, printBufferBytes, 0};
@@ -187,7 +188,8 @@ cl::Program Device::build(const std::string& source, const std::string& options,
         if (log.empty() && status != CL_BUILD_PROGRAM_FAILURE && status != CL_INVALID_BUILD_OPTIONS) {
             throw cl::Error(status, "clBuildProgram");
         }
-        // Oclgrind and NVIDIA ignore #line in their logs, and have names of their own for the source.
+        // Oclgrind and NVIDIA ignore #line in their logs, and have names of their own for the source. Rewrite
+        // the log so that it names the user's files and lines.
         const char* driversFileName = info().isSimulator() ? "input.cl" : "<kernel>";
         const std::string usersLog = withOriginalLines(log, driversFileName, source);
         if (status == CL_INVALID_BUILD_OPTIONS) {

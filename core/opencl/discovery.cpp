@@ -61,6 +61,7 @@ void addIntelsCpuFacts(const cl::Device& device, DeviceInfo& info) {
     info.cacheBytes = std::max(info.cacheBytes, lastCacheBytes());
 }
 
+/// Asks the standard queries, and then lets the vendor's own queries add to the answers or correct them.
 DeviceInfo infoOf(const cl::Platform& platform, const cl::Device& device) {
     DeviceInfo info;
     info.name = trimmed(device.getInfo<CL_DEVICE_NAME>());
@@ -78,6 +79,7 @@ DeviceInfo infoOf(const cl::Platform& platform, const cl::Device& device) {
     info.isAvailable = device.getInfo<CL_DEVICE_AVAILABLE>() != 0;
     info.hasCompiler = device.getInfo<CL_DEVICE_COMPILER_AVAILABLE>() != 0;
     deriveCapabilities(info);
+    // Only the embedded profile makes 64-bit integers optional.
     info.hasLong = trimmed(device.getInfo<CL_DEVICE_PROFILE>()) == "FULL_PROFILE" ||
                    hasExtension(info, "cles_khr_int64");
     info.hasImages = optionalInfo<cl_bool>(device, CL_DEVICE_IMAGE_SUPPORT) != 0;
@@ -98,7 +100,8 @@ DeviceInfo infoOf(const cl::Platform& platform, const cl::Device& device) {
     auto extent = device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>();
     extent.resize(3, 1);
     info.maxGroupExtent = {extent[0], extent[1], extent[2]};
-    // A simulator has no waves. Using its preferred multiple of 1 would leave the wave operations untested.
+    // OpenCL has no standard query for the wave size, but the preferred multiple of the group size is usually
+    // that. A simulator has no waves, and using its multiple of 1 would leave the wave operations untested.
     if (!info.isSimulator()) {
         info.waveSize = optionalInfo<std::size_t>(device, preferredGroupMultiple);
     }
@@ -117,7 +120,8 @@ DeviceInfo infoOf(const cl::Platform& platform, const cl::Device& device) {
 /// Empty if no driver is installed, which OpenCL reports as an error.
 std::vector<cl::Platform> platforms() {
     // To save memory, PoCL 7 repeats a load after a barrier, although the value may have changed by then.
-    // That gives wrong results for correct kernels.
+    // That gives wrong results for correct kernels, so this environment variable turns it off before PoCL
+    // loads.
     setDefaultVariable("POCL_PREGION_VALUE_REMAT", "0");
     std::vector<cl::Platform> found;
     try {

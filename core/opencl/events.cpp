@@ -3,6 +3,7 @@
 namespace kernelscope {
 
 DeviceEvent toDeviceEvent(cl::Event event) {
+    // The call operator of OpenCL's C++ wrapper gives a reference to the handle that it owns.
     cl_event handle = event();
     event() = nullptr; // The wrapper then releases nothing.
     return {handle, [](void* owned) { clReleaseEvent(static_cast<cl_event>(owned)); }};
@@ -12,7 +13,8 @@ void waitForEvents(std::span<const cl_event> events) {
     const auto count = static_cast<cl_uint>(events.size());
     const cl_int status = clWaitForEvents(count, events.data());
     if (status != CL_SUCCESS) {
-        // The commands may still be running, and the exception will free the host memory that they use.
+        // Wait once more before throwing: the commands may still be running, and the exception will free the
+        // host memory that they use.
         clWaitForEvents(count, events.data());
     }
     requireSuccess(status, "clWaitForEvents");

@@ -22,6 +22,7 @@ void deriveCapabilities(DeviceInfo& device) {
     // On these GPUs an axis of the grid has 32 bits, even if addresses have 64.
     device.hasNarrowGrid = isAmdGpu(device);
 
+    // Sub-groups are OpenCL's waves. Their functions need a build option that selects OpenCL C 2.0 or later.
     if (hasExtension(device, "cl_khr_subgroups")) {
         device.hasSubGroups = true;
         device.subGroupOption =
@@ -29,6 +30,7 @@ void deriveCapabilities(DeviceInfo& device) {
     } else if (device.isGpu && hasExtension(device, "cl_intel_subgroups")) {
         device.hasSubGroups = true; // Intel's extension has the same functions, and needs no newer language.
     }
+    // With this build option, NVIDIA's log tells how many registers each kernel uses.
     if (hasExtension(device, "cl_nv_compiler_options")) {
         device.verboseOption = "-cl-nv-verbose";
     }

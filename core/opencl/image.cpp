@@ -5,11 +5,12 @@ namespace {
 
 constexpr std::array<std::size_t, 3> imageOrigin{};
 
+/// A normalised channel is stored as an unsigned integer, and kernels see it as a float from 0 to 1.
 cl_channel_type channelTypeOf(ElementType type, bool isNormalised) {
     if (isNormalised) {
         return type == ElementType::U8 ? CL_UNORM_INT8 : CL_UNORM_INT16;
     }
-    // In the order of ElementType. There are no channels of 64 bits.
+    // Indexed by ElementType. The zeros stand for i64, u64 and f64, since there are no channels of 64 bits.
     constexpr auto types = std::to_array<cl_channel_type>(
         {CL_SIGNED_INT8, CL_UNSIGNED_INT8, CL_SIGNED_INT16, CL_UNSIGNED_INT16, CL_SIGNED_INT32,
          CL_UNSIGNED_INT32, 0, 0, CL_FLOAT, 0, CL_HALF_FLOAT});
@@ -39,6 +40,7 @@ Image::Image(UntypedBuffer pixels, std::uint64_t byteOffset, ElementType type, c
         {CL_MEM_OBJECT_IMAGE1D, CL_MEM_OBJECT_IMAGE2D, CL_MEM_OBJECT_IMAGE3D});
     cl_image_desc description{};
     description.image_type = kinds.at(lengths.size() - 1);
+    // NumPy's order ends with the width, and OpenCL's starts with it.
     std::ranges::reverse_copy(lengths, region_.begin());
     description.image_width = region_[0];
     if (lengths.size() > 1) {

@@ -41,6 +41,7 @@ fs::path IncludeFolder::pathOfCopy(const std::string& path) const {
 }
 
 void IncludeFolder::writeFilesAndEnter() {
+    // Each file is copied to its own absolute path below `root_`, so relative includes still find each other.
     for (const auto& [path, text] : includes_.texts) {
         fs::create_directories(pathOfCopy(path).parent_path());
         if (path.ends_with('/')) {
@@ -52,7 +53,8 @@ void IncludeFolder::writeFilesAndEnter() {
             throw std::system_error(errno, std::generic_category());
         }
     }
-    // The first folder to search is the source's own.
+    // The first folder to search is the source's own. It becomes the current folder, so each folder gets an
+    // -I option with a path that is relative to it.
     const fs::path sourceFolder = pathOfCopy(includes_.folders.front());
     fs::create_directories(sourceFolder);
     for (const std::string& folder : includes_.folders) {
@@ -79,6 +81,7 @@ std::string IncludeFolder::redirected(std::string text) const {
         const std::string quoted = '"' + path + '"';
         std::size_t at = text.find(quoted);
         while (at != std::string::npos) {
+            // The copy's path is the original with `root_` in front, so insert that after the opening quote.
             text.insert(at + 1, root_.string());
             at = text.find(quoted, at + 1);
         }

@@ -11,9 +11,11 @@
 namespace kernelscope {
 namespace {
 
-/// PoCL puts this before every name that a built-in function has too, such as `step` or `min`.
+/// If a kernel or a parameter has the name of a built-in function, such as `step` or `min`, PoCL renames it
+/// by putting this in front.
 constexpr auto poclsPrefix = "_cl_";
 
+/// OpenCL's name for a kernel's largest work-group, which the error message quotes.
 constexpr auto nameOfGroupLimit = "CL_KERNEL_WORK_GROUP_SIZE";
 
 /// Takes PoCL's prefix off a name that the driver has reported.
@@ -38,19 +40,23 @@ KernelSignature::Parameter parameterOf(const cl::Kernel& kernel, cl_uint index) 
         (kernel.getArgInfo<CL_KERNEL_ARG_TYPE_QUALIFIER>(index) & CL_KERNEL_ARG_TYPE_CONST) != 0;
     const std::string name = nameInSource(kernel.getArgInfo<CL_KERNEL_ARG_NAME>(index));
     const std::string typeName(trimmed(kernel.getArgInfo<CL_KERNEL_ARG_TYPE_NAME>(index)));
+    // An image shows by its access qualifier, such as read_only. A pointer is no image, whatever the driver
+    // says.
     const bool isImage = access != CL_KERNEL_ARG_ACCESS_NONE && !typeName.ends_with('*');
     bool isReadOnly = space == AddressSpace::Constant || (hasConstQualifier && space == AddressSpace::Global);
     if (isImage) {
         isReadOnly = access == CL_KERNEL_ARG_ACCESS_READ_ONLY;
     }
+    // The type without its `*`. It stays unknown here unless it is spelt as a built-in one, such as float4.
+    const TypeFacts type =
+        TypeFacts::ofBuiltIn(trimmed(typeName.substr(0, typeName.find('*')))).value_or(TypeFacts());
     return {.name = name,
             .typeName = typeName,
             .space = space,
             .isConst = isReadOnly,
             .isImage = isImage,
             .isSampler = typeName == "sampler_t",
-            .type =
-                TypeFacts::ofBuiltIn(trimmed(typeName.substr(0, typeName.find('*')))).value_or(TypeFacts())};
+            .type = type};
 }
 
 } // namespace
@@ -71,6 +77,7 @@ Kernel::Kernel(Device device, const cl::Program& program, const std::string& nam
         if (error.err() != CL_INVALID_KERNEL_NAME) {
             throw;
         }
+        // A driver may list a kernel and still reject its name, if it could not compile it for this device.
         const std::vector<std::string> names = kernelNamesIn(program);
         if (std::ranges::count(names, name) > 0) {
             throw Unsupported("{} cannot run {}, which uses a function or an instruction that it lacks",

@@ -40,18 +40,24 @@ std::vector<KernelSignature> OpenclCompiler::signatures(const std::string& sourc
 std::vector<KernelSignature> OpenclCompiler::listKernels(const std::string& source,
                                                          const std::string& options,
                                                          const IncludeFiles& includes) {
+    // This option makes the driver keep the names and types of the kernels' parameters.
     return signaturesIn(device_, source, options + " -cl-kernel-arg-info", includes);
 }
 
 std::string OpenclCompiler::buildAhead(const std::string& source, const std::string& options,
                                        const IncludeFiles& includes, const std::vector<std::string>& names) {
+    // Fills the driver's cache with all that signatures() builds, for another process to find. Returns the
+    // log.
     return buildForSignatures(device_, source, options, includes, names);
 }
 
 std::optional<std::string> OpenclCompiler::adviceOnLanguage(std::string_view source) const {
+    // If a source that failed to build looks like CUDA, this advice replaces the compiler's log.
     return adviceOnCuda(source);
 }
 
+// Reads the log of a failed build for an optional feature that the device lacks. The result continues the
+// sentence "the device has no ...".
 std::optional<std::string> OpenclCompiler::missingFeature(std::string_view log) const {
     const auto mentions = [&](std::string_view words) { return log.find(words) != std::string_view::npos; };
     const bool blamesHalf = mentions("cl_khr_fp16") || mentions("'half'") || mentions("__private half");

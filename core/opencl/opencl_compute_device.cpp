@@ -43,7 +43,7 @@ OpenclComputeDevice::OpenclComputeDevice(const Device& device, std::uint64_t fir
 }
 
 void OpenclComputeDevice::open() {
-    std::ignore = device_.context();
+    std::ignore = device_.context(); // Asking for the context creates it, and the queue.
 }
 
 DeviceBuffer OpenclComputeDevice::allocate(ElementType type, std::uint64_t size) {
@@ -99,6 +99,8 @@ void OpenclComputeDevice::waitForSuccess(std::span<const DeviceEvent> events) {
     waitForCompletion(waitList_);
 }
 
+// A held queue starts no command until it is released, so that a sample's commands then run back to back. The
+// hold is a barrier that waits for a user event, and releasing it completes that event.
 bool OpenclComputeDevice::canHoldQueue() {
     return queueHoldWorksOn(device_);
 }
@@ -126,6 +128,7 @@ std::optional<Timestamps> OpenclComputeDevice::timestampsOf(const DeviceEvent& e
 std::uint64_t OpenclComputeDevice::startDelayOf(const DeviceEvent& event) {
     const std::uint64_t start = timestampOf(handleOf(event), CL_PROFILING_COMMAND_START);
     const std::uint64_t queued = timestampOf(handleOf(event), CL_PROFILING_COMMAND_QUEUED);
+    // The nanoseconds from queuing to start, or 0 if the driver's timestamps are out of order.
     return start - std::min(queued, start);
 }
 

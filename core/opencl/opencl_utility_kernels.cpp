@@ -1,4 +1,6 @@
-// The bodies below are for parallelFor(), which names its buffers a, b, c and d, and its index i.
+// The small kernels with which KernelScope empties caches, keeps a GPU busy, validates on the device and
+// probes its rates. Most are a line of OpenCL C for parallelFor(), which runs it once for each index `i`, and
+// names the buffers that it is given a, b, c and d.
 
 #include "opencl/opencl_utility_kernels.hpp"
 
@@ -14,8 +16,13 @@
 namespace kernelscope {
 namespace {
 
-/// OpenCL C that is true if the expected `a[e]` and the actual `b[g]` are surely close enough. The margins
-/// cover the device's rounding and its flushing of denormals. A NaN or an infinity makes it false.
+/// OpenCL C that is true if the expected `a[e]` and the actual `b[g]` are surely close enough:
+///
+/// |actual - expected| + margin < absolute tolerance + relative tolerance * size
+///
+/// The size is the expected value's magnitude, or its scale in `d` if that is larger. The margin covers the
+/// device's flushing of denormals, and narrowing the tolerances covers its rounding. A NaN or an infinity
+/// makes it false.
 std::string closenessExpression(ElementType type, Tolerance tolerance, bool hasScales) {
     // Integers match here only if their bits are equal, which comparisonOf() tests. A mismatch is not final,
     // since the host then compares.
@@ -24,6 +31,7 @@ std::string closenessExpression(ElementType type, Tolerance tolerance, bool hasS
     }
     const bool isDouble = type == ElementType::F64;
     const char* suffix = isDouble ? "" : "f";
+    // Hexadecimal floats lose no digits.
     const auto literal = [&](double value) { return fmt::format("{:a}{}", value, suffix); };
     // A tolerance is made slightly smaller, and is capped so that it fits a float.
     const auto narrowed = [&](double value) { return literal(0.999 * std::min(value, 1e30)); };
@@ -59,6 +67,7 @@ DeviceEvent OpenclUtilityKernels::enqueueEviction(const DeviceMemory& words) {
     return toDeviceEvent(enqueueParallelFor(device_, words.size(), "a[i] = i", {asOpencl(words)}));
 }
 
+// One work-item computes for some tens of microseconds, which gives the host time to submit a sample.
 void OpenclUtilityKernels::enqueueBusyLoop(const DeviceMemory& words) {
     enqueueParallelFor(device_, /*count=*/1,
                        "uint x = a[0]; for (uint k = 0; k < 20000; ++k) x = x * x + k; a[0] = x",
@@ -78,6 +87,7 @@ bool OpenclUtilityKernels::areEqual(const DeviceMemory& one, const DeviceMemory&
 
 bool OpenclUtilityKernels::surelyMatch(const DeviceSlice& expected, const DeviceSlice& actual,
                                        std::uint64_t count, Tolerance tolerance, const DeviceSlice& scales) {
+    // The kernel's buffer `c`: three starting positions, and the flag that it sets if an element may differ.
     const std::array<std::uint64_t, 4> words{expected.first, actual.first, scales.first, 0};
     if (!matchWords_) {
         matchWords_.emplace(device_, words.size());

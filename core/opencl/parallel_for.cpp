@@ -48,15 +48,18 @@ cl::Event enqueueParallelFor(const Device& device, std::uint64_t count, const st
                              const std::vector<UntypedBuffer>& buffers) {
     requireOwner(device, buffers);
     Kernel kernel(device, sourceFor(body, buffers), "parallel_for");
-    kernel.setNumber(1, count);
+    constexpr std::size_t firstIndexArgument = 0;
+    constexpr std::size_t endIndexArgument = 1;
+    constexpr std::size_t firstBufferArgument = 2;
+    kernel.setNumber(endIndexArgument, count);
     for (std::size_t index = 0; index < buffers.size(); ++index) {
-        kernel.setBuffer(index + 2, buffers[index]);
+        kernel.setBuffer(firstBufferArgument + index, buffers[index]);
     }
     const std::uint64_t group =
         std::min({preferredGroupSize, device.info().maxGroupExtent.x, kernel.maxGroupSize()});
     cl::Event last;
     for (std::uint64_t first = 0; first < count; first += group * maxGroups) {
-        kernel.setNumber(0, first);
+        kernel.setNumber(firstIndexArgument, first);
         const std::uint64_t workItems = std::min(count - first, group * maxGroups);
         last = kernel.enqueue({roundUp(workItems, group)}, {group});
     }
@@ -75,7 +78,8 @@ std::future<void> forEachAsync(const Device& device, const UntypedBuffer& buffer
                                const std::string& expression, ErrorFilter filter) {
     const std::string body =
         fmt::format("{} x = a[i]; {}\n; a[i] = x", openclName(buffer.type()), expression);
-    // The work gets a thread of its own, because the build alone can take a second.
+    // The work gets a thread of its own, because the build alone can take a second. That thread calls
+    // `filter`, which in turn calls runParallelFor() with copies of the arguments.
     return std::async(std::launch::async, filter,
                       std::bind_front(runParallelFor, device, buffer.size(), body, std::vector{buffer}));
 }

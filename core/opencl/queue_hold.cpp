@@ -1,3 +1,6 @@
+// The timer holds a queue while it submits a sample's commands, so that they then run back to back and the
+// device never waits for the host between them.
+
 #include "opencl/queue_hold.hpp"
 
 #include <future>

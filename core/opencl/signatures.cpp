@@ -27,8 +27,9 @@ TypeFacts numberType(std::size_t index) {
 }
 
 /// OpenCL C that goes before the user's source. It defines KERNELSCOPE_WHICH(T) as 1 + the number of T, or as
-/// 0 if T is no known type. It gives each type a new name, since a macro in the user's source may redefine
-/// even `float`.
+/// 0 if T is no known type. The macro is a sum with one term for each known type, and only the term whose
+/// type is T is not zero. Each type gets a new name, since a macro in the user's source may redefine even
+/// `float`.
 std::string knownTypesPreamble(const DeviceInfo& device) {
     const bool hasHalves = hasExtension(device, "cl_khr_fp16");
     std::string text;
@@ -61,7 +62,8 @@ std::string knownTypesPreamble(const DeviceInfo& device) {
     return text + which + '\n';
 }
 
-/// The type to ask the compiler about. Empty if the driver's own description is enough.
+/// The type to ask the compiler about: the parameter's own or, for a pointer, the one that it points to.
+/// Empty if the driver's own description is enough.
 std::string typeToAskAbout(const KernelSignature::Parameter& parameter) {
     const std::string& name = parameter.typeName;
     if (parameter.type.element || parameter.isSampler || name.empty() || name == "void*" ||
@@ -84,7 +86,7 @@ struct ProbedSource {
     const std::string& options;
     const IncludeFiles& includes;
 
-    /// Throws BuildError.
+    /// Builds the source with `probe` appended, without optimisation or warnings. Throws BuildError.
     [[nodiscard]] cl::Program buildWith(const std::string& probe) const {
         return device.build(knownTypesPreamble(device.info()) + text + probe, options + " -cl-opt-disable -w",
                             includes);
@@ -292,6 +294,7 @@ private:
         for (const std::string& name : members.names) {
             probe += fmt::format("(void)sizeof(char[sizeof(struct {{ char {}; }}) == 1 ? 1 : -1]);\n", name);
         }
+        // This compiles only if the word is a whole type, or expands to one.
         for (const std::string& memberType : members.types) {
             probe += fmt::format("(void)sizeof({});\n", memberType);
         }
@@ -322,8 +325,12 @@ private:
         const TypeFacts type = numberType(which - 1);
         const ElementType element = type.element.value_or(ElementType::U8);
         const std::uint32_t offset = next();
+        // Start with one unnamed field, at the member's first number. Each array on the path then multiplies
+        // the fields by its length, and so does a vector type: "near[0].id" gives near[0].id, near[1].id and
+        // so on.
         std::vector<RecordField> own{{"", element, offset}};
-        // Replaces each field by `count` of them, with "name[index]" added to their names.
+        // Replaces each field by `count` of them, `stride` bytes apart, with "name[index]" added to their
+        // names. Returns false if that gives no fields, or too many.
         const auto repeat = [&](const std::string& name, std::uint64_t count, std::uint64_t stride) {
             if (count == 0 || fields.size() + (own.size() * count) > RecordLayout::mostFields) {
                 return false;

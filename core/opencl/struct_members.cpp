@@ -1,3 +1,7 @@
+// Reads the names of a struct's members from source text, since OpenCL has no query for them. addSource()
+// splits a file into tokens and notes where each type is defined. The Parser later reads one definition, and
+// gives up on whatever it cannot be sure of without a preprocessor.
+
 #include "opencl/struct_members.hpp"
 
 #include "base/record_layout.hpp"
@@ -70,6 +74,8 @@ public:
             finder_.macroArguments_.contains(split(type, ' ').back())) {
             return {""};
         }
+        // Jump to the definition, and come back afterwards, since this may be a member's type inside a
+        // struct.
         const std::size_t resume = next_;
         next_ = finder_.definitions_.find(type)->second;
         Suffixes suffixes = readType();
@@ -100,6 +106,7 @@ private:
         }
     }
 
+    /// Puts `start` in front of each suffix.
     static Suffixes prefixed(const std::string& start, Suffixes suffixes) {
         for (std::string& suffix : suffixes) {
             suffix.insert(0, start);
@@ -197,7 +204,7 @@ private:
     }
 
     const StructFinder& finder_;
-    std::size_t next_ = 0;
+    std::size_t next_ = 0; ///< The position of the next token to read.
     std::size_t depth_ = 0;
     std::size_t typesRead_ = 0;
 };
@@ -208,6 +215,7 @@ void StructFinder::addSource(std::string_view text) {
         tokens_.push_back(std::move(token));
     }
     tokens_.emplace_back("#"); // No declaration continues into the next file.
+    // Note where each typedef and each `struct Tag {` starts.
     for (std::size_t at = start; at + 2 < tokens_.size(); ++at) {
         if (tokens_[at] == "typedef") {
             noteTypedef(at + 1);
@@ -232,6 +240,8 @@ void StructFinder::addSource(std::string_view text) {
 }
 
 void StructFinder::noteTypedef(std::size_t start) {
+    // Up to the semicolon that ends the typedef, a declared name is a word outside braces that is followed by
+    // one of ; , or [.
     int depth = 0;
     for (std::size_t at = start; at + 1 < tokens_.size() && (depth > 0 || tokens_[at] != ";"); ++at) {
         const std::string& token = tokens_[at];
@@ -247,6 +257,7 @@ std::optional<StructMembers> StructFinder::membersOf(const std::string& type) co
     try {
         Parser parser(*this);
         for (const std::string& suffix : parser.suffixesOf(type)) {
+            // Only a struct's suffixes start with a member. Anything else is a number or an array.
             if (!suffix.starts_with('.')) {
                 return std::nullopt;
             }

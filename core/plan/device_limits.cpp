@@ -25,6 +25,7 @@ std::uint64_t evictionBytes(const DeviceInfo& device) {
     // GPU drivers report far less than their last-level cache: 4 MiB for an H100's 50 MB.
     std::uint64_t wanted = 256 * MiB;
     if (!device.isGpu) {
+        // A CPU's reported size can be trusted, and writing twice as much leaves none of the job's data.
         wanted = std::clamp(2 * device.cacheBytes, 32 * MiB, GiB);
     }
     return std::min({wanted, device.maxBufferBytes, device.memoryBytes / 8});

@@ -41,13 +41,15 @@ std::vector<std::byte> guardPatternOf(std::size_t buffer, ElementType type, Garb
     std::vector<std::byte> pattern(guardBytes + period);
     // Fill the first period, and then repeat it.
     for (std::size_t element = 0; element < period / width; ++element) {
+        // The elements cycle through the four kinds of garbage, starting with `first`.
         const std::size_t kind = (static_cast<std::size_t>(first) + element) % kinds.size();
         const std::span bytes = std::span(pattern).subspan(element * width, width);
         std::ranges::fill(bytes, std::byte{kinds.at(kind)});
         if (static_cast<Garbage>(kind) == Garbage::NotANumber) {
-            // A NaN is still a NaN with any lowest byte, so that byte can differ by buffer and by element. It
-            // runs from 1 to 254, so a float never equals the all-0xFF NaN of garbageByte(). 61 and 254 have
-            // no common factor, so any 254 consecutive buffers get different bytes.
+            // A NaN is still a NaN with any lowest byte, so that byte can differ by buffer and by element,
+            // for which scramble() gives a hash. It runs from 1 to 254, so a float never equals the all-0xFF
+            // NaN of garbageByte(). 61 and 254 have no common factor, so any 254 consecutive buffers get
+            // different bytes.
             bytes[lowestByte] = static_cast<std::byte>(1 + ((scramble(element + 1) + (buffer * 61)) % 254));
         }
     }

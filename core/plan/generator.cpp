@@ -1,3 +1,7 @@
+// Each value is made in two steps. Its index and the seed give a fraction in [0, 1), whose distribution
+// depends on the DataKind, and a Scale maps that fraction into the range. The randomness comes from
+// scramble(), a 64-bit hash. Number is a long double, which holds every value of every element type exactly.
+
 #include "plan/generator.hpp"
 
 #include <oneapi/tbb/blocked_range.h>
@@ -21,7 +25,8 @@ constexpr double bellFraction(std::uint64_t bits) {
     for (unsigned part = 0; part < 5; ++part) {
         sum += (bits >> (12 * part)) & 0xFFFU;
     }
-    // The sum is a whole number. Adding from 2 to 3 fills the gaps between whole numbers, and centres it.
+    // The sum is a whole number from 0 to 5 * 4095. Adding a random amount between 2 and 3 fills the gaps
+    // between whole numbers, and centres the result in the range from 0 to 5 * 4096.
     return (static_cast<double>(sum) + 2 + uniformFraction(scramble(bits))) / (5 * 4096);
 }
 
@@ -51,6 +56,7 @@ public:
 
     T operator()(double fraction) const {
         if constexpr (std::is_integral_v<T>) {
+            // The addition is unsigned, so that it wraps correctly if first_ is negative.
             return static_cast<T>(static_cast<std::uint64_t>(first_) +
                                   static_cast<std::uint64_t>(fraction * width_));
         } else {
@@ -65,7 +71,8 @@ private:
     double width_ = 0; ///< For integers: the number of values from first_ to last_.
 };
 
-/// `fractionAt` is a template argument so that the loop has no branch on the kind of data.
+/// Sets each value from `fractionAt(index)`, on all cores. That function's type is a template argument, so
+/// that the loop has no branch on the kind of data.
 template <typename T, typename Fraction>
 void fill(std::span<T> values, const Scale<T>& scale, const Fraction& fractionAt) {
     tbb::parallel_for(tbb::blocked_range<std::uint64_t>(0, values.size(), 1U << 16U), [&](const auto& part) {

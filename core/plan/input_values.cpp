@@ -1,5 +1,14 @@
-// Generates the values of each InputSet. valuesAs() picks the method: MixedValues for the sets that leave a
-// buffer's usual range, sparseValues() for a reduction's set Sparse, and otherwise generator.cpp.
+// Generates a buffer's values for each InputSet. Timed is the job's own data. The other sets only validate a
+// kernel, and each is designed to expose certain faults:
+//
+// - Reseeded is the same kind of data from another seed.
+// - Wide has both signs, and magnitudes from tiny to large. Unrelated is generated in the same way.
+// - Whole has whole numbers that are small enough for their sums and products to be exact.
+// - Sparse is for a reduction. Most terms are close to zero, so that losing one of the others shows.
+// - Balanced is for a long sum. Its small terms cancel, so that a lost one shows.
+//
+// valuesAs() picks the method: MixedValues for the sets that leave a buffer's usual range, sparseValues() for
+// Sparse, and otherwise generator.cpp.
 
 #include "plan/input_values.hpp"
 
@@ -75,6 +84,7 @@ public:
           isWhole_(!isFloat(recipe.type) || recipe.set == InputSet::Whole),
           isBalanced_(recipe.set == InputSet::Balanced), largest_(largestValueOf(recipe)), last_(largest_),
           outlier_(largest_) {
+        // The values of Whole are smaller, and large ones rarer, so that their sums stay exact.
         if (recipe.set == InputSet::Whole) {
             usualLimit_ = 16;
             largeOneIn_ = 64;
@@ -133,7 +143,8 @@ private:
         const bool isNegativePart = position >= 4 * count_ && position < 6 * count_;
         const bool isTinyPart = position >= 6 * count_ && position < 7 * count_ && !isWhole_;
         const double share = 0.98 - (static_cast<double>(bits >> 32U) * 0x1p-33); // from 0.48 to 0.98
-        // That share of `limit`, halved a random number of times that is below `fewerThan`, a power of two.
+        // `share` of `limit`, halved a random number of times that is below `fewerThan`, a power of two. The
+        // halving spreads the values over several orders of magnitude.
         const auto halved = [&](double limit, std::uint64_t fewerThan) {
             return share * limit * powersOfHalf_.at((bits >> 1U) & (fewerThan - 1));
         };
@@ -143,11 +154,12 @@ private:
             constexpr double tinyLimit = 0x1p-8;
             magnitude = halved(tinyLimit, /*fewerThan=*/4);
         } else if (isLarge) {
+            // The second value keeps a large one from being halved to below the usual ones.
             magnitude = std::max(halved(largest_, largeHalvings_), halved(usualLimit_, /*fewerThan=*/1));
         } else if (isNegativePart) {
             // Eighth 4 is never halved, so it holds no values near zero.
             magnitude = halved(usualLimit_, position < 5 * count_ ? 1 : 4);
-        } else if ((bits >> 16U) % 64 != 0) {
+        } else if ((bits >> 16U) % 64 != 0) { // Otherwise the value stays zero.
             magnitude = halved(usualLimit_, isWhole_ ? 4 : 16);
         }
         if (isWhole_) {
@@ -172,6 +184,7 @@ private:
     std::uint64_t outlierAt_ = 1 + (stream_ % std::max<std::uint64_t>(count_ / 2, 1));
 };
 
+/// Fills an array of `type` from MixedValues, on all cores.
 HostArray mixedValues(const InputRecipe& recipe, ElementType type) {
     const MixedValues mixed(recipe);
     HostArray array(type, recipe.count);
@@ -243,6 +256,7 @@ HostArray valuesBetweenExtremes(const InputRecipe& recipe, ElementType type, con
 /// be heavy.
 HostArray sparseValues(const InputRecipe& recipe, ElementType type, const DataSource& data) {
     ValueRange range = recipe.range;
+    // Mirror the range if that is allowed. Only negative values expose a maximum that starts from 0.
     if (recipe.mayLeaveRange && hasSign(type)) {
         range = {-range.high, -range.low};
     }
@@ -257,6 +271,7 @@ HostArray sparseValues(const InputRecipe& recipe, ElementType type, const DataSo
     } else if (mayLighten && type == ElementType::F64) {
         lightenMostTerms(array.as<double>(), recipe.fanIn, nearestToZero);
     }
+    // Last, put the sole maximum at the start, and the sole minimum at the end.
     if (recipe.count > 0) {
         // Among negative floats, the maximum must be lighter than all light terms. Those come from the middle
         // half of the range times 2^-40, so none is nearer to 0 than range.low * 2^-42.

@@ -19,7 +19,9 @@ std::string_view takeLine(std::string_view& text) {
     return line;
 }
 
-/// Appends `text` to `out`, with each embedded file pasted in where it is first included.
+/// Appends `text` to `out`, with each embedded file pasted in where it is first included. `seen` holds the
+/// files that have been pasted so far. lineMark() gives a #line directive, so that the compiler's messages
+/// still name the original file and line.
 void inlineEmbedded(const std::string& fileName, std::string_view text, std::set<std::string_view>& seen,
                     std::string& out) {
     out += lineMark({fileName, 1});
@@ -77,7 +79,8 @@ std::string withNarrowComments(std::string_view text) {
     std::size_t used = 0; // columns used on the current comment line; 0 outside a comment
     while (!text.empty()) {
         const std::string_view line = takeLine(text);
-        // Indented examples and the "// ----" markers of inlined files are not rewrapped.
+        // Prose is a line that starts with "// " and then a word. Indented examples and the "// ----" markers
+        // of inlined files are not rewrapped.
         const bool isProse = line.size() > 3 && line.starts_with("// ") && line[3] != ' ' && line[3] != '-';
         if (!isProse) {
             if (used > 0) {
@@ -113,10 +116,12 @@ CompilerInput compilerInputOf(const CustomSource& source) {
         inlineEmbedded(source.fileName, source.text, seen, input.text);
         return input;
     }
+    // `before` holds further files that are compiled ahead of the source, as one program.
     for (const SourceFile& file : source.before) {
         input.text += lineMark({file.fileName, 1}) + file.text + "\n\n";
     }
     input.text += lineMark({source.fileName, 1}) + source.text + '\n';
+    // Only a text that may include something needs the files, which the build has to write to disk.
     if (input.text.find("include") != std::string::npos) {
         input.includes = source.includes;
         // One more folder, which is searched last, holds the embedded files.

@@ -1,3 +1,15 @@
+// Chooses the sets of inputs that a user's kernel is validated with, and makes the recipe for each buffer's
+// values in each set. The sets (InputSet) are:
+//
+// - Timed: the job's own data.
+// - Reseeded: the same kind of data from another seed.
+// - Wide: both signs, and magnitudes from tiny to large.
+// - Whole: small whole numbers, whose sums are exact.
+// - Sparse and Balanced: most terms of a sum are near zero, or they cancel, so that a lost term shows.
+// - Unrelated: values without a known answer, which only show whether the output depends on the inputs.
+//
+// A buffer's `filling` is how the job asks for it to be filled. Without one, it starts as garbage.
+
 #include "plan/other_inputs.hpp"
 
 #include <oneapi/tbb/blocked_range.h>
@@ -177,9 +189,7 @@ std::vector<InputSet> otherInputsOf(const UserWorkload& workload) {
     if (!hasGeneratedInput) {
         return {};
     }
-    // Reseeded is the same kind of data from another seed, and Wide has both signs and tiny to large values.
-    // Whole has small whole numbers. In Sparse most terms are near zero, and in Balanced they cancel, so that
-    // a lost term of a sum shows.
+    // Start with the most varied set that the job allows. Then add those for sums.
     std::vector sets{InputSet::Reseeded};
     if (mayWidenRange && program.verifyFunction) {
         // A Python verify function makes its own comparison, whose tolerance cannot be widened for terms that
@@ -189,7 +199,7 @@ std::vector<InputSet> otherInputsOf(const UserWorkload& workload) {
         sets = {InputSet::Wide};
     }
     if (hasReduction) {
-        sets = {sets.front(), InputSet::Sparse};
+        sets = {sets.front(), InputSet::Sparse}; // Sparse replaces the second set, if there is one.
     }
     if (hasLongSum && !program.verifyFunction) {
         sets.push_back(InputSet::Balanced);

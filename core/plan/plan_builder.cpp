@@ -28,7 +28,8 @@ PlanBuilder::PlanBuilder(const Problem& problem, const DeviceInfo& device, const
         input_ = output();
         firstOutput.original = uploadedInput;
     }
-    // With one output element for each input element, a work-group writes the tile that it reads.
+    // With one output element for each input element, a work-group writes the tile that it reads. The picture
+    // of a mismatch uses this span to show which work-groups went wrong.
     if (plan_.buffers.size() == 1 && firstOutput.size == problem.size) {
         plan_.groupSpan = tileSize();
     }
@@ -73,6 +74,8 @@ void PlanBuilder::usePacks(ElementType widest) {
     define("PACK_WIDTH", std::min(packBytes / byteSize(widest), largestDividingPowerOfTwo));
 }
 
+// `allowsNativeWaves` is turned off if the driver's own wave operations have failed to build or to pass their
+// self-test. `nvidiaMajor`, the major compute capability, is 0 for other vendors.
 bool PlanBuilder::wavesAreInPtx() const {
     return device_.allowsNativeWaves && device_.nvidiaMajor > 0 && waveSize() == nvidiaWaveSize;
 }
@@ -107,8 +110,9 @@ void PlanBuilder::useWaves() {
 }
 
 void PlanBuilder::useLastGroup() {
-    // The file uses no wave operation, but needs PTX's device-wide fence, which it has under the same flag.
-    // If such a plan fails to build, the back end plans again without PTX.
+    // last_group.cl lets the last work-group to finish combine the results of all. It uses no wave operation,
+    // but needs PTX's device-wide fence, which it gets under the same flag. If such a plan fails to build,
+    // the back end plans again without PTX.
     plan_.usesNativeWaves = wavesAreInPtx();
     defineFlag("WAVES_IN_PTX", wavesAreInPtx());
 }
@@ -119,8 +123,9 @@ void PlanBuilder::useRows(ElementType widest) {
     if (wavesAreInPtx()) {
         prefetchBytes = shape_.prefetchBytesPerUnit * device_.computeUnits;
     }
-    // A tile's output also pushes prefetched input out of the cache, so the wider of the input and output
-    // types counts.
+    // The kernel prefetches the input of the tile this many ahead of its own, or nothing if this is 0. A
+    // tile's output also pushes prefetched input out of the cache, so the wider of the input and output types
+    // counts.
     define("PREFETCH_TILES", prefetchBytes / (tileSize() * byteSize(widest)));
 }
 
@@ -181,6 +186,7 @@ LaunchPlan PlanBuilder::finish(std::string variant, CompilerInput source) && {
     }
     plan_.source += source.text;
     plan_.includes = std::move(source.includes);
+    // Add the option, if the device has one, that makes its compiler log each kernel's use of registers.
     if (!plan_.buildOptions.empty() && !device_.verboseOption.empty()) {
         plan_.buildOptions += ' ';
     }

@@ -3,6 +3,7 @@
 namespace kernelscope {
 
 DeviceFamily familyOf(const DeviceInfo& device) {
+    // These only emulate a GPU on the CPU, so neither family's tuned variants suit them.
     if (device.isSimulator() || device.isSoftwareGpu()) {
         return DeviceFamily::Generic;
     }
