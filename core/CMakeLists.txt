@@ -3,7 +3,9 @@ target_compile_definitions(kernelscope_base PUBLIC KERNELSCOPE_VERSION="${PROJEC
 
 kernelscope_library(model USES kernelscope_base)
 
-kernelscope_library(plan USES kernelscope_model TBB::tbb)
+kernelscope_library(parallel USES TBB::tbb)
+
+kernelscope_library(plan USES kernelscope_model kernelscope_parallel)
 kernelscope_embed(plan kernels *.cl plan/kernel_source.hpp embeddedKernels)
 
 kernelscope_library(jobs USES kernelscope_plan)
@@ -28,12 +30,13 @@ if(sanitizers)
 endif()
 
 # The one library that is installed. All of the above is hidden within it.
-add_library(kernelscope-library SHARED library/devices.cpp library/timing.cpp)
+add_library(kernelscope-library SHARED library/devices.cpp library/plain_threads.cpp library/timing.cpp)
 add_library(KernelScope::kernelscope ALIAS kernelscope-library)
 target_sources(kernelscope-library PUBLIC FILE_SET HEADERS BASE_DIRS ../include
                                           FILES ../include/kernelscope/kernelscope.hpp)
 target_compile_features(kernelscope-library PUBLIC cxx_std_20)
 target_link_libraries(kernelscope-library PRIVATE kernelscope_opencl)
+target_link_options(kernelscope-library PRIVATE LINKER:--as-needed) # drops oneTBB; see plain_threads.cpp
 set_target_properties(kernelscope-library PROPERTIES OUTPUT_NAME kernelscope EXPORT_NAME kernelscope SOVERSION 0
                                                      VERSION ${PROJECT_VERSION} CXX_VISIBILITY_PRESET hidden)
 if(NOT KERNELSCOPE_PROGRAMS)

@@ -4,10 +4,8 @@
 #include "cases/catalogue.hpp"
 #include "cases/host_parallel.hpp"
 #include "measure/stopwatch.hpp"
+#include "parallel/parallel.hpp"
 #include "plan/garbage.hpp"
-
-#include <oneapi/tbb/info.h>
-#include <oneapi/tbb/version.h>
 
 #include <numeric>
 
@@ -104,11 +102,11 @@ private:
 
 DeviceInfo hostDevice(std::uint64_t index) {
     const std::uint64_t memory = physicalMemoryBytes();
-    const auto threads = static_cast<std::uint64_t>(tbb::info::default_concurrency());
+    const std::uint64_t threads = threadCount();
     return {.index = index,
             .name = hostDeviceName,
             .platform = "C++",
-            .driver = fmt::format("oneTBB {}", TBB_runtime_version()),
+            .driver = threadLibraryName(),
             .isHost = true,
             .hasDouble = true,
             .computeUnits = threads,

@@ -1,9 +1,7 @@
 #pragma once
 
 #include "cases/host_solver.hpp"
-
-#include <oneapi/tbb/blocked_range.h>
-#include <oneapi/tbb/parallel_for.h>
+#include "parallel/parallel.hpp"
 
 namespace kernelscope {
 
@@ -31,15 +29,14 @@ void vectorised(const Loop& loop) {
 /// Splits `size` elements into blocks, and calls `action(block, first, count)` for each, on all cores.
 template <typename Action>
 void forEachBlock(std::uint64_t size, std::uint64_t blockSize, const Action& action) {
-    tbb::parallel_for(tbb::blocked_range<std::uint64_t>(0, divideRoundingUp(size, blockSize)),
-                      [&](const auto& blocks) {
-                          for (std::uint64_t block = blocks.begin(); block < blocks.end(); ++block) {
-                              vectorised([&] {
-                                  const std::uint64_t first = block * blockSize;
-                                  action(block, first, std::min(blockSize, size - first));
-                              });
-                          }
-                      });
+    forEachPart(divideRoundingUp(size, blockSize), /*grainSize=*/1, [&](IndexRange blocks) {
+        for (std::uint64_t block = blocks.first; block < blocks.end; ++block) {
+            vectorised([&] {
+                const std::uint64_t first = block * blockSize;
+                action(block, first, std::min(blockSize, size - first));
+            });
+        }
+    });
 }
 
 template <typename T>

@@ -3,8 +3,7 @@
 #include "cases/binning.hpp"
 #include "cases/host_parallel.hpp"
 #include "cases/sums.hpp"
-
-#include <oneapi/tbb/enumerable_thread_specific.h>
+#include "parallel/parallel.hpp"
 
 #include <numeric>
 
@@ -116,11 +115,12 @@ void countInBins(std::span<const T> values, const Binner& binner, std::uint64_t 
         copies = mostCopies;
         stride = bins + 1; // The extra bin takes the values that are out of range.
     }
-    tbb::enumerable_thread_specific<std::vector<Count>> ownCounts(copies * (bins + 1));
+    std::vector<std::vector<Count>> ownCounts(threadCount());
     forEachBlock(values.size(), 16 * blockSize, [&](std::uint64_t, std::uint64_t first, std::uint64_t count) {
         const auto binOf = binner; // The stores cannot alias a local copy, so it stays in registers.
         const T* in = values.data() + first;
-        Count* own = ownCounts.local().data();
+        ownCounts[threadIndex()].resize(copies * (bins + 1));
+        Count* own = ownCounts[threadIndex()].data();
         const std::array<Count*, mostCopies> copyAt{own, own + stride, own + (2 * stride),
                                                     own + (3 * stride)};
         std::uint64_t index = 0;
@@ -136,6 +136,9 @@ void countInBins(std::span<const T> values, const Binner& binner, std::uint64_t 
     // Add up every copy of every thread.
     std::fill_n(counts, bins, 0);
     for (const std::vector<Count>& own : ownCounts) {
+        if (own.empty()) {
+            continue; // This thread got no block.
+        }
         for (std::uint64_t copy = 0; copy < copies; ++copy) {
             std::transform(counts, counts + bins, own.data() + (copy * stride), counts, std::plus());
         }

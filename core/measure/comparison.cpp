@@ -2,8 +2,7 @@
 
 #include "base/half.hpp"
 
-#include <oneapi/tbb/blocked_range.h>
-#include <oneapi/tbb/parallel_for.h>
+#include "parallel/parallel.hpp"
 
 #include <atomic>
 #include <cmath>
@@ -37,8 +36,8 @@ template <typename IsRight>
 std::size_t startOfSerialSearch(std::size_t size, const IsRight& isRight) {
     constexpr std::size_t grainSize = 1U << 14U;
     std::atomic<bool> hasFault = false;
-    tbb::parallel_for(tbb::blocked_range<std::size_t>(0, size, grainSize), [&](const auto& part) {
-        for (std::size_t index = part.begin(); index < part.end(); ++index) {
+    forEachPart(size, grainSize, [&](IndexRange part) {
+        for (std::size_t index = part.first; index < part.end; ++index) {
             if (!isRight(index)) {
                 hasFault = true;
                 return;

@@ -9,12 +9,12 @@
 #include "measure/evidence.hpp"
 
 #include "measure/columns.hpp"
+#include "parallel/parallel.hpp"
 #include "plan/other_inputs.hpp"
 
-#include <oneapi/tbb/blocked_range.h>
-#include <oneapi/tbb/parallel_reduce.h>
-
 #include <cmath>
+
+#include <numeric>
 
 namespace kernelscope {
 namespace {
@@ -43,24 +43,24 @@ Evidence tallyUnchanged(std::uint64_t count, const auto& isUnchanged) {
         return Evidence{.unchanged = one.unchanged + other.unchanged,
                         .changesEnd = std::max(one.changesEnd, other.changesEnd)};
     };
-    const auto addPart = [&](const tbb::blocked_range<std::size_t>& part, const Evidence& before) {
+    std::vector<Evidence> byThread(threadCount());
+    forEachPart(count, grainSize, [&](IndexRange part) {
         Evidence own;
-        for (std::size_t index = part.begin(); index < part.end(); ++index) {
+        for (std::size_t index = part.first; index < part.end; ++index) {
             if (isUnchanged(index)) {
                 ++own.unchanged;
             }
         }
         // If anything in this part has changed, step back from its end to the last change.
         if (own.unchanged < part.size()) {
-            own.changesEnd = part.end();
+            own.changesEnd = part.end;
         }
         while (own.changesEnd > 0 && isUnchanged(own.changesEnd - 1)) {
             --own.changesEnd;
         }
-        return sum(before, own);
-    };
-    return tbb::parallel_reduce(tbb::blocked_range<std::size_t>(0, count, grainSize), Evidence(), addPart,
-                                sum);
+        byThread[threadIndex()] = sum(byThread[threadIndex()], own);
+    });
+    return std::accumulate(byThread.begin(), byThread.end(), Evidence(), sum);
 }
 
 /// Finds `unchanged` and `changesEnd` for a buffer of plain numbers. If the buffer starts as garbage, an

@@ -8,10 +8,7 @@
 #include "measure/columns.hpp"
 #include "measure/evidence.hpp"
 #include "measure/validator.hpp"
-
-#include <oneapi/tbb/blocked_range.h>
-#include <oneapi/tbb/parallel_for.h>
-#include <oneapi/tbb/parallel_reduce.h>
+#include "parallel/parallel.hpp"
 
 #include <set>
 
@@ -50,26 +47,26 @@ constexpr double shrinkFactor = 16;
 
 /// A column is all elements of a buffer of plain numbers, or one field of a buffer of structs. A row is one
 /// number in it, and has nothing to do with a row of results.
-using Rows = tbb::blocked_range<std::uint64_t>;
 constexpr std::size_t rowsPerTask = 1U << 14U;
 
 void forEachRow(std::uint64_t count, const auto& action) {
-    tbb::parallel_for(Rows(0, count, rowsPerTask), [&](const Rows& part) {
-        for (std::uint64_t row = part.begin(); row < part.end(); ++row) {
+    forEachPart(count, rowsPerTask, [&](IndexRange part) {
+        for (std::uint64_t row = part.first; row < part.end; ++row) {
             action(row);
         }
     });
 }
 
 double largestOverRows(std::uint64_t count, const auto& valueAt) {
-    const auto larger = [](double one, double other) { return std::max(one, other); };
-    const auto ofPart = [&](const Rows& part, double largest) {
-        for (std::uint64_t row = part.begin(); row < part.end(); ++row) {
+    std::vector<double> byThread(threadCount());
+    forEachPart(count, rowsPerTask, [&](IndexRange part) {
+        double largest = byThread[threadIndex()];
+        for (std::uint64_t row = part.first; row < part.end; ++row) {
             largest = std::max(largest, valueAt(row));
         }
-        return largest;
-    };
-    return tbb::parallel_reduce(Rows(0, count, rowsPerTask), 0.0, ofPart, larger);
+        byThread[threadIndex()] = largest;
+    });
+    return std::ranges::max(byThread);
 }
 
 void storeFloat(double value, ElementType type, std::byte* target) {

@@ -4,8 +4,7 @@
 
 #include "plan/generator.hpp"
 
-#include <oneapi/tbb/blocked_range.h>
-#include <oneapi/tbb/parallel_for.h>
+#include "parallel/parallel.hpp"
 
 #include <cmath>
 
@@ -75,8 +74,8 @@ private:
 /// that the loop has no branch on the kind of data.
 template <typename T, typename Fraction>
 void fill(std::span<T> values, const Scale<T>& scale, const Fraction& fractionAt) {
-    tbb::parallel_for(tbb::blocked_range<std::uint64_t>(0, values.size(), 1U << 16U), [&](const auto& part) {
-        for (std::uint64_t index = part.begin(); index < part.end(); ++index) {
+    forEachPart(values.size(), 1U << 16U, [&](IndexRange part) {
+        for (std::uint64_t index = part.first; index < part.end; ++index) {
             values[index] = scale(fractionAt(index));
         }
     });

@@ -14,9 +14,7 @@
 
 #include "base/half.hpp"
 #include "base/system.hpp"
-
-#include <oneapi/tbb/blocked_range.h>
-#include <oneapi/tbb/parallel_for.h>
+#include "parallel/parallel.hpp"
 
 #include <bit>
 #include <cmath>
@@ -24,13 +22,8 @@
 namespace kernelscope {
 namespace {
 
-using Indices = tbb::blocked_range<std::uint64_t>;
-
-/// The indices below `count`, for tbb::parallel_for to split among the cores.
-Indices indicesUpTo(std::uint64_t count) {
-    constexpr std::size_t grainSize = 1U << 16U;
-    return {0, count, grainSize};
-}
+/// The fewest values that are worth a thread of their own.
+constexpr std::uint64_t valuesPerPart = 1U << 16U;
 
 /// The largest magnitude in the set Wide. It exposes a kernel that passes values through too narrow a type:
 /// 70,000 overflows an f16, 2^26 loses digits in an f32, and 2^40 also overflows 32 bits. Integers of 8 and
@@ -190,8 +183,8 @@ HostArray mixedValues(const InputRecipe& recipe, ElementType type) {
     HostArray array(type, recipe.count);
     preferHugePages(array.bytes());
     visitType(type, [&]<typename T>(T) {
-        tbb::parallel_for(indicesUpTo(recipe.count), [&, values = array.as<T>()](const Indices& part) {
-            for (std::uint64_t index = part.begin(); index < part.end(); ++index) {
+        forEachPart(recipe.count, valuesPerPart, [&, values = array.as<T>()](IndexRange part) {
+            for (std::uint64_t index = part.first; index < part.end; ++index) {
                 values[index] = static_cast<T>(mixed.at(index));
             }
         });
@@ -206,8 +199,8 @@ void lightenMostTerms(std::span<T> values, std::uint64_t fanIn, double nearestTo
     constexpr std::uint64_t heavyAtEachEnd = 64;
     constexpr double lightFactor = 0x1p-40;
     const std::uint64_t oneIn = std::bit_floor(std::max<std::uint64_t>(fanIn / heavyTerms, 1));
-    tbb::parallel_for(indicesUpTo(values.size()), [&](const Indices& part) {
-        for (std::uint64_t index = part.begin(); index < part.end(); ++index) {
+    forEachPart(values.size(), valuesPerPart, [&](IndexRange part) {
+        for (std::uint64_t index = part.first; index < part.end; ++index) {
             const bool isAtAnEnd = index < heavyAtEachEnd || index + heavyAtEachEnd >= values.size();
             if (!isAtAnEnd && (scramble(index) & (oneIn - 1)) != 0) {
                 values[index] =

@@ -12,8 +12,7 @@
 
 #include "plan/other_inputs.hpp"
 
-#include <oneapi/tbb/blocked_range.h>
-#include <oneapi/tbb/parallel_for.h>
+#include "parallel/parallel.hpp"
 
 #include <atomic>
 
@@ -102,9 +101,9 @@ const char* describeValuesOf(InputSet set) {
 template <typename Bits>
 std::uint64_t countWithAllBits(std::span<const Bits> values, Bits bits) {
     std::atomic<std::uint64_t> count = 0;
-    tbb::parallel_for(tbb::blocked_range<std::size_t>(0, values.size(), 1U << 16U), [&](const auto& part) {
+    forEachPart(values.size(), 1U << 16U, [&](IndexRange part) {
         count += static_cast<std::uint64_t>(std::ranges::count_if(
-            values.subspan(part.begin(), part.size()), [=](Bits value) { return (value & bits) == bits; }));
+            values.subspan(part.first, part.size()), [=](Bits value) { return (value & bits) == bits; }));
     });
     return count;
 }

@@ -1,7 +1,6 @@
 #include "plan/parallel_bytes.hpp"
 
-#include <oneapi/tbb/blocked_range.h>
-#include <oneapi/tbb/parallel_for.h>
+#include "parallel/parallel.hpp"
 
 #include <atomic>
 #include <cstring>
@@ -13,8 +12,8 @@ bool haveSameBytes(ArrayView one, ArrayView other) {
         return false;
     }
     std::atomic<bool> differs = false;
-    tbb::parallel_for(tbb::blocked_range<std::size_t>(0, one.bytes.size(), 256 * KiB), [&](const auto& part) {
-        if (std::memcmp(&one.bytes[part.begin()], &other.bytes[part.begin()], part.size()) != 0) {
+    forEachPart(one.bytes.size(), 256 * KiB, [&](IndexRange part) {
+        if (std::memcmp(&one.bytes[part.first], &other.bytes[part.first], part.size()) != 0) {
             differs = true;
         }
     });
@@ -22,9 +21,8 @@ bool haveSameBytes(ArrayView one, ArrayView other) {
 }
 
 void copyOnAllCores(std::span<const std::byte> from, std::span<std::byte> to) {
-    tbb::parallel_for(tbb::blocked_range<std::size_t>(0, from.size(), 256 * KiB), [&](const auto& part) {
-        std::memcpy(&to[part.begin()], &from[part.begin()], part.size());
-    });
+    forEachPart(from.size(), 256 * KiB,
+                [&](IndexRange part) { std::memcpy(&to[part.first], &from[part.first], part.size()); });
 }
 
 } // namespace kernelscope
