@@ -282,7 +282,8 @@ void findUnnamedColumn(std::string_view opening, const Rows& rows, const std::st
     const std::string choices = describeColumns(headings, width);
     if (!column.empty()) {
         const auto number = parseNumber(column);
-        if (!number || !(*number >= 1 && *number <= std::max(width, headings.size()))) {
+        if (!number || *number != std::floor(*number) ||
+            !(*number >= 1 && *number <= std::max(width, headings.size()))) {
             throw InputError("there is no column {}; {}", excerpt(column), choices);
         }
         layout.column = static_cast<std::size_t>(*number) - 1;

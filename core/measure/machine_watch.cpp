@@ -38,7 +38,7 @@ void measureEnergy(Trial& trial, const GpuMonitor& monitor, double seconds, Resu
     constexpr double batchUs = 20'000;
     constexpr double longestUpdateSeconds = 1;
     const std::uint64_t launchesPerRun = std::max<std::uint64_t>(row.launches.value_or(1), 1);
-    const std::uint64_t largestBatch = maxLaunches / launchesPerRun;
+    const std::uint64_t largestBatch = std::max<std::uint64_t>(maxLaunches / launchesPerRun, 1);
     const double runsInBatchTime = batchUs / row.medianUs.value_or(batchUs);
     const auto batch = static_cast<std::uint64_t>(std::clamp(runsInBatchTime, 1.0, real(largestBatch)));
     std::uint64_t runs = 0;

@@ -52,7 +52,8 @@ std::optional<Job> jobThatComparesOutputs(const JobPair& pair) {
     const auto workload = withAnswerOf(pair.after->job.user(), pair.before->job.user());
     // withAnswerOf() also declines if a side has a verify function, which may accept several answers.
     if (!workload) {
-        if (!pair.after->job.user().program->verifyFunction) {
+        if (!pair.before->job.user().program->verifyFunction &&
+            !pair.after->job.user().program->verifyFunction) {
             pair.after->row.addNote(
                 "the two sides have different buffers, so their outputs were not compared");
         }

@@ -34,6 +34,8 @@ ComparePanel::ComparePanel(ShownRuns& runs) : runs_(runs), summary_(plainLabel("
     // A column's width is fitted to 100 of its rows, which is quick, and is at most 330 pixels.
     table_->horizontalHeader()->setResizeContentsPrecision(100);
     table_->horizontalHeader()->setMaximumSectionSize(330);
+    // The panel is narrow, and the figures matter more than the device, so its column goes last.
+    table_->horizontalHeader()->moveSection(firstNumericChangeCell - 1, model_->columnCount() - 1);
 
     summary_->setWordWrap(false);
     summary_->setMinimumWidth(1); // A long summary must not widen the panel.
@@ -121,8 +123,10 @@ bool ComparePanel::compareNow() {
     }
     const std::vector<const Result*> before = rowsOf(*baseline_);
     const std::vector<const Result*> after = rowsOf(*candidate_);
+    // The changes point to rows, which move when a large file is opened. So their place is an input too.
+    const auto placeOfRows = reinterpret_cast<quintptr>(&runs_.results().rows().front());
     const QVariantList inputs{baseline_->currentData(), quint64{before.size()}, candidate_->currentData(),
-                              quint64{after.size()}, threshold_->value()};
+                              quint64{after.size()},    threshold_->value(),    placeOfRows};
     if (inputs == comparedInputs_ && !changes().empty()) {
         return true;
     }

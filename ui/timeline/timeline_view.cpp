@@ -161,7 +161,7 @@ void TimelineView::wheelEvent(QWheelEvent* event) {
     if (event->position().x() < scene_.area.left()) {
         QAbstractScrollArea::wheelEvent(event);
     } else if (std::abs(turn.x()) > std::abs(turn.y())) {
-        moveBy(-scene_.view.length() / (std::int64_t{10} * wheelNotch) * turn.x());
+        moveBy(std::llround(static_cast<double>(scene_.view.length()) * -turn.x() / (10 * wheelNotch)));
     } else {
         zoom(std::pow(2, -turn.y() / static_cast<double>(wheelNotch)), scene_.timeAt(event->position().x()));
     }

@@ -115,6 +115,9 @@ void executeCudaRun(const QString& runPath, const QString& blockPath) {
     auto run = WireReader(runFile.readAll()).read<CudaRun>();
     const std::size_t size = run.blockBytes;
     void* host = blockFile.map(0, static_cast<qint64>(size));
+    if (host == nullptr && size > 0) {
+        throw Error("cannot map {}: {}", blockPath.toStdString(), blockFile.errorString().toStdString());
+    }
 
     Cuda cuda;
     openCudaDevice(cuda, run.deviceUuid);

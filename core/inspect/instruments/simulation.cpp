@@ -92,10 +92,9 @@ __attribute__((no_sanitize("vptr"))) LineCosts Simulation::run(Trial& trial, con
         launch->seenGroups = simulated.seenGroups;
         addLaunch(costs, *launch, std::move(simulated.lines));
     }
-    // Some built-in kernels use wave operations, such as a sum over a wave's lanes. Their plan defines this
-    // flag as 1 if they use NVIDIA's own instructions for that, and else as 0. The simulator has no wave
-    // operations, so there a 0 means that they are emulated.
-    costs.emulatesWaves = trial.plan().source.find("#define WAVES_IN_PTX 0") != std::string::npos;
+    // Some built-in kernels use wave operations, such as a sum over a wave's lanes. Only their plans define
+    // this flag. The simulator has no sub-groups, so there it is 0, and the operations are emulated.
+    costs.emulatesWaves = trial.plan().source.find("#define WAVES_IN_SUB_GROUPS 0") != std::string::npos;
     if (costs.emulatesWaves) {
         addCaveat({"the simulator has no wave operations, so this variant emulates them with local memory "
                    "and barriers"});

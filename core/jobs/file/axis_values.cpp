@@ -5,7 +5,7 @@
 #include "base/limits.hpp"
 #include "base/tokens.hpp"
 #include "jobs/file/expression.hpp"
-#include "jobs/file/float_literal.hpp"
+#include "jobs/file/number_literal.hpp"
 
 #include <cmath>
 
@@ -56,10 +56,7 @@ std::string plainValue(std::string text) {
     if (!value) {
         return text;
     }
-    if (*value == std::floor(*value) && text.find('.') == std::string::npos) {
-        return fmt::format("{:.0f}", *value);
-    }
-    return floatLiteral(static_cast<double>(*value));
+    return numberLiteral(*value, text);
 }
 
 /// Parses "NAME=VALUES", with the rules that sizes and parameters share.

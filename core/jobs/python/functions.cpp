@@ -11,7 +11,7 @@
 #include "formats/json_reader.hpp"
 #include "formats/json_writer.hpp"
 #include "jobs/file/axis_values.hpp"
-#include "jobs/file/float_literal.hpp"
+#include "jobs/file/number_literal.hpp"
 #include "plan/garbage.hpp"
 #include "plan/other_inputs.hpp"
 
@@ -104,11 +104,7 @@ std::optional<std::string> pythonLiteralOf(const std::string& text) {
     if (!number || !std::isfinite(*number)) {
         return std::nullopt;
     }
-    const bool isInteger = *number == std::floor(*number) && text.find('.') == std::string::npos;
-    if (isInteger) {
-        return fmt::format("{:.0f}", *number);
-    }
-    return floatLiteral(static_cast<double>(*number));
+    return numberLiteral(*number, text);
 }
 
 /// Writes the job's sizes and parameters: as Python literals under "numbers", and the others under "words".

@@ -52,7 +52,7 @@ void waitForExit(QProcess& process, const PythonFunction& function, PythonRun& r
             process.waitForFinished();
             throw PythonFailure(Status::TimedOut,
                                 fmt::format("{} took more than {:g} s; --timeout allows more",
-                                            function.label(), run.timeoutSeconds));
+                                            function.label(), limitMs / 1e3));
         }
     }
 }

@@ -126,7 +126,7 @@ void GaussianProcess::setScores(Vector scores) {
 }
 
 // The likelihood's slope by one hyperparameter is half the trace of (alpha alpha^T - K^-1) dK, where dK is
-// the slope of K by that hyperparameter. This is equation 5.9 of the book. The steps are to invert L, to sum
+// the slope of K by that hyperparameter. The steps are to invert L, to sum
 // that trace for all hyperparameters at once, and to add the prior's slope.
 std::vector<double> GaussianProcess::gradient() const {
     const std::size_t count = points_.size();
@@ -188,7 +188,7 @@ void GaussianProcess::fitHyperparameters() {
 }
 
 GaussianProcess::Prediction GaussianProcess::predict(const Vector& point) const {
-    // The mean is k^T alpha, and the variance is 1 - k^T K^-1 k: equations 2.25 and 2.26 of the book. The
+    // The mean is k^T alpha, and the variance is 1 - k^T K^-1 k. The
     // mean leaves out points without a score, since `alpha_` has no elements for them.
     Vector k = covariances(point);
     const float mean = dot(k, alpha_, 0, alpha_.size());
