@@ -27,7 +27,7 @@ void printLimits(const std::shared_ptr<const RunRecord>& summary) {
 }
 
 ExitStatus summarise(const SummaryArguments& arguments) {
-    requireReplaceableJson(arguments.json);
+    requireReplaceableJson(arguments.json); // A slip must not overwrite a file that holds no results.
     const std::vector<DeviceInfo> devices = chooseDevices(arguments.options);
     ResultsFile results;
     QEventLoop loop;

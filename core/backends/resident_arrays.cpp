@@ -50,6 +50,7 @@ bool ResidentArrays::confirm(const DeviceBuffer& actual, std::uint64_t first, Ar
     if (!copyOfExpected.buffer) {
         return false;
     }
+    // The scales only widen the tolerance. If they have no copy on the device, the test is merely stricter.
     DeviceSlice copyOfScales;
     if (!scales.empty()) {
         copyOfScales = copyOf(ArrayView::of(scales));

@@ -66,7 +66,7 @@ Result withAllSamples(std::span<const Result> rounds) {
     std::vector<Result> byTime(rounds.begin(), rounds.end());
     std::ranges::sort(byTime, {}, &Result::medianUs);
     Result row = byTime[byTime.size() / 2];
-    timing.launches = row.timing->launches;
+    timing.launches = row.timing->launches; // when each launch of a typical sample started and ended
     // A row does not store the device's copy rate, but only its own throughput as a percentage of that rate.
     // The new samples change the throughput, so the rate is worked out first and set again afterwards.
     const auto copyRate = row.copyRate();

@@ -81,7 +81,7 @@ void WorkloadForm::showFieldsThatApply() {
     }
     setRowVisible(cases_, subject_ == Subject::Cases);
     // A field with suggestions or with a button lies inside another widget, and it is that parent which the
-    // form holds.
+    // form holds. Only the built-in cases need the Source field, since the editor supplies any other source.
     setRowVisible(source_->parentWidget(), subject_ == Subject::Cases);
     setRowVisible(types_->parentWidget(), !isJob);
     setRowVisible(input_->parentWidget(), !isJob);

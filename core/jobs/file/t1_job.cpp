@@ -150,6 +150,7 @@ std::vector<std::string> definesOfKernelTuner(const JobFile& job) {
     for (std::size_t axis = 0; axis < axisKeys.size(); ++axis) {
         const std::string name = blockSizeNames.at(axis);
         const std::string& length = job.launches.front().group[axis].text;
+        // Any other length is an expression in the job file's syntax, which the compiler may not understand.
         if (!isParameter(name, job.parameters) && (isIdentifier(length) || parseNumber(length))) {
             defines.push_back(fmt::format("-D{}={}", name, length));
         }
