@@ -7,7 +7,7 @@ kernelscope_program(kernelscope-cli cli kernelscope_common kernelscope_answers k
 
 # This is loaded into other people's programs, so it brings its own C++ runtime and links nothing else.
 file(GLOB recorder_sources CONFIGURE_DEPENDS recorder/*.cpp recorder/*.hpp)
-add_library(kernelscope-recorder MODULE ${recorder_sources})
+add_library(kernelscope-recorder MODULE ${recorder_sources} ../core/base/tokens.cpp)
 target_include_directories(kernelscope-recorder PRIVATE ../core)
 target_include_directories(kernelscope-recorder SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
 target_compile_definitions(kernelscope-recorder PRIVATE CL_TARGET_OPENCL_VERSION=300)
@@ -19,7 +19,14 @@ if(NOT sanitizers)
 endif()
 set_target_properties(kernelscope-recorder PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
-add_dependencies(kernelscope-cli kernelscope-worker kernelscope-recorder)
+# The dynamic linker loads this before anything else, so it cannot have a sanitizer's runtime.
+add_library(kernelscope-loader-switch MODULE loader-switch/loader_switch.cpp)
+target_include_directories(kernelscope-loader-switch PRIVATE ../core)
+target_compile_options(kernelscope-loader-switch PRIVATE -O2 -fno-exceptions -fno-sanitize=all)
+target_link_options(kernelscope-loader-switch PRIVATE -fno-sanitize=all LINKER:--as-needed)
+set_target_properties(kernelscope-loader-switch PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+add_dependencies(kernelscope-cli kernelscope-worker kernelscope-recorder kernelscope-loader-switch)
 
 # Oclgrind's and LLVM's functions are left undefined, and come from the Oclgrind that loads this. Packages then
 # need neither of the two.

@@ -38,7 +38,7 @@ set(CPACK_DEBIAN_PACKAGE_CONFLICTS kernelscope)
 if(KERNELSCOPE_PROGRAMS)
   install_program(kernelscope-worker "the part of KernelScope that calls OpenCL")
   install_program(kernelscope-cli "time and validate OpenCL kernels")
-  install(TARGETS kernelscope-recorder DESTINATION lib/kernelscope) # where the programs look for it
+  install(TARGETS kernelscope-recorder kernelscope-loader-switch DESTINATION lib/kernelscope) # where the programs look
   if(Oclgrind_FOUND)
     install(TARGETS kernelscope-simulator DESTINATION lib/kernelscope)
   endif()

@@ -32,6 +32,7 @@ if(Qt6_VERSION VERSION_GREATER_EQUAL 6.8)
 endif()
 target_compile_definitions(kernelscope_support PUBLIC RESOURCES="${PROJECT_SOURCE_DIR}/resources"
                            SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/samples" OCLGRIND_ICD="${OCLGRIND_ICD}"
+                           OPENCL_LOADER="${OpenCL_LIBRARY}"
                            FAULTY_LAYER="$<TARGET_FILE:faulty_layer>" BROKEN_DRIVER="$<TARGET_FILE:broken_driver>"
                            NVML_FOLDER="$<TARGET_FILE_DIR:stand_in_nvml>" TBB_LIBRARY="$<TARGET_FILE:TBB::tbb>"
                            OLD_TBB="$<TARGET_FILE:old_tbb>" HAS_OCLGRIND=$<BOOL:${Oclgrind_FOUND}>)
@@ -93,7 +94,7 @@ if(sanitizers)
   # Only a program with the sanitizers' runtime can load a recorder that was built with them.
   set_property(TEST third_party PROPERTY DISABLED ON)
   # The recorder and the sample program never free what must last until the end.
-  set_property(TEST record capture application APPEND PROPERTY ENVIRONMENT LSAN_OPTIONS=detect_leaks=0)
+  set_property(TEST record capture apply tune_program application APPEND PROPERTY ENVIRONMENT LSAN_OPTIONS=detect_leaks=0)
   # Oclgrind deletes an image as if it were a buffer.
   set_property(TEST own_kernels PROPERTY ENVIRONMENT_MODIFICATION ASAN_OPTIONS=string_append::new_delete_type_mismatch=0)
   return() # a sanitizer sees nothing of a kernel

@@ -1,6 +1,6 @@
 #include "application_run.hpp"
 
-#include "workflows/child_outcome.hpp"
+#include "answers/override_report.hpp"
 
 namespace kernelscope {
 
@@ -24,8 +24,23 @@ void addOutcomeOption(CLI::App& command, std::string& path) {
     command.add_option(childOutcomeOption, path)->group(""); // --help omits an option with an empty group.
 }
 
-void passErrorToWindow(const std::string& outcomePath, const std::exception& error) {
-    writeChildOutcome(outcomePath, {.messages = {QString::fromUtf8(error.what())}});
+void addTimeoutOption(CLI::App& command, std::string& timeout) {
+    command
+        .add_option("--timeout", timeout,
+                    "longest that a build or one launch of the job may take (default: 30)")
+        ->option_text("SECONDS");
+}
+
+void sayWhatWasOverridden(const PreparedOverrides& overrides, const Recording& recording) {
+    for (const std::string& refusal : overrides.refusals) {
+        say("{}", refusal);
+    }
+    for (std::size_t index = 0; index < overrides.orders.size(); ++index) {
+        for (const std::string& line :
+             linesOnOutcome(overrides.orders[index].launches, recording.orders[index])) {
+            say("{}", line);
+        }
+    }
 }
 
 } // namespace kernelscope

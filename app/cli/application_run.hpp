@@ -2,6 +2,8 @@
 
 #include "commands.hpp"
 #include "report/text_table.hpp"
+#include "workflows/child_outcome.hpp"
+#include "workflows/override_workflow.hpp"
 
 namespace kernelscope {
 
@@ -20,8 +22,26 @@ void requireProgram(const Application& application);
 /// at `path` with the command's messages and the path of any job that it wrote.
 void addOutcomeOption(CLI::App& command, std::string& path);
 
-/// Writes the error as the ChildOutcome, if the window has asked for one.
-void passErrorToWindow(const std::string& outcomePath, const std::exception& error);
+/// Runs `work`, and returns its result. If it throws, the error also goes to the window, if that has asked
+/// for a ChildOutcome.
+template <typename Work>
+auto passingErrorsToWindow(const std::string& outcomePath, const Work& work) {
+    try {
+        return work();
+    } catch (const std::exception& error) {
+        writeChildOutcome(outcomePath, ChildOutcome::ofFailure(error.what()));
+        throw;
+    }
+}
+
+/// Adds --timeout, which limits the builds and launches of a captured job.
+void addTimeoutOption(CLI::App& command, std::string& timeout);
+
+/// Prints what has become of each override. `recording` is from the run with them.
+void sayWhatWasOverridden(const PreparedOverrides& overrides, const Recording& recording);
+
+/// What a shell exits with if it cannot start a program.
+inline constexpr int cannotStartStatus = 127;
 
 /// Prints a line to standard error, with a prefix that tells it from the output of the user's program.
 template <typename... Args>

@@ -1,9 +1,9 @@
 #include "application_tuning.hpp"
 
+#include "answers/override_report.hpp"
 #include "application_run.hpp"
 #include "device_choice.hpp"
 #include "terminal_run.hpp"
-#include "workflows/program_tuning.hpp"
 
 namespace kernelscope {
 namespace {
@@ -20,18 +20,7 @@ std::string subjectOf(const BusyLaunches& busy) {
     return fmt::format("{} ({})", busy.launches.describe(), formatTime(busy.totalUs));
 }
 
-/// Words the change in the whole program's time. A gain holds the times with and without the overrides.
-std::string verdictOn(const ProgramComparison::WallGain& gain) {
-    if (gain.verdict == SpeedVerdict::Faster) {
-        return fmt::format("it is {:.2f} times as fast", gain.withoutUs / gain.withUs);
-    }
-    if (gain.verdict == SpeedVerdict::Slower) {
-        return "there is no gain: the program as a whole is slower";
-    }
-    return "there is no measurable gain for the program as a whole";
-}
-
-/// Prints each step of a program's tuning as it happens.
+/// Prints each step of a program's tuning as it happens, and collects the findings for the window.
 class TuningStepPrinter : public ProgramTuningListener {
 public:
     explicit TuningStepPrinter(std::string program) : program_(std::move(program)) {}
@@ -43,35 +32,30 @@ public:
         if (busy.group) {
             present = "the program has " + formatExtent(busy.group);
         }
-        printLine("  {}: the best group is {}, where {}.", subjectOf(busy), formatExtent(group), present);
+        tell("  ", fmt::format("{}: the best group is {}, where {}.", subjectOf(busy), formatExtent(group),
+                               present));
     }
 
     void leftAlone(const BusyLaunches& busy, const std::string& reason) override {
-        printLine("  {} stays as it is: {}.", subjectOf(busy), reason);
+        tell("  ", fmt::format("{} stays as it is: {}.", subjectOf(busy), reason));
     }
 
     void startedTimingInProgram() override { printLine("Trying these in the program."); }
 
     void timedKernel(const Override& entry, const ProgramComparison::KernelGain& gain) override {
-        std::string verdict = "no clear gain, so it stays as it is";
-        if (gain.isClear) {
-            verdict = fmt::format("{:.2f} times as fast", gain.withoutUs / gain.withUs);
-        }
-        printLine("  {} takes {} instead of {}, which is {}.", entry.launches.describe(),
-                  formatTime(gain.withUs), formatTime(gain.withoutUs), verdict);
+        tell("  ", sentenceOnKernelGain(entry.launches, gain));
     }
 
     void timedWholeProgram(const ProgramComparison::WallGain& gain) override {
-        if (gain.changesOutput) {
-            printLine("The program's output or status changes with the overrides, so all are dropped.");
-            return;
-        }
-        printLine(
-            "In {} rounds, the program took {} with the overrides and {} without. The change in time lies "
-            "between {:+.1f}% and {:+.1f}%, so {}.",
-            gain.rounds, formatTime(gain.withUs), formatTime(gain.withoutUs), gain.percent.low,
-            gain.percent.high, verdictOn(gain));
+        tell("", sentenceOnWallGain(gain));
     }
+
+    void tell(std::string_view indent, const std::string& sentence) {
+        printLine("{}{}", indent, sentence);
+        notes.push_back({.text = sentence, .isVerbatim = true});
+    }
+
+    std::vector<Note> notes;
 
 private:
     std::string program_;
@@ -79,20 +63,29 @@ private:
 
 } // namespace
 
-ExitStatus tuneApplication(const Application& application, const std::string& overridesPath,
-                           const std::string& groups) {
-    requireProgram(application);
-    TuningStepPrinter printer(application.front());
-    const std::vector<Override> overrides =
-        // The workflow does the tuning. It is given the functions with which it lists devices and runs jobs.
-        tuneProgram({application, overridesPath, groups}, findLocalDevices, runQuietly, printer);
-    // tuneProgram() has written the file in either case.
-    if (overrides.empty()) {
-        printLine("There is no gain from other groups, so {} changes nothing.", overridesPath);
+ExitStatus tuneApplication(const ProgramTuningSettings& settings, const std::string& outcomePath) {
+    requireProgram(settings.program);
+    TuningStepPrinter printer(settings.program.front());
+    // The workflow does the tuning. It is given the functions with which it lists devices and runs jobs.
+    const ProgramTuning tuning = passingErrorsToWindow(
+        outcomePath, [&] { return tuneProgram(settings, findLocalDevices, runQuietly, printer); });
+    // tuneProgram() has written the file in any case.
+    const std::string& path = settings.overridesPath;
+    Report report;
+    if (!tuning.overrides.empty()) {
+        report = Report::saying(Tone::Good, "Found " + counted(tuning.overrides.size(), "faster group"));
+        printer.tell("", fmt::format("To use them: kernelscope-cli apply {} -- {}", shellWord(path),
+                                     Recording{settings.program}.commandLine()));
+    } else if (tuning.hasTriedAny) {
+        report = Report::saying(Tone::Neutral, "No faster group");
+        printer.tell(
+            "", fmt::format("No group that was tried is both safe and a gain, so {} changes nothing.", path));
     } else {
-        printLine("To use them: kernelscope-cli apply {} -- {}", shellWord(overridesPath),
-                  Recording{application}.commandLine());
+        report = Report::saying(Tone::Caution, "Nothing could be tried");
+        printer.tell("", fmt::format("No other group could be tried, so {} changes nothing.", path));
     }
+    report.notes = printer.notes;
+    writeChildOutcome(outcomePath, {report});
     return Success;
 }
 

@@ -6,21 +6,21 @@
 #include "device_choice.hpp"
 #include "terminal_run.hpp"
 #include "workflows/capture_workflow.hpp"
-#include "workflows/child_outcome.hpp"
 
 namespace kernelscope {
 namespace {
 
 struct CaptureArguments {
-    std::string launch; ///< A kernel's name, with ":N" for its Nth launch.
-    std::string folder;
+    CaptureSettings settings;
     std::string outcomePath; ///< Where the window, if it has started this command, reads the messages.
 };
 
-std::string noteOnFiles(const CapturedJob& job) {
+std::string noteOnFiles(const Capture& capture) {
     return fmt::format(
-        "wrote {}. Its .npy files hold {} of the program's data, so take care with whom you share them.",
-        job.path(), formatBytes(job.dataBytes()));
+        "wrote {}, from launch {} of {}. Its .npy files hold {} of the program's data, so take care with "
+        "whom you share them.",
+        capture.jobPath, withThousands(capture.launchNumber), withThousands(capture.launchCount),
+        formatBytes(capture.replay.dataBytes));
 }
 
 /// The replay is a run of the captured job, which shows whether the job reproduces the program's outputs.
@@ -40,35 +40,39 @@ std::string noteOnReplay(const Replay& replay) {
     // A capture marks a buffer as an output if the launch changed its bytes.
     if (std::ranges::count(replay.job.job().buffers, BufferRole::Output, &JobBuffer::role) == 0) {
         return "this launch changed none of its buffers, so nothing can check an edit. Capture another one, "
-               "such as the first.";
+               "such as the first, with KERNEL:1.";
     }
     return fmt::format("its replay is {}: {}", nameOf(row.status), row.message);
 }
 
 /// Prints what was captured and how its replay went. If the window started this command, the same notes go to
 /// `outcomePath` for it.
-void reportCapture(const Replay& replay, const std::string& outcomePath) {
-    ChildOutcome outcome{.jobPath = QString::fromStdString(replay.job.path())};
-    for (const std::string& note : {noteOnFiles(replay.job), noteOnReplay(replay)}) {
+void reportCapture(const Capture& capture, const CaptureArguments& arguments) {
+    const Replay& replay = capture.replay;
+    const Tone tone = replay.row.status == Status::Passed ? Tone::Good : Tone::Caution;
+    ChildOutcome outcome{Report::saying(tone, "Captured"), capture.jobPath};
+    for (const std::string& note : {noteOnFiles(capture), noteOnReplay(replay)}) {
         say("{}", note);
-        outcome.messages.append(QString::fromStdString(note));
+        outcome.report.notes.push_back({.text = sentenceOf(note)});
     }
-    say("to run it: {}", toCommandLine({.devices = {replay.device.name}, .jobFile = replay.job.path()}));
-    writeChildOutcome(outcomePath, outcome);
+    const RunOptions job{.timeout = arguments.settings.timeout, .jobFile = capture.jobPath};
+    RunOptions onDevice = job;
+    onDevice.devices = {replay.device.name};
+    say("to run it: {}", toCommandLine(onDevice));
+    say("to put an edit back: {} -- {}", toCommandLine(job, "apply"),
+        Recording{arguments.settings.program}.commandLine());
+    writeChildOutcome(arguments.outcomePath, outcome);
 }
 
-ExitStatus capture(const CaptureArguments& arguments, const Application& application) {
+ExitStatus captureFromProgram(CaptureArguments arguments, const Application& application) {
     requireProgram(application);
-    try {
-        const Replay replay =
-            captureLaunch({application, arguments.launch, arguments.folder}, findLocalDevices, runQuietly);
-        reportCapture(replay, arguments.outcomePath);
+    arguments.settings.program = application;
+    return passingErrorsToWindow(arguments.outcomePath, [&] {
+        const Capture capture = captureLaunch(arguments.settings, findLocalDevices, runQuietly);
+        reportCapture(capture, arguments);
         // isMeasured() is true if the replay has passed, and also if it ran but had no output to compare.
-        return exitStatusOf(isMeasured(replay.row.status));
-    } catch (const std::exception& error) {
-        passErrorToWindow(arguments.outcomePath, error);
-        throw;
-    }
+        return exitStatusOf(isMeasured(capture.replay.row.status));
+    });
 }
 
 } // namespace
@@ -78,15 +82,18 @@ Command addCaptureCommand(CLI::App& program, const Application& application) {
         addSubcommand(program, "capture", "Save one launch of a program as a job file",
                       "blur --into captured -- ./my-program\nblur:25 --into captured -- python3 blur.py");
     const auto arguments = std::make_shared<CaptureArguments>();
-    command.add_option("KERNEL", arguments->launch, "a kernel's name, with :N for its Nth launch")
+    command
+        .add_option("KERNEL", arguments->settings.launch,
+                    "a kernel's name, with :N for its Nth launch (default: a typical one)")
         ->required();
     addApplicationArgument(command);
     command
-        .add_option("--into", arguments->folder,
+        .add_option("--into", arguments->settings.folder,
                     "where to write KERNEL.toml (default: a folder named KERNEL)")
         ->option_text("FOLDER");
+    addTimeoutOption(command, arguments->settings.timeout);
     addOutcomeOption(command, arguments->outcomePath);
-    return {&command, [arguments, &application] { return capture(*arguments, application); }};
+    return {&command, [arguments, &application] { return captureFromProgram(*arguments, application); }};
 }
 
 } // namespace kernelscope

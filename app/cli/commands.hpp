@@ -22,7 +22,7 @@ Command addListing(CLI::App& command, const std::function<void(bool asJson)>& li
 
 // Each adds its subcommand to `program`. Most are defined in the file of their name. The others: devices,
 // cases and dispatch in listings.cpp; tunings in tune_command.cpp; check, source and job in
-// kernel_commands.cpp; lessons in lesson_commands.cpp; exercise in grade_commands.cpp; report and apply in
+// kernel_commands.cpp; lessons in lesson_commands.cpp; exercise in grade_commands.cpp; report in
 // record_commands.cpp.
 Command addDevicesCommand(CLI::App& program);
 Command addCasesCommand(CLI::App& program);

@@ -2,9 +2,9 @@
 // Change is the verdict on one job or kernel, and the gate turns all the changes into a pass or a fail for
 // CI.
 
+#include "answers/recording_report.hpp"
 #include "change_report.hpp"
 #include "formats/results_file.hpp"
-#include "recording/recording_changes.hpp"
 #include "recording/recording_reader.hpp"
 
 namespace kernelscope {
@@ -24,44 +24,22 @@ std::vector<const Result*> addressesOf(const std::deque<Result>& rows) {
     return addresses;
 }
 
-/// Adds a caveat if the recording misses part of what the program did. Each of its `gaps` is a text that
-/// gives one reason for that.
-void warnIfIncomplete(Report& report, const std::string& path, const Recording& recording) {
-    if (!recording.gaps.empty()) {
-        report.caveats.push_back({.clause = fmt::format("{} is incomplete: {}", path, recording.gaps.front()),
-                                  .isVerbatim = true});
-    }
-}
-
 ExitStatus compareTwoRecordings(const CompareArguments& arguments, double threshold) {
     const Recording before = readRecording(arguments.before);
     const Recording after = readRecording(arguments.after);
-    const std::vector<RecordedChange> recorded = compareRecordings(before, after, threshold);
-    std::vector<Change> changes;
-    bool haveAnyInCommon = false;
-    for (const RecordedChange& entry : recorded) {
-        const Change& change = entry.change;
-        changes.push_back(change);
-        if (change.kind != ChangeKind::OnlyOld && change.kind != ChangeKind::OnlyNew) {
-            haveAnyInCommon = true;
-        }
-    }
-    const JudgedChanges judged{changes, threshold, arguments.gate.isStrict};
-    Report report = reportOf(judged);
-    warnIfIncomplete(report, arguments.before, before);
-    warnIfIncomplete(report, arguments.after, after);
-    report.notes.push_back({.text = fmt::format("The wall time went from {} to {}.",
-                                                formatTime(TimeSpan{0, before.wallNs}.microseconds()),
-                                                formatTime(TimeSpan{0, after.wallNs}.microseconds()))});
-    report.tables.push_back(tableOf(recorded));
+    const auto [report, changes, passesGate] = comparisonOf(
+        {arguments.before, before}, {arguments.after, after}, threshold, arguments.gate.isStrict);
     printChanges(report, changes, arguments.gate);
-    if (!haveAnyInCommon) {
+    const auto isOneSided = [](const Change& change) {
+        return change.kind == ChangeKind::OnlyOld || change.kind == ChangeKind::OnlyNew;
+    };
+    if (std::ranges::all_of(changes, isOneSided)) {
         // Nothing was compared, so there is no verdict to print. The caveats may explain why.
         printSummary({.caveats = report.caveats, .notes = report.notes});
         throw InputError("{} and {} have no kernel or transfer in common", arguments.before, arguments.after);
     }
     printSummary(report);
-    return exitStatusOf(judged.passesGate());
+    return exitStatusOf(passesGate);
 }
 
 ExitStatus compareTwoResultsFiles(const CompareArguments& arguments, double threshold) {

@@ -1,50 +1,22 @@
-// The commands `record`, which runs the user's program and saves its OpenCL calls, `report`, which sums up
-// such a recording, and `apply`, which runs the program with overrides. An override gives some of the
-// program's launches another group size or an edited kernel.
+// The commands `record`, which runs the user's program and saves its OpenCL calls, and `report`, which sums
+// up such a recording.
 
 #include "answers/recording_report.hpp"
 #include "application_run.hpp"
+#include "device_choice.hpp"
 #include "recording/exports.hpp"
 #include "recording/recording_reader.hpp"
 #include "report/formats.hpp"
 #include "runs/chrome_trace.hpp"
+#include "terminal_run.hpp"
 #include "workflows/record_workflow.hpp"
 
 namespace kernelscope {
 namespace {
 
-/// What a shell exits with if it cannot start a program.
-constexpr int cannotStartStatus = 127;
-
-/// Says for each override how many launches it changed, and why any that it matched ran unchanged. The
-/// recording's `matches` and `notes` are indexed by the override's position.
-void sayWhatWasOverridden(const std::vector<Override>& overrides, const Recording& recording) {
-    for (std::size_t index = 0; index < overrides.size(); ++index) {
-        const std::string name = overrides[index].launches.describe();
-        const std::uint32_t count = recording.matches.at(index);
-        const bool wasRefused = recording.notes.contains(index);
-        if (count > 0) {
-            say("changed {} of {}", counted(count, "launch", "launches"), name);
-            if (wasRefused) {
-                say("the other launches of {} ran unchanged, because {}", name, recording.notes.at(index));
-            }
-        } else if (wasRefused) {
-            say("{} ran unchanged, because {}", name, recording.notes.at(index));
-        } else {
-            say("no launch matched the override for {}", name);
-        }
-    }
-}
-
-void printSummaryOf(const Recording& recording) {
-    fmt::print(stderr, "kernelscope: {}", formatText(summaryOf(recording, timeUseOf(recording)), "  "));
-}
-
 /// Prints what the overrides did and a summary of the recording. It throws nothing, since this process must
 /// still end with the recorded program's own status.
-void sayHowItWent(const FinishedProgram& finished) {
-    // `record` leaves a file. `apply` does not, and its recording serves only to say what was overridden.
-    const bool hasFile = !finished.recordingPath.empty();
+void sayHowItWent(const FinishedProgram& finished, const PreparedOverrides& overrides) {
     try {
         if (!finished.readFailure.empty()) {
             say("{}", finished.readFailure);
@@ -52,15 +24,15 @@ void sayHowItWent(const FinishedProgram& finished) {
         }
         // Reading has not failed, so the recording is absent only if its file is too large to read without a
         // long wait.
-        if (finished.recording) {
-            sayWhatWasOverridden(finished.overrides, *finished.recording);
-            if (hasFile) {
-                printSummaryOf(*finished.recording);
-            }
+        if (const std::optional<Recording>& recording = finished.recording) {
+            sayWhatWasOverridden(overrides, *recording);
+            fmt::print(stderr, "kernelscope: {}",
+                       formatText(summaryOf(*recording, timeUseOf(*recording)), "  "));
         }
-        if (hasFile) {
-            say("for the details, run: kernelscope-cli report {}", shellWord(finished.recordingPath));
+        if (!finished.renaming.empty()) {
+            say("{}", finished.renaming);
         }
+        say("for the details, run: kernelscope-cli report {}", shellWord(finished.recordingPath));
     } catch (const std::exception& error) {
         say("{}", error.what());
     }
@@ -69,34 +41,26 @@ void sayHowItWent(const FinishedProgram& finished) {
 struct RecordArguments {
     std::string output;
     std::string overrides;
+    bool timesAll = false;
     std::string outcomePath; ///< Set only when the window starts this command.
 };
 
-// record() and runWithOverrides() return how the user's program ended. The caller passes that to endAs(),
-// which ends this process in the same way and never returns.
-
+/// Returns how the user's program ended. The caller passes that to endAs(), which ends this process in the
+/// same way.
 ProgramEnd record(const RecordArguments& arguments, const Application& application) {
     requireProgram(application);
     try {
-        const FinishedProgram finished = recordProgram({application, arguments.output, arguments.overrides});
-        sayHowItWent(finished);
-        return finished.end;
-    } catch (const CannotStart& error) {
-        passErrorToWindow(arguments.outcomePath, error);
-        say("{}", error.what());
-        return {cannotStartStatus};
-    } catch (const std::exception& error) {
-        passErrorToWindow(arguments.outcomePath, error);
-        throw;
-    }
-}
-
-ProgramEnd runWithOverrides(const std::string& overridesPath, const Application& application) {
-    requireProgram(application);
-    try {
-        const FinishedProgram finished = applyOverrides(application, overridesPath);
-        sayHowItWent(finished);
-        return finished.end;
+        return passingErrorsToWindow(arguments.outcomePath, [&] {
+            PreparedOverrides overrides;
+            if (!arguments.overrides.empty()) {
+                overrides = prepareOverrides({RunOptions{.jobFile = arguments.overrides}}, findLocalDevices,
+                                             runQuietly);
+            }
+            const FinishedProgram finished =
+                recordProgram({application, arguments.output, overrides.orders, arguments.timesAll});
+            sayHowItWent(finished, overrides);
+            return finished.end;
+        });
     } catch (const CannotStart& error) {
         say("{}", error.what());
         return {cannotStartStatus};
@@ -150,6 +114,8 @@ Command addRecordCommand(CLI::App& program, const Application& application) {
         ->option_text("FILE");
     command.add_option("--overrides", arguments->overrides, "change its launches, as apply does")
         ->option_text("FILE");
+    command.add_flag("--time-all", arguments->timesAll,
+                     "time every launch, even where that slows the program");
     addOutcomeOption(command, arguments->outcomePath);
     return {&command, [arguments, &application]() -> ExitStatus { endAs(record(*arguments, application)); }};
 }
@@ -162,15 +128,6 @@ Command addReportCommand(CLI::App& program) {
     addOutputFile(command, "--csv", arguments->csv, "write the tables as CSV; - is standard output");
     addOutputFile(command, "--trace", arguments->trace, "write the timeline as a Chrome trace");
     return addListing(command, [arguments](bool asJson) { report(*arguments, asJson); });
-}
-
-Command addApplyCommand(CLI::App& program, const Application& application) {
-    CLI::App& command = addSubcommand(program, "apply", "Run a program with other groups or edited kernels",
-                                      "overrides.toml -- ./my-program");
-    const auto path = std::make_shared<std::string>();
-    command.add_option("OVERRIDES", *path, "a file from `tune -- PROGRAM`, or your own")->required();
-    addApplicationArgument(command);
-    return {&command, [path, &application]() -> ExitStatus { endAs(runWithOverrides(*path, application)); }};
 }
 
 } // namespace kernelscope

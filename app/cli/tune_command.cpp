@@ -3,7 +3,9 @@
 // tuneApplication() instead. `tunings` lists or forgets the winners that were kept for `auto`.
 
 #include "answers/tuning_report.hpp"
+#include "application_run.hpp"
 #include "application_tuning.hpp"
+#include "base/tokens.hpp"
 #include "device_choice.hpp"
 #include "report/formats.hpp"
 #include "result_printer.hpp"
@@ -23,7 +25,9 @@ matmul.toml --size 256,1024 --header tuned.h
 
 struct TuneArguments {
     SearchSettings search;
-    std::string overrides; ///< Only for the tuning of a program.
+    // Only for the tuning of a program.
+    std::string overrides;
+    std::string outcomePath;
 };
 
 /// Prints the compiler options that build a job file's candidate. `program` is that job's source, not a
@@ -31,6 +35,21 @@ struct TuneArguments {
 void printDefines(FILE* stream, const CandidateKey& candidate, const UserProgram* program) {
     if (program != nullptr && !candidate.parameters.empty()) {
         fmt::print(stream, "To build it: {}\n", printable(defineOptionsOf(candidate, *program)));
+    }
+}
+
+/// For a job that was captured from a program, prints the command that puts the candidate back there.
+void printWayBack(FILE* stream, const RunOptions& candidate) {
+    if (candidate.jobFile.empty()) {
+        return;
+    }
+    if (const std::optional<JobOrigin> origin = readJobFile({candidate.jobFile}, {}).origin) {
+        const RunOptions choice{.groups = candidate.groups,
+                                .jobFile = candidate.jobFile,
+                                .assignments = candidate.assignments,
+                                .tolerance = candidate.tolerance};
+        fmt::print(stream, "To put it back: {} -- {}\n", printable(toCommandLine(choice, "apply")),
+                   printable(origin->command));
     }
 }
 
@@ -45,6 +64,7 @@ void printOutcome(FILE* stream, const TuningOutcome& outcome, const RunOptions& 
     if (const auto& best = outcome.best()) {
         fmt::print(stream, "To run it: {}\n", printable(toCommandLine(optionsToRepeat(*best, options))));
         printDefines(stream, CandidateKey::of(*best), program);
+        printWayBack(stream, optionsToRepeat(*best, options));
     }
 }
 
@@ -122,12 +142,13 @@ ExitStatus tune(const SearchSettings& settings) {
     return exitStatusOf(conclusion.isSuccess);
 }
 
-/// The tuning of a program takes none of the options that describe jobs, except --group.
+/// The tuning of a program takes none of the options that describe jobs, except --group and --timeout.
 void requireOnlyProgramOptions(const CLI::App& command) {
     for (const CLI::Option* given : command.parse_order()) {
-        if (given->get_name() != "--overrides" && given->get_name() != "--group") {
-            throw InputError(
-                "to tune a program, put it after --, and give only --overrides and --group before that");
+        if (!isAmong(given->get_name(), {"--overrides", "--group", "--timeout"}) &&
+            !given->check_name(childOutcomeOption)) {
+            throw InputError("to tune a program, put it after --, and give only --overrides, --group and "
+                             "--timeout before that");
         }
     }
 }
@@ -192,6 +213,7 @@ Command addTuneCommand(CLI::App& program, const Application& application) {
     addOutputFile(command, "--t4", search.t4File, "write the candidates in Kernel Tuner's T4 format");
     addOutputFile(command, "--overrides", arguments->overrides,
                   "with -- PROGRAM, where to write its groups (default: overrides.toml)");
+    addOutcomeOption(command, arguments->outcomePath);
     return {&command, [arguments, &command, &application] {
                 // `tune` has two uses: it searches among the candidates of a job, or it tunes a whole
                 // program. `application` is that program's command: the words after "--".
@@ -202,7 +224,9 @@ Command addTuneCommand(CLI::App& program, const Application& application) {
                 if (arguments->overrides.empty()) {
                     arguments->overrides = "overrides.toml";
                 }
-                return tuneApplication(application, arguments->overrides, arguments->search.options.groups);
+                const RunOptions& options = arguments->search.options;
+                return tuneApplication({application, arguments->overrides, options.groups, options.timeout},
+                                       arguments->outcomePath);
             }};
 }
 

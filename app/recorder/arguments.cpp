@@ -1,6 +1,6 @@
 // Remembers the arguments that the program sets on its kernels. Only captures and overrides need them, so
 // these hooks are installed only if there are orders, which are KernelScope's requests to capture or override
-// launches. The file also counts open user events (see hasOpenUserEvents()).
+// launches. The file also watches user events and callbacks (see mayWaitForQueue()).
 //
 // A hook is a function that the recorded program reaches in place of an OpenCL function. It passes the call
 // on through `driver`, the table of the real functions.
@@ -31,6 +31,7 @@ std::unordered_map<const void*, LiveObject>& liveObjects() {
 /// allocations. A call through `driver` would skip those.
 cl_icd_dispatch belowArgumentHooks;
 std::atomic<int> openUserEvents;
+thread_local int openCallbacks = 0;
 
 /// Calls a function that creates a memory object or a sampler, and adds the result to liveObjects().
 template <auto Function, ArgumentKind Made, typename Handle, typename... Arguments>
@@ -68,6 +69,8 @@ void storeArgument(cl_kernel handle, cl_uint index, Argument argument) {
         const auto object = liveObjects().find(handleIn<const void*>(argument));
         if (object != liveObjects().end()) {
             argument.kind = object->second.kind;
+        } else if (Process::current().queues.contains(handleIn<cl_command_queue>(argument))) {
+            argument.kind = ArgumentKind::Queue;
         }
     }
     if (kernel && index < kernel->arguments.size()) {
@@ -101,6 +104,51 @@ cl_int setSharedPointer(cl_kernel kernel, cl_uint index, const void* pointer) {
     return status;
 }
 
+cl_int setExecutionInfo(cl_kernel handle, cl_kernel_exec_info name, std::size_t size, const void* value) {
+    const cl_int status = driver.clSetKernelExecInfo(handle, name, size, value);
+    if (status != CL_SUCCESS) {
+        return status;
+    }
+    // Each of these is a list of pointers or a cl_bool, so bytes that are all zero allow nothing.
+    constexpr std::array<cl_kernel_exec_info, 6> aboutPointers{
+        CL_KERNEL_EXEC_INFO_SVM_PTRS,
+        CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM,
+        CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL,
+        CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL,
+        CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL,
+        CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL};
+    const std::string_view bytes(static_cast<const char*>(value), size);
+    if (std::ranges::count(aboutPointers, name) > 0 &&
+        bytes.find_first_not_of('\0') != std::string_view::npos) {
+        kernelOf(handle)->followsPointers = true;
+    }
+    return status;
+}
+
+/// Wraps the program's callback in one that notes that its thread is inside it.
+cl_int setEventCallback(cl_event event, cl_int stage, void(CL_CALLBACK* function)(cl_event, cl_int, void*),
+                        void* data) {
+    struct Callback {
+        decltype(function) programsFunction;
+        void* programsData;
+    };
+    if (function == nullptr) {
+        return driver.clSetEventCallback(event, stage, function, data);
+    }
+    const auto wrapper = [](cl_event subject, cl_int status, void* stored) {
+        const std::unique_ptr<Callback> callback(static_cast<Callback*>(stored));
+        ++openCallbacks;
+        callback->programsFunction(subject, status, callback->programsData);
+        --openCallbacks;
+    };
+    auto* callback = new Callback{function, data};
+    const cl_int status = driver.clSetEventCallback(event, stage, wrapper, callback);
+    if (status != CL_SUCCESS) {
+        delete callback;
+    }
+    return status;
+}
+
 cl_event createUserEvent(cl_context context, cl_int* error) {
     cl_event event = driver.clCreateUserEvent(context, error);
     if (event != nullptr) {
@@ -123,6 +171,23 @@ bool hasOpenUserEvents() {
     return openUserEvents > 0;
 }
 
+bool isInEventCallback() {
+    return openCallbacks > 0;
+}
+
+bool mayWaitForQueue() {
+    return !hasOpenUserEvents() && !isInEventCallback();
+}
+
+void noteForeignObject(const void* handle) {
+    const std::scoped_lock lock(Process::current().mutex);
+    liveObjects()[handle] = {ArgumentKind::Foreign};
+}
+
+void noteForeignArgument(cl_kernel kernel, cl_uint index) {
+    storeArgument(kernel, index, {ArgumentKind::Foreign});
+}
+
 void hookArguments(cl_icd_dispatch& hooks) {
     using Calls = cl_icd_dispatch;
     using enum ArgumentKind;
@@ -136,6 +201,11 @@ void hookArguments(cl_icd_dispatch& hooks) {
     hooks.clCreateImageWithProperties = createObject<&Calls::clCreateImageWithProperties, Memory>;
     hooks.clCreateFromGLBuffer = createObject<&Calls::clCreateFromGLBuffer, Memory>;
     hooks.clCreateFromGLTexture = createObject<&Calls::clCreateFromGLTexture, Memory>;
+    hooks.clCreateFromGLTexture2D = createObject<&Calls::clCreateFromGLTexture2D, Memory>;
+    hooks.clCreateFromGLTexture3D = createObject<&Calls::clCreateFromGLTexture3D, Memory>;
+    hooks.clCreateFromGLRenderbuffer = createObject<&Calls::clCreateFromGLRenderbuffer, Memory>;
+    hooks.clCreateFromEGLImageKHR = createObject<&Calls::clCreateFromEGLImageKHR, Memory>;
+    hooks.clCreatePipe = createObject<&Calls::clCreatePipe, Pipe>;
     hooks.clCreateSampler = createObject<&Calls::clCreateSampler, Sampler>;
     hooks.clCreateSamplerWithProperties = createObject<&Calls::clCreateSamplerWithProperties, Sampler>;
     hooks.clRetainMemObject = countReference<&Calls::clRetainMemObject, 1>;
@@ -144,6 +214,8 @@ void hookArguments(cl_icd_dispatch& hooks) {
     hooks.clReleaseSampler = countReference<&Calls::clReleaseSampler, -1>;
     hooks.clSetKernelArg = setArgument;
     hooks.clSetKernelArgSVMPointer = setSharedPointer;
+    hooks.clSetKernelExecInfo = setExecutionInfo;
+    hooks.clSetEventCallback = setEventCallback;
     hooks.clCreateUserEvent = createUserEvent;
     hooks.clSetUserEventStatus = setUserEventStatus;
 }

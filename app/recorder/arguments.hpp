@@ -14,9 +14,17 @@ Handle handleIn(const Argument& argument) {
     return static_cast<Handle>(handle);
 }
 
-/// Whether the program has made a user event and not yet completed it. A command may be waiting for that
-/// event, so the recorder could deadlock if it waited for the command. User events are counted only if there
+/// Whether the program has made a user event and not yet completed it. User events are counted only if there
 /// are orders, which are KernelScope's requests to capture or override launches.
 bool hasOpenUserEvents();
+/// Whether this thread is in a function that the program has given to clSetEventCallback.
+bool isInEventCallback();
+/// Whether the recorder can wait for a queue without risking a deadlock. A command may be waiting for an open
+/// user event, and a callback may be holding up the driver's only thread.
+bool mayWaitForQueue();
+
+/// Notes that an extension has made this object, or has set this argument.
+void noteForeignObject(const void* handle);
+void noteForeignArgument(cl_kernel kernel, cl_uint index);
 
 } // namespace kernelscope::recorder

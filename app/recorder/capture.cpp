@@ -5,6 +5,7 @@
 #include "capture.hpp"
 
 #include "arguments.hpp"
+#include "launch_data.hpp"
 
 #include <deque>
 #include <filesystem>
@@ -12,74 +13,6 @@
 
 namespace kernelscope::recorder {
 namespace {
-
-template <typename Value>
-Value askMemory(cl_mem memory, cl_mem_info name) {
-    return ask<Value>(driver.clGetMemObjectInfo, memory, name);
-}
-
-bool isImage(cl_mem memory) {
-    return askMemory<cl_mem_object_type>(memory, CL_MEM_TYPE) != CL_MEM_OBJECT_BUFFER;
-}
-
-/// The image's width, height and depth in pixels. An axis that the image lacks has the length 1.
-Sizes regionOf(cl_mem image) {
-    const auto length = [image](cl_image_info name) {
-        return std::max<std::size_t>(ask<std::size_t>(driver.clGetImageInfo, image, name), 1);
-    };
-    return {length(CL_IMAGE_WIDTH), length(CL_IMAGE_HEIGHT), length(CL_IMAGE_DEPTH)};
-}
-
-/// Keeps the commands before it apart from those after it, even in an out-of-order queue.
-cl_int enqueueBarrier(cl_command_queue queue) {
-    return driver.clEnqueueBarrierWithWaitList(queue, 0, nullptr, nullptr);
-}
-
-std::size_t byteSizeOf(cl_mem memory) {
-    if (!isImage(memory)) {
-        return askMemory<std::size_t>(memory, CL_MEM_SIZE);
-    }
-    const Sizes region = regionOf(memory);
-    const auto pixelBytes =
-        ask<std::size_t>(driver.clGetImageInfo, memory, cl_image_info{CL_IMAGE_ELEMENT_SIZE});
-    return region[0] * region[1] * region[2] * pixelBytes;
-}
-
-bool isReadableBuffer(cl_mem memory) {
-    constexpr cl_mem_flags forbidReading = CL_MEM_HOST_NO_ACCESS | CL_MEM_HOST_WRITE_ONLY;
-    return !isImage(memory) && (askMemory<cl_mem_flags>(memory, CL_MEM_FLAGS) & forbidReading) == 0;
-}
-
-/// Queues a read of the whole object, without waiting for it.
-cl_int startReading(cl_command_queue queue, cl_mem memory, std::string& bytes) {
-    bytes.resize(byteSizeOf(memory));
-    if (isReadableBuffer(memory)) {
-        return driver.clEnqueueReadBuffer(queue, memory, CL_FALSE, 0, bytes.size(), bytes.data(), 0, nullptr,
-                                          nullptr);
-    }
-    // The host may be forbidden to read the object, but not a copy of it.
-    cl_int status = CL_SUCCESS;
-    cl_mem copy = driver.clCreateBuffer(askMemory<cl_context>(memory, CL_MEM_CONTEXT), CL_MEM_READ_WRITE,
-                                        bytes.size(), nullptr, &status);
-    if (copy == nullptr) {
-        return status;
-    }
-    if (isImage(memory)) {
-        const Sizes origin{};
-        const Sizes region = regionOf(memory);
-        status = driver.clEnqueueCopyImageToBuffer(queue, memory, copy, origin.data(), region.data(), 0, 0,
-                                                   nullptr, nullptr);
-    } else {
-        status = driver.clEnqueueCopyBuffer(queue, memory, copy, 0, 0, bytes.size(), 0, nullptr, nullptr);
-    }
-    enqueueBarrier(queue);
-    if (status == CL_SUCCESS) {
-        status = driver.clEnqueueReadBuffer(queue, copy, CL_FALSE, 0, bytes.size(), bytes.data(), 0, nullptr,
-                                            nullptr);
-    }
-    driver.clReleaseMemObject(copy);
-    return status;
-}
 
 /// Writes a file into the folder that KernelScope reads. Returns whether that succeeded.
 bool writeFile(const std::string& name, const std::string& bytes) {
@@ -92,13 +25,35 @@ bool writeFile(const std::string& name, const std::string& bytes) {
     return file.good();
 }
 
+/// Empty if the launch can be captured.
+std::string whyNotCapturable(const Launch& launch, const Kernel& kernel, const Queue& queue) {
+    if (!kernel.program->hasSource && kernel.program->isFromBinary) {
+        return "its program came from a binary, so there is no source. If the program keeps a cache of "
+               "binaries, "
+               "delete that or turn it off, and capture again";
+    }
+    if (!kernel.program->hasSource) {
+        return "its program came from SPIR-V or is built into the device, so there is no source";
+    }
+    // In an out-of-order queue, a capture's barriers would make the launch wait for unrelated commands. Those
+    // may wait for a user event that the program completes only later, which could deadlock.
+    if (queue.isOutOfOrder && hasOpenUserEvents()) {
+        return "its queue is out of order, and a user event is still open; try another launch";
+    }
+    if (const std::string reason = whyNotCopyable(launch, kernel, queue); !reason.empty()) {
+        return reason + ", and a job cannot hold that";
+    }
+    return "";
+}
+
 } // namespace
 
 /// What has been captured so far. It may outlive the Capture, until the device has finished.
 struct Capture::Contents {
     /// The index of the order that asked for the capture.
     std::size_t order = 0;
-    std::string records; ///< The encoded description of the launch.
+    bool wasLaunched = false; ///< If the driver has refused the call, nothing is saved.
+    std::string records;      ///< The encoded description of the launch.
     // The bytes of each memory object. The device writes into these strings, and a deque never moves them.
     std::deque<std::string> memoryBefore;
     std::deque<std::string> memoryAfter;
@@ -116,15 +71,22 @@ struct Capture::Contents {
 
     /// Writes all files of the capture. `status` is the outcome of waiting for the device.
     void save(cl_int status) {
+        if (!wasLaunched) {
+            return;
+        }
         refuseOnError(status, "the launch");
         for (const bool isAfter : {false, true}) {
             const std::deque<std::string>& objects = memory(isAfter);
             for (std::size_t index = 0; index < objects.size(); ++index) {
                 if (!writeFile(ksr::memoryName(order, index, isAfter), objects[index])) {
-                    add({Kind::Refusal,
-                         {},
-                         "its data could not be written to the temporary folder; set TMPDIR to one with more "
-                         "room"});
+                    // The room is needed for the description, which says what went wrong.
+                    std::remove(
+                        (RecordingFile::instance().folder + ksr::memoryName(order, index, isAfter)).c_str());
+                    records = Record{Kind::Refusal,
+                                     {},
+                                     "its data could not be written to the temporary folder; set TMPDIR to "
+                                     "one with more room"}
+                                  .encoded();
                 }
             }
         }
@@ -134,6 +96,11 @@ struct Capture::Contents {
 
 Capture::Capture(const Order& order, const Launch& launch, const Kernel& kernel, const Queue& queue)
     : queue_(launch.queue), contents_(std::make_shared<Contents>(Contents{order.index})) {
+    if (const std::string reason = whyNotCapturable(launch, kernel, queue); !reason.empty()) {
+        contents_->add({Kind::Refusal, {}, reason});
+        isRefused_ = true;
+        return;
+    }
     // The count of dimensions is followed by the grid, the group and the offset of each axis.
     Record shape{Kind::Shape, {launch.dimensions}};
     for (std::size_t axis = 0; axis < launch.dimensions; ++axis) {
@@ -149,25 +116,21 @@ Capture::Capture(const Order& order, const Launch& launch, const Kernel& kernel,
     contents_->add(shape);
     contents_->add({Kind::Folder, {}, std::filesystem::current_path(ignored).string()});
     contents_->add({Kind::OnDevice, {}, queue.deviceName});
-    // An empty source tells KernelScope that the program came from a binary.
-    contents_->add({Kind::Source, {}, kernel.program->hasSource ? kernel.program->source : ""});
-    contents_->add({Kind::Options, {}, kernel.program->options});
-    for (const auto& [name, text] : kernel.program->headers) {
-        // A record has only one text, so its number says where the header's name ends.
-        contents_->add({Kind::Header, {name.size()}, name + text});
+    const Program& program = *kernel.program;
+    contents_->add({Kind::Program, {program.sourceHash(), program.optionsHash()}});
+    for (const Unit& unit : program.units) {
+        contents_->add({Kind::Source, {}, unit.source});
+        contents_->add({Kind::Options, {}, unit.options});
+        for (const auto& [name, text] : unit.headers) {
+            // A record has only one text, so its number says where the header's name ends.
+            contents_->add({Kind::Header, {name.size()}, name + text});
+        }
     }
     for (const Argument& argument : kernel.arguments) {
         addArgumentRecord(argument);
     }
-    // The events that the launch waits for may still write its inputs, so the reads must wait for them too.
-    if (launch.waitCount > 0) {
-        driver.clEnqueueBarrierWithWaitList(queue_, launch.waitCount, launch.waitList, nullptr);
-    }
+    enqueueWaitForInputs(launch);
     queueMemoryReads(/*isAfter=*/false);
-}
-
-void Capture::refuse(const Order& order, std::string_view reason) {
-    writeFile(ksr::captureName(order.index), Record{Kind::Refusal, {}, reason}.encoded());
 }
 
 void Capture::addArgumentRecord(const Argument& argument) {
@@ -176,15 +139,8 @@ void Capture::addArgumentRecord(const Argument& argument) {
     Record record{Kind::Argument, {static_cast<std::uint64_t>(argument.kind), argument.size}, argument.bytes};
     if (argument.kind == ksr::ArgumentKind::Memory) {
         auto* memory = handleIn<cl_mem>(argument);
-        cl_mem parent = nullptr;
-        if (!isImage(memory)) {
-            parent = askMemory<cl_mem>(memory, CL_MEM_ASSOCIATED_MEMOBJECT);
-        }
-        if (parent == nullptr) {
-            record.numbers[1] = numberOf(memory);
-        } else {
-            // Sub-buffers may overlap, so the whole buffer that they are part of is captured.
-            record.numbers[1] = numberOf(parent);
+        record.numbers[1] = numberOf(wholeObjectOf(memory));
+        if (wholeObjectOf(memory) != memory) {
             record.numbers[2] = askMemory<std::size_t>(memory, CL_MEM_OFFSET);
         }
     } else if (argument.kind == ksr::ArgumentKind::Sampler) {
@@ -229,25 +185,32 @@ void Capture::queueMemoryReads(bool isAfter) {
     enqueueBarrier(queue_);
 }
 
-void Capture::finish(cl_int launchStatus) {
-    contents_->refuseOnError(launchStatus, "the launch");
-    queueMemoryReads(/*isAfter=*/true);
+void Capture::finish(bool wasLaunched) {
+    contents_->wasLaunched = wasLaunched;
+    if (isRefused_) {
+        contents_->save(CL_SUCCESS);
+        return;
+    }
+    // Even without a launch, the reads that are queued already must end before their memory is freed.
+    if (wasLaunched) {
+        queueMemoryReads(/*isAfter=*/true);
+    }
+    if (mayWaitForQueue()) {
+        contents_->save(driver.clFinish(queue_));
+        return;
+    }
+    // A callback saves the contents later. It gets a shared_ptr on the heap, which keeps the contents alive
+    // until then, and which the callback deletes.
     cl_event done = nullptr; // completes when the launch and all the reads have ended
     driver.clEnqueueMarkerWithWaitList(queue_, 0, nullptr, &done);
-    if (hasOpenUserEvents()) {
-        // Waiting here could deadlock, so a callback saves the contents. It gets a shared_ptr on the heap,
-        // which keeps the contents alive until then, and which the callback deletes.
-        driver.clSetEventCallback(
-            done, CL_COMPLETE,
-            [](cl_event, cl_int status, void* data) {
-                const std::unique_ptr<std::shared_ptr<Contents>> contents(
-                    static_cast<std::shared_ptr<Contents>*>(data));
-                (*contents)->save(status);
-            },
-            new std::shared_ptr(contents_));
-    } else {
-        contents_->save(driver.clFinish(queue_));
-    }
+    driver.clSetEventCallback(
+        done, CL_COMPLETE,
+        [](cl_event, cl_int status, void* data) {
+            const std::unique_ptr<std::shared_ptr<Contents>> contents(
+                static_cast<std::shared_ptr<Contents>*>(data));
+            (*contents)->save(status);
+        },
+        new std::shared_ptr(contents_));
     driver.clReleaseEvent(done);
 }
 

@@ -11,12 +11,10 @@ public:
     /// Describes the launch, and queues the reads of its memory as it is before the launch.
     Capture(const Order& order, const Launch& launch, const Kernel& kernel, const Queue& queue);
 
-    /// Queues the reads of the memory after the launch, waits for the queue, and writes the files. If the
-    /// program has a user event that it has not completed, the queue may be waiting for that. It then does
-    /// not wait, and a callback writes the files later.
-    void finish(cl_int launchStatus);
-    /// Tells KernelScope why the order's launch is not captured.
-    static void refuse(const Order& order, std::string_view reason);
+    /// Queues the reads of the memory after the launch, waits for the queue, and writes the files. Where
+    /// waiting could deadlock, a callback writes them later. If the driver has refused the launch, nothing is
+    /// written.
+    void finish(bool wasLaunched);
 
 private:
     struct Contents;
@@ -30,6 +28,7 @@ private:
     void queueMemoryReads(bool isAfter);
 
     cl_command_queue queue_;
+    bool isRefused_ = false; ///< The launch cannot become a job, so only the reason is saved.
     std::vector<cl_mem> objects_;
     std::shared_ptr<Contents> contents_;
 };

@@ -52,6 +52,7 @@ void hookMemory(cl_icd_dispatch& hooks);
 void hookPrograms(cl_icd_dispatch& hooks);
 void hookArguments(cl_icd_dispatch& hooks);
 void hookLaunches(cl_icd_dispatch& hooks);
+void hookExtensions(cl_icd_dispatch& hooks);
 /// Makes the platforms come in the order of the loader that the program would use without KernelScope.
 /// `table` holds the functions of one loader, and is changed in place. It is defined in platform_order.cpp.
 void restorePlatformOrder(cl_icd_dispatch& table);

@@ -74,6 +74,8 @@ void watchFailures(cl_icd_dispatch& hooks) {
     WATCH(clSetKernelArgSVMPointer);
     WATCH(clEnqueueNDRangeKernel);
     WATCH(clEnqueueTask);
+    WATCH(clEnqueueNativeKernel);
+    WATCH(clEnqueueMigrateMemObjects);
     WATCH(clEnqueueReadBuffer);
     WATCH(clEnqueueWriteBuffer);
     WATCH(clEnqueueCopyBuffer);

@@ -261,7 +261,11 @@ void Harvester::writeTiming(const Pending& pending, cl_ulong end, bool notesQueu
         // This number follows the three above. The 1 tells a wait of no length from one that was not noted.
         record.numbers[3] = 1 + timeInQueue;
     }
-    process_.write(record);
+    const std::scoped_lock lock(process_.mutex);
+    process_.log.write(record);
+    if (pending.series != nullptr) {
+        pending.series->addTime(end - start);
+    }
 }
 
 } // namespace kernelscope::recorder

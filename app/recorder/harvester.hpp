@@ -10,6 +10,7 @@
 
 namespace kernelscope::recorder {
 
+class LaunchSeries;
 class Process;
 
 /// Collects the device's times of queued commands. A harvest writes the times of the commands that have
@@ -25,6 +26,7 @@ public:
         std::uint64_t command;
         std::uint64_t queue;
         bool isOutOfOrder;
+        LaunchSeries* series; ///< Learns the time of a launch that is part of a sample. Null for the others.
     };
 
     explicit Harvester(Process& process) : process_(process) {}

@@ -40,6 +40,7 @@ Entries installHooks(const Entries& below) {
     hookQueues(hooks);
     hookPrograms(hooks);
     hookLaunches(hooks);
+    hookExtensions(hooks);
     // `kernelscope-cli apply` records no calls. It only carries out orders to override launches.
     if (recordsCalls()) {
         hookMemory(hooks);

@@ -16,7 +16,7 @@ namespace kernelscope::recorder {
 namespace {
 
 /// A record's text is cut to this many bytes.
-constexpr std::size_t longestText = 1024;
+constexpr std::size_t longestText = 16384;
 
 /// Holds the recording open. Each object lives only for a moment, since the recorded program may close or
 /// count the descriptors of its process.

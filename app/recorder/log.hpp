@@ -27,7 +27,7 @@ class Log {
 public:
     Log();
 
-    /// Cuts a text that is longer than 1,024 bytes.
+    /// Cuts a text that is longer than 16 KiB.
     void write(Record record);
     [[nodiscard]] std::uint64_t recordCount() const { return recordCount_; }
 

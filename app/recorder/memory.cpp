@@ -7,6 +7,8 @@
 #include "queues.hpp"
 
 #include <cstring>
+#include <numeric>
+#include <span>
 
 namespace kernelscope::recorder {
 namespace {
@@ -240,6 +242,25 @@ void* allocateShared(cl_context context, cl_svm_mem_flags flags, Size bytes, cl_
     return pointer;
 }
 
+/// The `Bytes` function of recordDeviceCommand() for a migration, which counts as a copy of the objects.
+Size bytesOfMigration(cl_uint count, const cl_mem* objects, cl_mem_migration_flags /*flags*/,
+                      cl_uint /*waitCount*/, Events /*waitList*/) {
+    Size bytes = 0;
+    for (cl_mem memory : std::span(objects, count)) {
+        bytes += ask<Size>(driver.clGetMemObjectInfo, memory, cl_mem_info{CL_MEM_SIZE});
+    }
+    return bytes;
+}
+
+/// The same for shared memory. Without `sizes`, whole allocations move, whose sizes are not known.
+Size bytesOfSharedMigration(cl_uint count, const void** /*pointers*/, const Size* sizes,
+                            cl_mem_migration_flags /*flags*/, cl_uint /*waitCount*/, Events /*waitList*/) {
+    if (sizes == nullptr) {
+        return 0;
+    }
+    return std::accumulate(sizes, sizes + count, Size{0});
+}
+
 /// Hooks the copies, fills and unmaps. Each lambda takes its OpenCL function's arguments after the queue, and
 /// picks out those that give the size.
 void hookDeviceCommands(Table& hooks) {
@@ -276,6 +297,10 @@ void hookDeviceCommands(Table& hooks) {
     hooks.clEnqueueSVMUnmap =
         recordDeviceCommand<&Table::clEnqueueSVMUnmap, Unmap, [](auto...) { return Size{0}; }>;
     hooks.clEnqueueSVMMemcpy = copyShared;
+    hooks.clEnqueueMigrateMemObjects =
+        recordDeviceCommand<&Table::clEnqueueMigrateMemObjects, Copy, bytesOfMigration>;
+    hooks.clEnqueueSVMMigrateMem =
+        recordDeviceCommand<&Table::clEnqueueSVMMigrateMem, Copy, bytesOfSharedMigration>;
 }
 
 } // namespace

@@ -1,164 +1,287 @@
 #include "overrides.hpp"
 
 #include "arguments.hpp"
-
-#include <set>
+#include "launch_data.hpp"
+#include "override_check.hpp"
+#include "trust.hpp"
 
 namespace kernelscope::recorder {
 namespace {
 
-/// The kernels that are built from edited sources. The recorded program never sees them, so they cannot get
-/// into its cache of binaries.
-struct Replacements {
-    /// Guards the members below. It also keeps other threads out between setting a replacement's arguments
-    /// and launching it. It is recursive because noteFailure() takes it too.
-    std::recursive_mutex mutex;
-    /// By the order's index, the context, the device and the build options. Null if the build has failed.
-    std::map<std::tuple<std::size_t, cl_context, cl_device_id, std::string>, cl_kernel> kernels;
-    /// The orders whose failure has been recorded.
-    std::set<std::size_t> notedOrders;
+/// A kernel that the recorder has built, or else why it could not. A failed build is not tried again.
+struct BuiltKernel {
+    OwnKernel kernel;
+    std::string failure;
+};
 
-    static Replacements& instance() {
+/// What a kernel is built for. In a check, a kernel must not print, since the real launch does that.
+enum class Use : std::uint8_t { Override, SilentOverride, SilentOriginal };
+
+/// What the overrides have built and learnt so far.
+struct OverrideState {
+    /// Guards the members below. It also keeps other threads out between setting a kernel's arguments and
+    /// launching it.
+    std::mutex mutex;
+    /// By the order's index, the use, the context, the device, and the hashes of the original's source and
+    /// options.
+    std::map<std::tuple<std::size_t, Use, cl_context, cl_device_id, std::uint32_t, std::uint32_t>,
+             BuiltKernel>
+        kernels;
+    /// By the order's index, the OpenCL program, the device, the grid and the group.
+    std::map<std::tuple<std::size_t, std::shared_ptr<const Program>, cl_device_id, Sizes, Sizes>, Trust>
+        trust;
+
+    static OverrideState& instance() {
         // Never destroyed, since a program may call OpenCL from its own static destructors.
-        static auto* const replacements = new Replacements;
-        return *replacements;
+        static auto* const state = new OverrideState;
+        return *state;
     }
 };
 
-/// Tells KernelScope why the order was not carried out. Only its first reason is recorded.
-void noteFailure(const Order& order, const std::string& reason) {
-    const std::scoped_lock lock(Replacements::instance().mutex);
-    if (Replacements::instance().notedOrders.insert(order.index).second) {
-        Process::current().write({Kind::Note, {order.index}, reason});
-    }
+bool mayPrint(const std::vector<Unit>& units) {
+    return std::ranges::any_of(
+        units, [](const Unit& unit) { return unit.source.find("printf") != std::string::npos; });
 }
 
-/// Builds the order's source, and returns its kernel. If that fails, it notes why, and returns null.
-cl_kernel buildReplacement(const Order& order, cl_context context, cl_device_id device,
-                           const std::string& options) {
-    const char* text = order.source.c_str();
-    cl_program program = driver.clCreateProgramWithSource(context, 1, &text, nullptr, nullptr);
-    const std::uint64_t startNs = ksr::clockNs();
-    const bool isBuilt = driver.clBuildProgram(program, 1, &device, (order.includeOptions + options).c_str(),
-                                               nullptr, nullptr) == CL_SUCCESS;
-    // The record has no hash of the program, so this build is never reported as a repeat of the program's
-    // own.
-    Process::current().writeCall(startNs, {Kind::Build});
-    cl_kernel kernel = nullptr;
-    if (isBuilt) {
-        kernel = driver.clCreateKernel(program, order.kernel.c_str(), nullptr);
-        if (kernel == nullptr) {
-            noteFailure(order, "the source has no such kernel");
+/// Copies the program's grid, group or offset. A missing axis gets `filler`.
+Sizes sizesOf(const std::size_t* sizes, cl_uint dimensions, std::size_t filler) {
+    Sizes all{filler, filler, filler};
+    if (sizes != nullptr) {
+        std::copy_n(sizes, dimensions, all.begin());
+    }
+    return all;
+}
+
+/// Carries out one order for one launch. Its methods throw OverrideFailure. The state's lock must be held.
+class Attempt {
+public:
+    Attempt(const Order& order, const Launch& launch, const Kernel& kernel, const Queue& queue)
+        : order_(order), original_(launch), kernel_(kernel), queue_(queue), changed_(launch),
+          group_(sizesOf(launch.group, launch.dimensions, 1)),
+          offset_(sizesOf(launch.offset, launch.dimensions, 0)) {}
+
+    /// Returns false if the results of this shape differ, now or earlier. That has been noted already.
+    bool run(const std::function<cl_int(const Launch&)>& enqueue) {
+        reshape();
+        Trust& trust =
+            OverrideState::instance()
+                .trust[{order_.index, kernel_.program, queue_.device, original_.gridSizes(), group_}];
+        if (!order_.isUnchecked && !trust.hasFailed) {
+            checkIfDue(trust);
         }
-    } else {
-        const std::string log = askText(driver.clGetProgramBuildInfo, program, device,
-                                        cl_program_build_info{CL_PROGRAM_BUILD_LOG});
-        noteFailure(order, "the source does not compile:\n" + log);
-    }
-    driver.clReleaseProgram(program);
-    return kernel;
-}
-
-cl_int passArgument(const Argument& argument, cl_kernel to, cl_uint index) {
-    // Shared means a pointer into shared virtual memory (SVM), and not CUDA's shared memory.
-    if (argument.kind == ksr::ArgumentKind::Shared) {
-        return driver.clSetKernelArgSVMPointer(to, index, handleIn<const void*>(argument));
-    }
-    // Local memory has only a size, and a null pointer has no bytes either.
-    if (argument.bytes.empty()) {
-        return driver.clSetKernelArg(to, index, argument.size, nullptr);
-    }
-    return driver.clSetKernelArg(to, index, argument.size, argument.bytes.data());
-}
-
-/// Sets the arguments of `from` on the kernel `to`. Returns false if `to` takes other arguments.
-bool passArguments(const Kernel& from, cl_kernel to) {
-    for (cl_uint index = 0; index < from.arguments.size(); ++index) {
-        if (passArgument(from.arguments[index], to, index) != CL_SUCCESS) {
+        if (trust.hasFailed) {
             return false;
         }
+        if (!order_.newUnits.empty()) {
+            requirePassableArguments();
+            changed_.kernel = builtKernel(Use::Override);
+            passArguments(newArgumentsFrom(kernel_.arguments), changed_.kernel);
+        }
+        requireSuccess(enqueue(changed_), "the changed launch");
+        trust.addChangedLaunch();
+        return true;
     }
-    return ask<cl_uint>(driver.clGetKernelInfo, to, cl_kernel_info{CL_KERNEL_NUM_ARGS}) ==
-           from.arguments.size();
-}
 
-/// Puts the kernel of the order's source into `launch`, with the arguments of the program's `kernel`. Returns
-/// false if the source does not build, or takes other arguments. The caller holds the lock of the
-/// Replacements.
-bool substituteKernel(const Order& order, const Kernel& kernel, Launch& launch) {
-    auto* context = ask<cl_context>(driver.clGetKernelInfo, launch.kernel, cl_kernel_info{CL_KERNEL_CONTEXT});
-    auto* device =
-        ask<cl_device_id>(driver.clGetCommandQueueInfo, launch.queue, cl_command_queue_info{CL_QUEUE_DEVICE});
-    const auto [entry, isNew] =
-        Replacements::instance().kernels.try_emplace({order.index, context, device, kernel.program->options});
-    if (isNew) {
-        entry->second = buildReplacement(order, context, device, kernel.program->options);
+private:
+    /// Gives `changed_` the order's grid and group.
+    void reshape() {
+        if (order_.newDimensions > 0) {
+            changed_.dimensions = order_.newDimensions;
+            changed_.grid = order_.newGrid.data();
+            // The new grid may have more axes than the program's own arrays.
+            changed_.group = original_.group != nullptr ? group_.data() : nullptr;
+            changed_.offset = original_.offset != nullptr ? offset_.data() : nullptr;
+        }
+        if (order_.newGroup[0] == 0) {
+            return;
+        }
+        // The grid is not rounded up, since work-items that nobody asked for could write out of bounds.
+        const Sizes grid = changed_.gridSizes();
+        for (std::size_t axis = 0; axis < grid.size(); ++axis) {
+            if (grid.at(axis) % order_.newGroup.at(axis) != 0) {
+                throw OverrideFailure{"the group does not divide a grid of " + changed_.describeGrid()};
+            }
+        }
+        changed_.group = order_.newGroup.data();
     }
-    launch.kernel = entry->second;
-    // A failed build stays in the map as null, so that it is not tried again.
-    if (launch.kernel == nullptr) {
-        return false;
-    }
-    if (!passArguments(kernel, launch.kernel)) {
-        noteFailure(order, "the edited kernel takes other arguments than the program's");
-        return false;
-    }
-    return true;
-}
 
-bool dividesGrid(const Sizes& group, const Sizes& grid) {
-    return grid[0] % group[0] == 0 && grid[1] % group[1] == 0 && grid[2] % group[2] == 0;
-}
+    /// The recorder can pass an argument on only if it knows how that was set.
+    void requirePassableArguments() const {
+        const auto isUnknown = [](const Argument& argument) {
+            return argument.kind == ksr::ArgumentKind::Unset ||
+                   (argument.kind == ksr::ArgumentKind::Foreign && argument.bytes.empty());
+        };
+        if (kernel_.followsPointers || std::ranges::any_of(kernel_.arguments, isUnknown)) {
+            throw OverrideFailure{whyNotCopyable(original_, kernel_, queue_)};
+        }
+    }
 
-std::string describeGrid(const Launch& launch) {
-    std::string text = std::to_string(launch.grid[0]);
-    if (launch.dimensions > 1) {
-        text += 'x' + std::to_string(launch.grid[1]);
+    [[nodiscard]] std::vector<Argument> newArgumentsFrom(const std::vector<Argument>& programs) const {
+        if (order_.newArguments.empty()) {
+            return programs;
+        }
+        std::vector<Argument> arguments;
+        for (const Order::NewArgument& each : order_.newArguments) {
+            if (!each.programsIndex) {
+                arguments.push_back(each.value);
+            } else if (*each.programsIndex < programs.size()) {
+                arguments.push_back(programs[*each.programsIndex]);
+            }
+        }
+        return arguments;
     }
-    if (launch.dimensions > 2) {
-        text += 'x' + std::to_string(launch.grid[2]);
-    }
-    return text;
-}
 
-std::string describeRefusal(cl_int status) {
-    if (status == CL_INVALID_WORK_GROUP_SIZE || status == CL_INVALID_WORK_ITEM_SIZE) {
-        return "the driver refused that group: it is too large, or the kernel requires another";
+    [[nodiscard]] std::vector<Unit> unitsFor(Use use) const {
+        std::vector<Unit> units = use == Use::SilentOriginal ? kernel_.program->units : order_.newUnits;
+        for (Unit& unit : units) {
+            if (use != Use::SilentOriginal && order_.addsProgramsOptions) {
+                unit.options += ' ' + kernel_.program->options;
+            }
+            if (use != Use::Override) {
+                // This makes each call an expression that is valid, but is not evaluated.
+                unit.source.insert(0, "#undef printf\n#define printf sizeof\n");
+            }
+        }
+        return units;
     }
-    return "the driver refused the changed launch with OpenCL error " + std::to_string(status);
-}
+
+    [[nodiscard]] cl_kernel builtKernel(Use use) const {
+        auto* context =
+            ask<cl_context>(driver.clGetKernelInfo, original_.kernel, cl_kernel_info{CL_KERNEL_CONTEXT});
+        const Program& program = *kernel_.program;
+        const auto [entry, isNew] = OverrideState::instance().kernels.try_emplace(
+            {order_.index, use, context, queue_.device, program.contentHash, program.optionsHash()});
+        BuiltKernel& built = entry->second;
+        if (isNew) {
+            try {
+                const std::string& name = use == Use::SilentOriginal ? order_.kernel : order_.newKernel;
+                built.kernel = buildKernel(unitsFor(use), name, context, queue_.device);
+            } catch (const OverrideFailure& failure) {
+                built.failure = failure.reason;
+            }
+        }
+        if (!built.kernel) {
+            throw OverrideFailure{built.failure};
+        }
+        return built.kernel.get();
+    }
+
+    /// A hash of the scalars, and of the sizes of the memory that the launch gets.
+    [[nodiscard]] std::size_t hashOfValues() const {
+        std::size_t hash = 0;
+        for (const Argument& argument : kernel_.arguments) {
+            std::size_t own = argument.size;
+            if (argument.kind == ksr::ArgumentKind::Value) {
+                own = ksr::hashOf(argument.bytes);
+            } else if (argument.kind == ksr::ArgumentKind::Memory) {
+                own = askMemory<std::size_t>(handleIn<cl_mem>(argument), CL_MEM_SIZE);
+            }
+            hash = (hash * 31) + own;
+        }
+        return hash;
+    }
+
+    [[nodiscard]] CheckOutcome check() const {
+        // A second kernel object leaves the arguments of the program's own as they are.
+        auto* program =
+            ask<cl_program>(driver.clGetKernelInfo, original_.kernel, cl_kernel_info{CL_KERNEL_PROGRAM});
+        cl_int status = CL_SUCCESS;
+        const OwnKernel twin(driver.clCreateKernel(program, order_.kernel.c_str(), &status));
+        requireSuccess(status, "making a kernel for the check");
+
+        CheckedSide before{original_, [](const std::vector<Argument>& arguments) { return arguments; }};
+        before.launch.kernel =
+            mayPrint(kernel_.program->units) ? builtKernel(Use::SilentOriginal) : twin.get();
+        CheckedSide after{
+            changed_, [this](const std::vector<Argument>& arguments) { return newArgumentsFrom(arguments); }};
+        after.launch.kernel = before.launch.kernel;
+        if (!order_.newUnits.empty()) {
+            after.launch.kernel =
+                builtKernel(mayPrint(order_.newUnits) ? Use::SilentOverride : Use::Override);
+        }
+
+        // The program's own earlier commands must not count as time spent on the check.
+        enqueueWaitForInputs(original_);
+        requireSuccess(driver.clFinish(original_.queue), "an earlier command");
+        const std::uint64_t startNs = ksr::clockNs();
+        CheckOutcome outcome = checkOnCopies(order_, kernel_.arguments, before, after);
+        Process::current().write({Kind::Checked, {order_.index, ksr::clockNs() - startNs}});
+        return outcome;
+    }
+
+    void checkIfDue(Trust& trust) const {
+        // A later launch of a trusted shape may get other kinds of memory, so this is asked every time.
+        if (const std::string reason = whyNotCopyable(original_, kernel_, queue_); !reason.empty()) {
+            throw OverrideFailure{"it cannot be checked, since " + reason};
+        }
+        const std::size_t values = hashOfValues();
+        if (!trust.wantsCheck(values)) {
+            return;
+        }
+        if (!mayWaitForQueue()) {
+            throw OverrideFailure{"it cannot be checked in a callback, or while a user event is open"};
+        }
+        const CheckOutcome outcome = check();
+        if (outcome.difference.empty()) {
+            trust.addPassedCheck(values, outcome.resultHash);
+            return;
+        }
+        trust.hasFailed = true;
+        std::string reason = "the override gives other results: " + outcome.difference +
+                             ". That is in launch " + std::to_string(trust.changedLaunches() + 1) +
+                             " with the grid " + original_.describeGrid();
+        if (trust.changedLaunches() > trust.passedChecks()) {
+            reason += ". Not every earlier one was checked, so do not rely on this run's results";
+        }
+        noteUnchanged(order_, reason, ksr::NoteKind::OtherResults);
+    }
+
+    const Order& order_;
+    const Launch& original_;
+    const Kernel& kernel_;
+    const Queue& queue_;
+    Launch changed_;
+    // The program's group and offset, with three axes. A group that is left to the driver is all ones.
+    Sizes group_;
+    Sizes offset_;
+};
 
 } // namespace
 
-bool tryOverride(const Order& order, const Kernel& kernel, Launch& launch, cl_event* event) {
-    Launch changed = launch;
-    // A group of 0, like an empty source below, means that the order leaves it as it is.
-    if (order.group[0] != 0) {
-        // The grid is not rounded up, since work-items that the program did not ask for could write out of
-        // bounds.
-        if (!dividesGrid(order.group, launch.gridSizes())) {
-            noteFailure(order, "the group does not divide a grid of " + describeGrid(launch));
-            return false;
-        }
-        changed.group = order.group.data();
+void noteUnchanged(const Order& order, const std::string& reason, ksr::NoteKind kind) {
+    constexpr std::size_t mostReasons = 4;
+    Process& process = Process::current();
+    const std::scoped_lock lock(process.mutex);
+    // Never destroyed, since a program may call OpenCL from its own static destructors.
+    static auto* const noted = new std::map<std::size_t, std::set<std::string>>;
+    std::set<std::string>& reasons = (*noted)[order.index];
+    if ((reasons.size() < mostReasons || kind == ksr::NoteKind::OtherResults) &&
+        reasons.insert(reason).second) {
+        process.log.write({Kind::Note, {order.index, static_cast<std::uint64_t>(kind)}, reason});
     }
-    // All threads share a replacement kernel, so the lock is held from setting its arguments until it is
-    // queued.
-    std::unique_lock lock(Replacements::instance().mutex, std::defer_lock);
-    if (!order.source.empty()) {
+}
+
+bool tryOverride(const Order& order, const Launch& launch, const Kernel& kernel, const Queue& queue,
+                 const std::function<cl_int(const Launch&)>& enqueue) {
+    // The thread that holds the lock may be waiting for the queue, and so for this very callback to return.
+    std::unique_lock lock(OverrideState::instance().mutex, std::defer_lock);
+    if (!isInEventCallback()) {
         lock.lock();
-        if (!substituteKernel(order, kernel, changed)) {
-            return false;
-        }
-    }
-    if (const cl_int status = changed.enqueue(event); status != CL_SUCCESS) {
-        noteFailure(order, describeRefusal(status));
+    } else if (!lock.try_lock()) {
+        noteUnchanged(order, "a callback launched it during another launch");
         return false;
     }
-    // KernelScope reads from this count how many launches the override has changed.
-    std::ignore = order.countLaunch();
-    launch = changed;
-    return true;
+    try {
+        if (Attempt(order, launch, kernel, queue).run(enqueue)) {
+            ++order.launchCount();
+            return true;
+        }
+    } catch (const OverrideFailure& failure) {
+        noteUnchanged(order, failure.reason);
+    } catch (const std::bad_alloc&) {
+        noteUnchanged(order, "there was not enough memory to check it");
+    }
+    return false;
 }
 
 } // namespace kernelscope::recorder

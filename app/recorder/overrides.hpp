@@ -2,12 +2,19 @@
 
 #include "orders.hpp"
 
+#include <functional>
+
 namespace kernelscope::recorder {
 
-/// An order is KernelScope's instruction to the recorder, here to change a kernel's group, source or both.
-/// Queues the launch with the order's group and source, and sets `launch` to what was queued. If that cannot
-/// be done, it writes the reason into the recording, and returns false without having queued anything. Only
-/// an order's first reason is written.
-bool tryOverride(const Order& order, const Kernel& kernel, Launch& launch, cl_event* event);
+/// Carries out an override, which is KernelScope's order to change a kernel's source, grid or group. Unless
+/// the order is unchecked, or has earned trust for such launches, it is first compared with the original on
+/// copies of the launch's data. `enqueue` queues the changed launch. If anything fails, this notes why and
+/// returns false, and the program's memory is as it was.
+bool tryOverride(const Order& order, const Launch& launch, const Kernel& kernel, const Queue& queue,
+                 const std::function<cl_int(const Launch&)>& enqueue);
+
+/// Tells KernelScope why a launch of the order's kernel runs unchanged. Each reason is recorded once, and
+/// only the first few are.
+void noteUnchanged(const Order& order, const std::string& reason, ksr::NoteKind kind = ksr::NoteKind::Failed);
 
 } // namespace kernelscope::recorder

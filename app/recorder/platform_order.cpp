@@ -97,7 +97,7 @@ cl_context createContextOfType(const cl_context_properties* list, cl_device_type
     // A list of properties holds pairs of a key and a value, and ends with 0.
     const std::array<cl_context_properties, 3> namingFirstPlatform{
         CL_CONTEXT_PLATFORM, reinterpret_cast<cl_context_properties>(firstPlatform), 0};
-    if (list == nullptr && firstPlatform != nullptr) {
+    if ((list == nullptr || list[0] == 0) && firstPlatform != nullptr) {
         list = namingFirstPlatform.data();
     }
     return belowOrder.clCreateContextFromType(list, type, notify, data, error);
@@ -111,9 +111,13 @@ void restorePlatformOrder(cl_icd_dispatch& table) {
     if (folder.empty() || dladdr(reinterpret_cast<void*>(table.clGetPlatformIDs), &loader) == 0) {
         return;
     }
-    // The loader that KernelScope has put in place is reached through a link in KernelScope's folder.
-    const bool isSubstituteLoader = std::string_view(loader.dli_fname).starts_with(folder);
-    if (!isSubstituteLoader || contentsOf(folder + ksr::driversName).empty()) {
+    // The dynamic linker may know the substitute by the path of the loader that it replaces. That file takes
+    // no layers, and so lacks the name of their variable.
+    const auto isSubstitute = [&] {
+        return std::string_view(loader.dli_fname).starts_with(folder) ||
+               contentsOf(loader.dli_fname).find("OPENCL_LAYERS") == std::string::npos;
+    };
+    if (contentsOf(folder + ksr::driversName).empty() || !isSubstitute()) {
         return;
     }
     belowOrder = table;

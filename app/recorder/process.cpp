@@ -54,7 +54,7 @@ void Process::finish() {
 }
 
 bool recordsCalls() {
-    return RecordingFile::instance().header->recordsCalls != 0 && !isStuck;
+    return RecordingFile::instance().header->mode != ksr::Mode::OnlyOrders && !isStuck;
 }
 
 Process::Process() {
@@ -93,7 +93,8 @@ void Process::writeCall(std::uint64_t startNs, Record record) {
     }
 }
 
-void Process::writeCommand(std::uint64_t startNs, const Queue& queue, cl_event event, Record record) {
+void Process::writeCommand(std::uint64_t startNs, const Queue& queue, cl_event event, Record record,
+                           LaunchSeries* series) {
     const std::uint64_t endNs = ksr::clockNs();
     const std::scoped_lock lock(mutex);
     // A command is a call that queues work for the device. Its record holds the three numbers of any call,
@@ -104,7 +105,7 @@ void Process::writeCommand(std::uint64_t startNs, const Queue& queue, cl_event e
     record.numbers[0] = commandNumber;
     record.numbers[1] = queue.number;
     if (event != nullptr) {
-        harvester.add({event, commandNumber, queue.number, queue.isOutOfOrder});
+        harvester.add({event, commandNumber, queue.number, queue.isOutOfOrder, series});
     }
     prependCallNumbers(startNs, endNs, record);
     log.write(record);

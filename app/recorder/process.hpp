@@ -2,6 +2,7 @@
 
 #include "driver.hpp"
 #include "harvester.hpp"
+#include "launch_sampler.hpp"
 #include "log.hpp"
 
 #include <map>
@@ -24,6 +25,13 @@ struct Queue {
     std::string deviceName;
 };
 
+/// A source that is compiled by itself.
+struct Unit {
+    std::string source;
+    std::string options;
+    std::map<std::string, std::string> headers; ///< Those that were passed to clCompileProgram, by name.
+};
+
 struct Program {
     /// Of the source or the binary. For a linked program, it mixes the hashes and options of its units.
     std::uint32_t contentHash = 0;
@@ -32,10 +40,10 @@ struct Program {
     /// earlier.
     bool isFromBinary = false;
     std::string options;
-    // These texts are stored only if there are orders (see Order). The headers are those that the program
-    // passed to clCompileProgram, by name.
-    std::string source;
-    std::map<std::string, std::string> headers;
+    // The rest is stored only if there are orders (see Order).
+    std::vector<Unit> units; ///< A linked program has several.
+    /// The hashes that the headers which any order names had when the program was built, by path or name.
+    std::map<std::string, std::uint32_t> headerHashes;
 
     [[nodiscard]] std::uint32_t sourceHash() const { return hasSource ? contentHash : 0; }
     [[nodiscard]] std::uint32_t optionsHash() const { return ksr::hashOf(options); }
@@ -52,14 +60,18 @@ struct Kernel {
     std::string name;
     std::shared_ptr<const Program> program;
     std::vector<Argument> arguments; ///< Stored only if there are orders.
-    cl_device_id device = nullptr;   ///< The device of the latest launch.
-    std::uint64_t number = 0;        ///< Its number in the recording, on that device.
+    /// clSetKernelExecInfo has said that it follows pointers into shared or unified memory.
+    bool followsPointers = false;
+    mutable std::optional<bool>
+        programHasGlobals;         ///< Worked out on first use, since that reads the whole source.
+    cl_device_id device = nullptr; ///< The device of the latest launch.
+    std::uint64_t number = 0;      ///< Its number in the recording, on that device.
 };
 
 /// All that the recorder knows about this process.
 ///
-/// An entry for a queue, a program or a kernel stays until the driver reuses the handle. Drivers do that
-/// soon, so the tables do not grow with the run.
+/// An entry for a program or a kernel stays until the driver reuses the handle. Drivers do that soon, so the
+/// tables do not grow with the run.
 class Process {
 public:
     /// The Process of the calling process, made on first use. A forked child gets a new one.
@@ -71,14 +83,17 @@ public:
     std::mutex mutex;
     Log log;
     std::unordered_map<cl_command_queue, std::shared_ptr<const Queue>> queues;
+    /// How many references the program holds to each of `queues`.
+    std::unordered_map<cl_command_queue, std::uint64_t> queueReferences;
     std::unordered_map<cl_program, std::shared_ptr<const Program>> programs;
     std::unordered_map<cl_kernel, std::shared_ptr<Kernel>> kernels;
-    /// The kernels' numbers in the recording, by name, hash of the source, hash of the options and device.
+    /// The kernels' numbers in the recording, by name, hash of the contents, hash of the options and device.
     std::map<std::tuple<std::string, std::uint32_t, std::uint32_t, cl_device_id>, std::uint64_t>
         kernelNumbers;
     std::map<const char*, std::size_t> pinnedRanges; ///< The start and length of mapped, pinned memory.
     std::uint64_t queueCount = 0;
     std::uint64_t commandCount = 0;
+    LaunchSampler sampler;
     Harvester harvester{*this};
 
     // These take the lock themselves.
@@ -87,8 +102,10 @@ public:
     /// CALL (see ksr::Kind) before the record's own.
     void writeCall(std::uint64_t startNs, Record record);
     /// Like writeCall(), with the numbers of a COMMAND. It hands `event` to the harvester, which takes over
-    /// one reference to it. `event` may be null.
-    void writeCommand(std::uint64_t startNs, const Queue& queue, cl_event event, Record record);
+    /// one reference to it. `event` may be null. The command's time will be added to `series`, unless that is
+    /// null.
+    void writeCommand(std::uint64_t startNs, const Queue& queue, cl_event event, Record record,
+                      LaunchSeries* series = nullptr);
 
     /// Looks a handle up in a table that the lock guards. Returns null for an unknown handle.
     template <typename Table, typename Handle>

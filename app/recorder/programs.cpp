@@ -62,7 +62,7 @@ cl_program createWithSource(cl_context context, cl_uint count, const char** text
     // Orders ask the recorder to capture or override launches. Without any, the source's hash is enough.
     Program program{.contentHash = ksr::hashOf(source), .hasSource = true};
     if (!orders().empty()) {
-        program.source = std::move(source);
+        program.units = {{std::move(source)}};
     }
     remember(handle, std::move(program));
     return handle;
@@ -99,10 +99,24 @@ cl_program createWithIl(cl_context context, const void* code, std::size_t length
     return handle;
 }
 
-/// When the application asks for a program's binaries, this adds them to programsOfBinaries().
+cl_program createWithBuiltInKernels(cl_context context, cl_uint count, const cl_device_id* devices,
+                                    const char* names, cl_int* error) {
+    cl_program handle = driver.clCreateProgramWithBuiltInKernels(context, count, devices, names, error);
+    remember(handle, {.contentHash = ksr::hashOf(textOf(names))});
+    return handle;
+}
+
+/// When the application asks for a program's binaries, this adds them to programsOfBinaries(). PoCL compiles
+/// the kernels only then, so a slow answer is recorded as a build.
 cl_int getProgramInfo(cl_program handle, cl_program_info name, std::size_t capacity, void* value,
                       std::size_t* size) {
+    const std::uint64_t startNs = ksr::clockNs();
     const cl_int status = driver.clGetProgramInfo(handle, name, capacity, value, size);
+    constexpr std::uint64_t shortestCompileNs = 5'000'000;
+    const bool isAboutBinaries = name == CL_PROGRAM_BINARIES || name == CL_PROGRAM_BINARY_SIZES;
+    if (isAboutBinaries && ksr::clockNs() - startNs > shortestCompileNs) {
+        Process::current().writeCall(startNs, {Kind::Build});
+    }
     if (status != CL_SUCCESS || name != CL_PROGRAM_BINARIES || value == nullptr) {
         return status;
     }
@@ -142,6 +156,21 @@ void recordBuild(std::uint64_t startNs, cl_program handle, const Program& progra
     Process::current().writeCall(startNs, {Kind::Build, {identity}});
 }
 
+/// Notes what each header that an order names holds now, as the program is built. The application may write
+/// the file anew for its next build.
+void noteHeaders(Program& program) {
+    const Unit& unit = program.units.front();
+    for (const Order& order : orders()) {
+        for (const auto& [path, hash] : order.headerHashes) {
+            if (unit.headers.contains(path)) {
+                program.headerHashes[path] = ksr::hashOf(unit.headers.at(path));
+            } else if (path.starts_with('/')) {
+                program.headerHashes[path] = ksr::hashOf(contentsOf(path));
+            }
+        }
+    }
+}
+
 /// Stores the program with its options, calls `build`, which builds or compiles it, and records that call.
 template <typename Build>
 cl_int buildAndRecord(cl_program handle, Program program, cl_uint count, const cl_device_id* devices,
@@ -149,6 +178,10 @@ cl_int buildAndRecord(cl_program handle, Program program, cl_uint count, const c
     // A binary whose source is known already has the options that it was compiled with.
     if (!program.isFromBinary || !program.hasSource) {
         program.options = textOf(options);
+        if (!program.units.empty()) {
+            program.units.front().options = program.options;
+            noteHeaders(program);
+        }
     }
     remember(handle, program); // A callback may make kernels before the build returns.
     const std::uint64_t startNs = ksr::clockNs();
@@ -172,7 +205,10 @@ cl_int compileProgram(cl_program handle, cl_uint count, const cl_device_id* devi
     // driver has not checked these arguments yet, so they may be null.
     for (cl_uint index = 0;
          index < headerCount && headers != nullptr && names != nullptr && names[index] != nullptr; ++index) {
-        program.headers.emplace(names[index], programOf(headers[index]).source);
+        const Program header = programOf(headers[index]);
+        if (!program.units.empty() && !header.units.empty()) {
+            program.units.front().headers.emplace(names[index], header.units.front().source);
+        }
     }
     return buildAndRecord(handle, program, count, devices, options, [&] {
         return driver.clCompileProgram(handle, count, devices, options, headerCount, headers, names, notify,
@@ -180,63 +216,32 @@ cl_int compileProgram(cl_program handle, cl_uint count, const cl_device_id* devi
     });
 }
 
-/// Turns the -D options of a compilation unit into a #define before its source and an #undef after it, so
-/// that they do not reach the units that are joined to it. Returns the other options.
-std::string moveDefinesIntoSource(Program& unit) {
-    std::string others;
-    std::istringstream words(unit.options);
+/// The program that results from linking `parts`. The linker's options that start with -cl- are about
+/// arithmetic, and mean the same to the compiler, so each unit gets them.
+Program linked(const std::vector<Program>& parts, const std::string& linkOptions) {
+    std::string mathOptions;
+    std::istringstream words(linkOptions);
     for (std::string word; words >> word;) {
-        if (!word.starts_with("-D")) {
-            others += word + ' ';
-            continue;
-        }
-        std::string definition = word.substr(2);
-        if (definition.empty()) {
-            words >> definition; // as in "-D NAME=1"
-        }
-        if (definition.empty()) {
-            break;
-        }
-        const std::size_t equals = definition.find('=');
-        const std::string name = definition.substr(0, equals);
-        std::string define = "#define " + name + ' ';
-        if (equals == std::string::npos) {
-            define += '1';
-        } else {
-            define += definition.substr(equals + 1);
-        }
-        unit.source.insert(0, define + '\n');
-        unit.source += "\n#undef " + name;
-    }
-    return others;
-}
-
-/// Joins separately compiled units into one source with one set of options, so that a linked program can be
-/// captured like any other. If the units' options differ, each unit's defines move into its part of the
-/// source.
-Program joinUnits(std::vector<Program> units) {
-    const bool haveSameOptions = std::ranges::all_of(
-        units, [&](const Program& unit) { return unit.options == units.front().options; });
-    Program whole{.hasSource = !units.empty()};
-    for (Program& unit : units) {
-        std::string options = unit.options;
-        if (!haveSameOptions) {
-            options = moveDefinesIntoSource(unit);
-        }
-        // Options that an earlier unit has brought are not repeated.
-        if (whole.options.find(options) == std::string::npos) {
-            whole.options += options;
-        }
-        // Multiplying before each addition makes the hash depend on the order of the units.
-        whole.contentHash = (whole.contentHash * 31) + unit.contentHash + unit.optionsHash();
-        whole.hasSource = whole.hasSource && unit.hasSource;
-        whole.source += unit.source + '\n';
-        for (const auto& [name, text] : unit.headers) {
-            // Several units may include the same header.
-            const std::string guard = units.size() > 1 ? "#pragma once\n" : "";
-            whole.headers.emplace(name, guard + text);
+        if (word.starts_with("-cl-")) {
+            mathOptions += ' ' + word;
         }
     }
+    Program whole{.hasSource = !parts.empty()};
+    for (const Program& part : parts) {
+        // Options that an earlier part has brought are not repeated.
+        if (whole.options.find(part.options) == std::string::npos) {
+            whole.options += whole.options.empty() ? part.options : ' ' + part.options;
+        }
+        // Multiplying before each addition makes the hash depend on the order of the parts.
+        whole.contentHash = (whole.contentHash * 31) + part.contentHash + part.optionsHash();
+        whole.hasSource = whole.hasSource && part.hasSource;
+        whole.isFromBinary = whole.isFromBinary || part.isFromBinary;
+        whole.headerHashes.insert(part.headerHashes.begin(), part.headerHashes.end());
+        for (const Unit& unit : part.units) {
+            whole.units.push_back({unit.source, unit.options + mathOptions, unit.headers});
+        }
+    }
+    whole.options += mathOptions;
     return whole;
 }
 
@@ -250,24 +255,16 @@ cl_program linkProgram(cl_context context, cl_uint count, const cl_device_id* de
         for (cl_uint index = 0; index < unitCount; ++index) {
             parts.push_back(programOf(units[index]));
         }
-        Program whole = joinUnits(parts);
-        // The linker's options that start with -cl- are about arithmetic, and mean the same to
-        // clBuildProgram.
-        std::istringstream words(textOf(options));
-        for (std::string word; words >> word;) {
-            if (word.starts_with("-cl-")) {
-                whole.options += ' ' + word;
-            }
-        }
+        const Program whole = linked(parts, textOf(options));
         remember(handle, whole);
         recordBuild(startNs, handle, whole, count, devices);
     }
     return handle;
 }
 
-/// Adds the kernel to the process's table, in place of any earlier one with its handle. `arguments` are those
-/// that a clone starts with. Returns null if the handle is not a kernel.
-std::shared_ptr<Kernel> addKernel(cl_kernel handle, std::vector<Argument> arguments = {}) {
+/// Adds the kernel to the process's table, in place of any earlier one with its handle. A clone starts with
+/// the arguments of its `original`. Returns null if the handle is not a kernel.
+std::shared_ptr<Kernel> addKernel(cl_kernel handle, const Kernel& original = {}) {
     if (handle == nullptr) {
         return nullptr;
     }
@@ -284,7 +281,8 @@ std::shared_ptr<Kernel> addKernel(cl_kernel handle, std::vector<Argument> argume
     }
     // Only an order to capture or override a launch needs the arguments.
     if (!orders().empty()) {
-        kernel->arguments = std::move(arguments);
+        kernel->arguments = original.arguments;
+        kernel->followsPointers = original.followsPointers;
         kernel->arguments.resize(
             ask<cl_uint>(driver.clGetKernelInfo, handle, cl_kernel_info{CL_KERNEL_NUM_ARGS}));
     }
@@ -314,7 +312,7 @@ cl_int createKernels(cl_program program, cl_uint capacity, cl_kernel* handles, c
 cl_kernel cloneKernel(cl_kernel original, cl_int* error) {
     cl_kernel handle = driver.clCloneKernel(original, error);
     if (handle != nullptr) {
-        addKernel(handle, kernelOf(original)->arguments);
+        addKernel(handle, *kernelOf(original));
     }
     return handle;
 }
@@ -332,6 +330,7 @@ void hookPrograms(cl_icd_dispatch& hooks) {
     hooks.clCreateProgramWithSource = createWithSource;
     hooks.clCreateProgramWithBinary = createWithBinary;
     hooks.clCreateProgramWithIL = createWithIl;
+    hooks.clCreateProgramWithBuiltInKernels = createWithBuiltInKernels;
     hooks.clGetProgramInfo = getProgramInfo;
     hooks.clBuildProgram = buildProgram;
     hooks.clCompileProgram = compileProgram;

@@ -15,6 +15,21 @@ Value askQueue(cl_command_queue handle, cl_command_queue_info name) {
     return ask<Value>(driver.clGetCommandQueueInfo, handle, name);
 }
 
+/// The device's position among those of its platform, which tells two cards of one model apart. A sub-device
+/// has the position of its parent.
+std::uint64_t positionOf(cl_device_id device) {
+    while (auto* parent =
+               ask<cl_device_id>(driver.clGetDeviceInfo, device, cl_device_info{CL_DEVICE_PARENT_DEVICE})) {
+        device = parent;
+    }
+    auto* platform = ask<cl_platform_id>(driver.clGetDeviceInfo, device, cl_device_info{CL_DEVICE_PLATFORM});
+    cl_uint count = 0;
+    driver.clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 0, nullptr, &count);
+    std::vector<cl_device_id> all(count);
+    driver.clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, count, all.data(), nullptr);
+    return static_cast<std::uint64_t>(std::ranges::find(all, device) - all.begin());
+}
+
 /// Completes `queue` with what the driver knows, and records it. Returns null if the handle is not a queue.
 std::shared_ptr<const Queue> addQueue(cl_command_queue handle, Queue queue) {
     queue.device = askQueue<cl_device_id>(handle, CL_QUEUE_DEVICE);
@@ -34,13 +49,16 @@ std::shared_ptr<const Queue> addQueue(cl_command_queue handle, Queue queue) {
     const cl_uint unitsPerCluster = std::max(askDevice(CL_DEVICE_NUM_EUS_PER_SUB_SLICE_INTEL), 1U);
     const cl_uint units = (askDevice(CL_DEVICE_MAX_COMPUTE_UNITS) + unitsPerCluster - 1) / unitsPerCluster;
     const bool hasOwnMemory = askDevice(CL_DEVICE_HOST_UNIFIED_MEMORY) == CL_FALSE;
+    const std::uint64_t position = positionOf(queue.device);
 
     Process& process = Process::current();
     const std::scoped_lock lock(process.mutex);
     queue.number = process.queueCount++;
-    process.log.write({Kind::Queue, {queue.number, units, hasOwnMemory ? 1U : 0U}, queue.deviceName});
+    process.log.write(
+        {Kind::Queue, {queue.number, units, hasOwnMemory ? 1U : 0U, position}, queue.deviceName});
     auto added = std::make_shared<const Queue>(std::move(queue));
     process.queues[handle] = added;
+    process.queueReferences[handle] = 1;
     return added;
 }
 
@@ -166,10 +184,28 @@ cl_int recordWait(Arguments... arguments) {
     return status;
 }
 
-// Some drivers finish a queue's commands when it is released.
+cl_int retainQueue(cl_command_queue handle) {
+    if (queueOf(handle)) {
+        const std::scoped_lock lock(Process::current().mutex);
+        ++Process::current().queueReferences[handle];
+    }
+    return driver.clRetainCommandQueue(handle);
+}
+
+/// Forgets the queue with the program's last reference. The driver may give its handle to the next queue, and
+/// an extension may make that one unseen.
 cl_int releaseQueue(cl_command_queue handle) {
+    Process& process = Process::current();
+    {
+        const std::scoped_lock lock(process.mutex);
+        const auto references = process.queueReferences.find(handle);
+        if (references != process.queueReferences.end() && --references->second == 0) {
+            process.queueReferences.erase(references);
+            process.queues.erase(handle);
+        }
+    }
     const cl_int status = driver.clReleaseCommandQueue(handle);
-    Process::current().harvester.harvest();
+    process.harvester.harvest(); // Some drivers finish a queue's commands when it is released.
     return status;
 }
 
@@ -188,11 +224,12 @@ std::shared_ptr<const Queue> queueOf(cl_command_queue handle) {
 void hookQueues(cl_icd_dispatch& hooks) {
     hooks.clCreateCommandQueue = createQueue;
     hooks.clCreateCommandQueueWithProperties = createQueueWithProperties;
+    hooks.clRetainCommandQueue = retainQueue;
+    hooks.clReleaseCommandQueue = releaseQueue;
     if (recordsCalls()) {
         hooks.clGetCommandQueueInfo = getQueueInfo;
         hooks.clGetEventProfilingInfo = getProfilingInfo;
         hooks.clGetEventInfo = getEventInfo;
-        hooks.clReleaseCommandQueue = releaseQueue;
         hooks.clFinish = recordWait<&cl_icd_dispatch::clFinish>;
         hooks.clWaitForEvents = recordWait<&cl_icd_dispatch::clWaitForEvents>;
     }

@@ -10,10 +10,10 @@ std::shared_ptr<const Queue> queueOf(cl_command_queue handle);
 
 /// Calls `enqueue` with the address for an event, and records the command if that succeeds. `describe`
 /// returns its record, without the numbers that every command has (see ksr::Kind). `programsEvent` is where
-/// the program wants the event, and may be null.
+/// the program wants the event, and may be null. For `series`, see Process::writeCommand().
 template <typename Enqueue, typename Describe>
 cl_int recordCommand(cl_command_queue handle, bool blocks, cl_event* programsEvent, const Enqueue& enqueue,
-                     const Describe& describe) {
+                     const Describe& describe, LaunchSeries* series = nullptr) {
     // `kernelscope-cli apply`, for one, loads the recorder only to override launches, and records no calls.
     if (!recordsCalls()) {
         return enqueue(programsEvent);
@@ -35,7 +35,7 @@ cl_int recordCommand(cl_command_queue handle, bool blocks, cl_event* programsEve
         driver.clRetainEvent(event);
     }
     Process& process = Process::current();
-    process.writeCommand(startNs, *queue, event, describe());
+    process.writeCommand(startNs, *queue, event, describe(), series);
     // The program has just waited for the device, so there are finished commands whose times can be recorded.
     if (blocks) {
         process.harvester.harvest();

@@ -161,6 +161,7 @@ public:
 
     Reply answer(const query::ListKernels& query) {
         ComputeDevice& device = deviceWithCompiler();
+        timeoutSeconds_ = query.timeoutSeconds;
         reply::Kernels found;
         device.translateErrors([&] { found = listKernels(device.compiler(), query); });
         return found;

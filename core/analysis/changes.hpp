@@ -40,6 +40,8 @@ struct Change {
     bool isPaired = false; ///< Whether the two were timed alternately, in paired runs.
     /// What was compared, for a change that has no rows to name it: a kernel or transfer of two recordings.
     std::string subject;
+    /// For such a change, why --strict fails it although it is no regression. Empty if it has no such reason.
+    std::string objection;
 
     [[nodiscard]] bool isRegression() const {
         return kind == ChangeKind::NowFails || kind == ChangeKind::Slower;

@@ -39,6 +39,9 @@ std::string rowsPhrase(std::size_t count, std::size_t total) {
 } // namespace
 
 std::string strictObjectionTo(const Change& change) {
+    if (!change.objection.empty()) {
+        return change.objection;
+    }
     if (change.kind == ChangeKind::TooNoisy) {
         return nameOf(change.kind);
     }

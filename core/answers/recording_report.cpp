@@ -1,6 +1,7 @@
 #include "answers/recording_report.hpp"
 
 #include "analysis/device_names.hpp"
+#include "answers/comparison_report.hpp"
 #include "recording/control/recorded_run.hpp"
 
 #include <QString>
@@ -67,6 +68,17 @@ std::vector<Note> notesOnFindings(std::span<const ProgramFinding> findings) {
 
 } // namespace
 
+void addCaveatOnEstimates(const TimeUse& use, Report& report) {
+    if (const std::uint64_t count = use.estimatedLaunches(); count > 0) {
+        report.caveats.push_back(
+            {.clause = "totals that are marked ~ are estimates",
+             .details =
+                 fmt::format("{} tiny launches were counted but not timed, since timing them would slow the "
+                             "program. `record --time-all` times every launch",
+                             withThousands(count))});
+    }
+}
+
 Report summaryOf(const Recording& recording, const TimeUse& use) {
     std::string program = "The program";
     if (!recording.command.empty()) {
@@ -79,6 +91,7 @@ Report summaryOf(const Recording& recording, const TimeUse& use) {
     } else {
         report.tables.push_back(tableOfParts(use));
     }
+    addCaveatOnEstimates(use, report);
     return report;
 }
 
@@ -115,7 +128,11 @@ Report reportOfActivity(const Recording& recording, const Activity& activity, st
     }
     // `activity.call` is the time inside the OpenCL function. `activity.work` is the device's time, which is
     // known if `isTimed`. Only a command, which is a call that puts work into a queue, can have that.
-    if (activity.isTimed) {
+    if (activity.isEstimated) {
+        report.figures.push_back({'~' + formatTime(activity.work.microseconds()), "on the device"});
+        report.notes.push_back(
+            {"Device", "This launch was counted but not timed. It has the time of a nearby one."});
+    } else if (activity.isTimed) {
         const TimeSpan delay{activity.call.start, activity.work.start};
         report.figures.push_back({formatTime(activity.work.microseconds()), "on the device"});
         report.notes.push_back(
@@ -143,6 +160,33 @@ Report reportOfActivity(const Recording& recording, const Activity& activity, st
     }
     report.notes.push_back({"Call", call + '.'});
     return report;
+}
+
+RecordingComparison comparisonOf(const NamedRecording& before, const NamedRecording& after,
+                                 double thresholdPercent, bool isStrict) {
+    const std::vector<RecordedChange> rows =
+        compareRecordings(before.recording, after.recording, thresholdPercent);
+    RecordingComparison comparison;
+    for (const RecordedChange& row : rows) {
+        comparison.changes.push_back(row.change);
+    }
+    const JudgedChanges judged{comparison.changes, thresholdPercent, isStrict};
+    comparison.passesGate = judged.passesGate();
+    Report& report = comparison.report;
+    report = reportOf(judged);
+    for (const NamedRecording* side : {&before, &after}) {
+        if (!side->recording.gaps.empty()) {
+            report.caveats.push_back(
+                {.clause = fmt::format("{} is incomplete: {}", side->name, side->recording.gaps.front()),
+                 .isVerbatim = true});
+        }
+    }
+    report.notes.push_back(
+        {.text = fmt::format("The wall time went from {} to {}.",
+                             formatTime(TimeSpan{0, before.recording.wallNs}.microseconds()),
+                             formatTime(TimeSpan{0, after.recording.wallNs}.microseconds()))});
+    report.tables.push_back(tableOf(rows));
+    return comparison;
 }
 
 std::vector<Report> sectionsOf(const Recording& recording, const TimeUse& use) {

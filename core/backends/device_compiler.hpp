@@ -55,9 +55,10 @@ public:
     }
 
     /// Queues a launch of `grid` work-items, whose ids start at `offset`. The grid is a multiple of `group`.
+    /// The kernel sees `dimensions` axes, or more if the grid needs them.
     /// Throws GroupTooLarge if the driver refuses the group only now.
-    [[nodiscard]] virtual DeviceEvent launch(const Extent& grid, const Extent& group,
-                                             const Extent& offset) = 0;
+    [[nodiscard]] virtual DeviceEvent launch(const Extent& grid, const Extent& group, const Extent& offset,
+                                             std::uint64_t dimensions) = 0;
 
     /// The largest work-group that the driver reports for this kernel.
     [[nodiscard]] virtual std::uint64_t maxGroupSize() const = 0;

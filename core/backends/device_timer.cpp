@@ -213,7 +213,7 @@ double DeviceTimer::timeLaunch(CacheState cache, DeviceKernel& kernel, const Ext
                                const Extent& group) {
     const Commands launch = [&] {
         std::vector<DeviceEvent> events;
-        events.push_back(kernel.launch(grid, group, /*offset=*/{0, 0, 0}));
+        events.push_back(kernel.launch(grid, group, /*offset=*/{0, 0, 0}, /*dimensions=*/3));
         return events;
     };
     // time() gives no result only when it switches to the host's clock, so the second try always ends this.

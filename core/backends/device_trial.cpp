@@ -51,7 +51,8 @@ bool DeviceTrial::hasWorkingWaves() const {
 
     const std::unique_ptr<DeviceKernel> selfTest = program_->kernel("check_waves");
     selfTest->setBuffer(0, *failed);
-    device_.wait(selfTest->launch(plan_.dispatch.group, plan_.dispatch.group, /*offset=*/{0, 0, 0}));
+    device_.wait(
+        selfTest->launch(plan_.dispatch.group, plan_.dispatch.group, /*offset=*/{0, 0, 0}, /*dimensions=*/3));
     device_.wait(device_.read(*failed, 0, std::as_writable_bytes(std::span(failedOnHost))));
     return failedOnHost.front() == 0;
 }
@@ -139,7 +140,7 @@ DeviceEvent DeviceTrial::enqueueStep(const Step& step) {
     if (const auto* launch = std::get_if<Launch>(&step)) {
         DeviceKernel& kernel = *kernels_.at(launch->kernel);
         setArguments(kernel, *launch);
-        return kernel.launch(launch->grid, plan_.groupOf(*launch), launch->offset);
+        return kernel.launch(launch->grid, plan_.groupOf(*launch), launch->offset, launch->dimensions);
     }
     return memory_.enqueueClear(std::get<Clear>(step).buffer.index);
 }

@@ -63,7 +63,8 @@ void probeLaunches(ComputeDevice& device, DeviceTimer& timer, DeviceRates& rates
     // The latency is the time from queuing a launch to its start on the device.
     rates.launchLatencyUs = medianOf(8 * runs, observer, [&] {
         const Stopwatch stopwatch;
-        const DeviceEvent launch = empty->launch(/*grid=*/{}, /*group=*/{}, /*offset=*/{0, 0, 0});
+        const DeviceEvent launch =
+            empty->launch(/*grid=*/{}, /*group=*/{}, /*offset=*/{0, 0, 0}, /*dimensions=*/3);
         device.wait(launch);
         // A driver may leave the timestamp of the queuing at zero, so cap the latency at the host's time.
         return std::min(real(device.startDelayOf(launch)) / 1e3, stopwatch.microseconds());

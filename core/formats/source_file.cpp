@@ -149,6 +149,15 @@ private:
         for (const std::string& word : definedWords_) {
             headers.append(QString::fromStdString(word + ".*"));
         }
+        // With -D FOLDER=/a/b, the source may name a file in there as FOLDER/c.cl.
+        const auto namesThisFolder = [&](const std::string& word) {
+            return word.size() > 1 && path.ends_with(word);
+        };
+        if (std::ranges::any_of(definedWords_, namesThisFolder)) {
+            for (const std::string& name : candidateNames_) {
+                headers.append(fileAt(name).fileName());
+            }
+        }
         for (const QFileInfo& file : QDir(named.filePath()).entryInfoList(headers, QDir::Files)) {
             addIfItFits(file);
         }
@@ -227,6 +236,9 @@ CustomSource readSource(const std::string& path, const std::optional<std::string
         finder.scan(absolutePathOf(path), file.text);
     }
     finder.scan(absolutePathOf(path), source.text);
+    for (const std::string& linked : setting.linkedTexts) {
+        finder.scan(absolutePathOf(path), linked);
+    }
     finder.guessAtMacros();
     return source;
 }

@@ -13,6 +13,8 @@ struct IncludeContext {
     /// Any text that contains the values of the defines. It is searched for file names, since an `#include
     /// MACRO` may use one.
     std::string defines;
+    /// The texts of sources that are compiled apart from it, and that search the same folders.
+    std::vector<std::string> linkedTexts;
 };
 
 /// Reads a kernel source and the files that it may include, so that all can be sent to the worker. If `text`

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/text.hpp"
+#include "model/dispatch.hpp"
 
 #include <toml++/toml.h>
 
@@ -123,6 +124,25 @@ inline std::string joined(const std::vector<LocatedText>& entries, std::string_v
         texts.push_back(entry.text);
     }
     return fmt::to_string(fmt::join(texts, separator));
+}
+
+/// Reads a list such as [32, 4]. Empty if the table lacks the key.
+inline std::optional<Extent> extentAt(const Keys& keys, const char* key) {
+    const std::vector<LocatedText> lengths = keys.list(key, /*most=*/3);
+    if (keys.find(key) == nullptr) {
+        return std::nullopt;
+    }
+    // The lengths are parsed as the text "32x4". onLine() adds the key's line to any error.
+    return onLine(lineOf(*keys.find(key)), [&] {
+        std::vector<Extent> extents;
+        if (!lengths.empty()) {
+            extents = parseExtents(joined(lengths, "x"));
+        }
+        if (extents.size() != 1 || std::ranges::count(extents.front().axes(), 0) > 0) {
+            throw InputError("{} takes one to three numbers above 0, such as [32, 4]", key);
+        }
+        return extents.front();
+    });
 }
 
 /// Refuses a key such as a.b.c with very many parts. toml++ recurses once for each, and would overflow the

@@ -100,21 +100,24 @@ std::string allTextOf(const CustomSource& source, std::string_view options) {
     for (const auto& [path, included] : source.includes.texts) {
         text += '\n' + included;
     }
+    for (const LinkedUnit& unit : source.includes.linked) {
+        text += '\n' + unit.text;
+    }
     for (const SourceFile& file : source.before) {
         text += '\n' + file.text;
     }
     return text + '\n' + source.text;
 }
 
-} // namespace
-
-bool mayObserveItsGroup(const CustomSource& whole, std::string_view options, std::string_view kernel) {
+/// Whether the kernel, or anything that it uses, may have a token that `isSought`.
+bool mayReach(const CustomSource& whole, std::string_view options, std::string_view kernel,
+              bool (*isSought)(std::string_view)) {
     const std::string source = allTextOf(whole, options);
     const Definitions definitions(source);
     // This is the cautious answer, for when it is unclear which functions the kernel calls.
-    const bool doesAnyCodeDepend = std::ranges::any_of(tokensOf(source), dependsOnGroup);
+    const bool isAnywhere = std::ranges::any_of(tokensOf(source), isSought);
     if (!definitions.areBracesBalanced || !definitions.byName.contains(kernel)) {
-        return doesAnyCodeDepend;
+        return isAnywhere;
     }
     std::set<std::string_view> seen{kernel};
     // If a function's head has a macro in place of its name, the real name is unknown, so the function counts
@@ -131,12 +134,12 @@ bool mayObserveItsGroup(const CustomSource& whole, std::string_view options, std
         waiting.pop_back();
         for (auto definition = first; definition != end; ++definition) {
             for (const std::string_view token : definitions.bodies[definition->second]) {
-                if (dependsOnGroup(token)) {
+                if (isSought(token)) {
                     return true;
                 }
                 // A macro that pastes names together can reach any function.
                 if (token == "#" || token == "##") {
-                    return doesAnyCodeDepend;
+                    return isAnywhere;
                 }
                 if (seen.insert(token).second) {
                     waiting.push_back(token);
@@ -145,6 +148,17 @@ bool mayObserveItsGroup(const CustomSource& whole, std::string_view options, std
         }
     }
     return false;
+}
+
+} // namespace
+
+bool mayObserveItsGroup(const CustomSource& whole, std::string_view options, std::string_view kernel) {
+    return mayReach(whole, options, kernel, dependsOnGroup);
+}
+
+bool mayUseLocalMemory(const CustomSource& whole, std::string_view options, std::string_view kernel) {
+    return mayReach(whole, options, kernel,
+                    [](std::string_view token) { return isAmong(token, {"local", "__local"}); });
 }
 
 } // namespace kernelscope

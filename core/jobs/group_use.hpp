@@ -8,4 +8,7 @@ namespace kernelscope {
 /// the like. If in doubt, the answer is yes. `options` are the build options, whose -D macros count as code.
 bool mayObserveItsGroup(const CustomSource& whole, std::string_view options, std::string_view kernel);
 
+/// The same question for local memory alone.
+bool mayUseLocalMemory(const CustomSource& whole, std::string_view options, std::string_view kernel);
+
 } // namespace kernelscope

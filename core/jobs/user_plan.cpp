@@ -240,8 +240,10 @@ LaunchPlan planWorkload(const UserWorkload& workload, const DeviceInfo& device,
             // Each round starts with the flag at zero, and the launches raise it to ask for another round.
             plan.steps.emplace_back(Clear{{loop->flag}});
         }
-        addRepeats(launch, {launch.kernel.text, dispatch.grid, arguments, dispatch.group, launch.offset},
-                   plan);
+        addRepeats(
+            launch,
+            {launch.kernel.text, dispatch.grid, arguments, dispatch.group, launch.offset, launch.dimensions},
+            plan);
         if (loop != workload.loops.end() && index + 1 == loop->firstLaunch + loop->launchCount) {
             plan.loops.back().last = plan.steps.size() - 1;
             ++loop;

@@ -38,6 +38,9 @@ std::string CustomSource::label() const {
         addToHash(file.text);
     }
     addToHash(text);
+    for (const LinkedUnit& unit : includes.linked) {
+        addToHash(unit.text);
+    }
     // The included files are hashed in the order of their include names, not of their absolute paths. Results
     // files store the label, so it must not change when the folders move.
     std::multimap<std::string, const std::string*> byName;

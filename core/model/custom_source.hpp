@@ -8,13 +8,23 @@
 
 namespace kernelscope {
 
-/// The files that a source may include. They travel with it, since it may be compiled on another machine.
+/// A source that is compiled by itself, and then linked to another.
+struct LinkedUnit {
+    std::string text;
+    std::string options;
+
+    bool operator==(const LinkedUnit&) const = default;
+};
+
+/// The files that a source may include, and those that it is linked with. They travel with it, since it may
+/// be compiled on another machine.
 struct IncludeFiles {
     /// Each file's text, by its absolute path. A path that ends in a slash is a folder that must exist
     /// because an include passes through it, as "sub/../a.h" does.
     std::map<std::string, std::string> texts;
     /// The absolute folders to search, starting with the source's own. Empty if the source is not a file.
     std::vector<std::string> folders;
+    std::vector<LinkedUnit> linked; ///< They may include the same files.
 
     bool operator==(const IncludeFiles&) const = default;
 };

@@ -76,6 +76,7 @@ struct UserLaunch {
     std::uint64_t repeat = 1;
     /// Two buffers, as positions in UserWorkload::buffers, that trade places after each repeat.
     std::optional<std::array<std::size_t, 2>> swapped;
+    std::uint64_t dimensions = 3; ///< How many axes the job file gives. get_work_dim() returns it.
 
     bool operator==(const UserLaunch&) const = default;
 };

@@ -1,11 +1,9 @@
 #include "opencl/device.hpp"
 
-#include "base/digest.hpp"
-#include "base/includes.hpp"
 #include "base/text.hpp"
 #include "opencl/discovery.hpp"
 #include "opencl/extensions.hpp"
-#include "opencl/include_folder.hpp"
+#include "opencl/program_build.hpp"
 
 #include <cstdio>
 #include <map>
@@ -46,31 +44,6 @@ cl::CommandQueue queueOf(const cl::Context& context, const cl::Device& device) {
         }
         return {context, device};
     }
-}
-
-/// Empty if the driver fails to give the log.
-std::string buildLogOf(const cl::Program& program, const cl::Device& device) {
-    try {
-        return std::string(trimmed(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device)));
-    } catch (const cl::Error&) {
-        return {};
-    }
-}
-
-/// A line to append to a source, which changes whenever an included file does. NVIDIA's cache ignores
-/// included files, and would otherwise return a stale program.
-std::string includeDigestLine(const IncludeFiles& includes) {
-    if (includes.folders.empty()) {
-        return {};
-    }
-    Digest digest;
-    for (const auto& [path, text] : includes.texts) {
-        digest.add(path, text);
-    }
-    for (const std::string& folder : includes.folders) {
-        digest.add(folder);
-    }
-    return fmt::format("\n#define KERNELSCOPE_INCLUDES {}\n", digest.text());
 }
 
 } // namespace
@@ -169,34 +142,7 @@ cl::Program Device::build(const std::string& source, const std::string& options,
     if (const auto found = programs.find({text, options}); found != programs.end()) {
         return found->second;
     }
-    // Drivers read included files from disk, so those are written to a temporary folder for the build.
-    std::optional<IncludeFolder> folder;
-    std::string textForDriver = text;
-    std::string allOptions = options;
-    if (!includes.folders.empty()) {
-        folder.emplace(includes);
-        textForDriver = folder->redirected(text);
-        allOptions += folder->options();
-    }
-    cl::Program program(context(), textForDriver);
-    // Use the C API: the C++ wrapper fetches the log first, and an error from that would hide the cause.
-    cl_device_id device = handle().get();
-    if (const cl_int status = clBuildProgram(program.get(), 1, &device, allOptions.c_str(), nullptr, nullptr);
-        status != CL_SUCCESS) {
-        const std::string log = buildLogOf(program, handle());
-        // Drivers return various codes for an error in the source, so treat any failure with a log as one.
-        if (log.empty() && status != CL_BUILD_PROGRAM_FAILURE && status != CL_INVALID_BUILD_OPTIONS) {
-            throw cl::Error(status, "clBuildProgram");
-        }
-        // Oclgrind and NVIDIA ignore #line in their logs, and have names of their own for the source. Rewrite
-        // the log so that it names the user's files and lines.
-        const char* driversFileName = info().isSimulator() ? "input.cl" : "<kernel>";
-        const std::string usersLog = withOriginalLines(log, driversFileName, source);
-        if (status == CL_INVALID_BUILD_OPTIONS) {
-            throw BuildError("the kernel does not build with the options {}:\n{}", options, usersLog);
-        }
-        throw BuildError("the kernel does not build:\n{}", usersLog);
-    }
+    const cl::Program program = buildProgram(*this, {source, options}, includes);
     if (programs.size() >= maxCachedPrograms) {
         programs.clear();
     }

@@ -177,21 +177,31 @@ std::string Kernel::ptx() const {
     return {binary.begin(), std::ranges::find(binary, 0)};
 }
 
-cl::Event Kernel::enqueue(const Extent& grid, const Extent& group, const Extent& offset) const {
+cl::Event Kernel::enqueue(const Extent& grid, const Extent& group, const Extent& offset,
+                          std::uint64_t dimensions) const {
+    const auto rangeOf = [&](const Extent& extent) -> cl::NDRange {
+        if (dimensions >= 3 || grid.z > 1) {
+            return {extent.x, extent.y, extent.z};
+        }
+        if (dimensions == 2 || grid.y > 1) {
+            return {extent.x, extent.y};
+        }
+        return {extent.x};
+    };
     cl::NDRange firstIds = cl::NullRange;
     if (offset != Extent{0, 0, 0}) {
-        firstIds = cl::NDRange(offset.x, offset.y, offset.z);
+        firstIds = rangeOf(offset);
     }
     cl::Event event;
-    device_.queue().enqueueNDRangeKernel(kernel_, firstIds, {grid.x, grid.y, grid.z},
-                                         {group.x, group.y, group.z}, nullptr, &event);
+    device_.queue().enqueueNDRangeKernel(kernel_, firstIds, rangeOf(grid), rangeOf(group), nullptr, &event);
     return event;
 }
 
 // NVIDIA's driver rejects a work-group only at launch, if it needs more registers than a compute unit has.
-DeviceEvent Kernel::launch(const Extent& grid, const Extent& group, const Extent& offset) {
+DeviceEvent Kernel::launch(const Extent& grid, const Extent& group, const Extent& offset,
+                           std::uint64_t dimensions) {
     try {
-        return toDeviceEvent(enqueue(grid, group, offset));
+        return toDeviceEvent(enqueue(grid, group, offset, dimensions));
     } catch (const cl::Error& error) {
         const bool blamesGroup =
             error.err() == CL_OUT_OF_RESOURCES || error.err() == CL_INVALID_WORK_GROUP_SIZE;

@@ -24,10 +24,11 @@ public:
     void setValue(std::size_t index, std::span<const std::byte> bytes) override;
     void setLocalMemory(std::size_t index, std::uint64_t bytes) override;
 
-    [[nodiscard]] DeviceEvent launch(const Extent& grid, const Extent& group, const Extent& offset) override;
+    [[nodiscard]] DeviceEvent launch(const Extent& grid, const Extent& group, const Extent& offset,
+                                     std::uint64_t dimensions) override;
     /// Like launch(), but it returns OpenCL's own event and throws only cl::Error.
-    [[nodiscard]] cl::Event enqueue(const Extent& grid, const Extent& group,
-                                    const Extent& offset = {0, 0, 0}) const;
+    [[nodiscard]] cl::Event enqueue(const Extent& grid, const Extent& group, const Extent& offset = {0, 0, 0},
+                                    std::uint64_t dimensions = 3) const;
 
     [[nodiscard]] std::uint64_t maxGroupSize() const override;
     void requireGroupFits(std::uint64_t size) const override;

@@ -122,7 +122,7 @@ CompilerInput compilerInputOf(const CustomSource& source) {
     }
     input.text += lineMark({source.fileName, 1}) + source.text + '\n';
     // Only a text that may include something needs the files, which the build has to write to disk.
-    if (input.text.find("include") != std::string::npos) {
+    if (input.text.find("include") != std::string::npos || !source.includes.linked.empty()) {
         input.includes = source.includes;
         // One more folder, which is searched last, holds the embedded files.
         input.includes.folders.push_back(

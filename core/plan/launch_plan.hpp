@@ -87,6 +87,7 @@ struct Launch {
     std::vector<Argument> arguments;
     std::optional<Extent> group; ///< If empty, the group of the plan's dispatch is used.
     Extent offset{0, 0, 0};
+    std::uint64_t dimensions = 3; ///< The fewest axes that the kernel sees. See DeviceKernel::launch().
 };
 
 /// Sets a buffer to zero.

@@ -34,7 +34,10 @@ void writeTimes(JsonWriter& json, const TimeUse::Row& row) {
 void writeKernelRow(JsonWriter& json, const TimeUse::Row& row) {
     json.beginObject();
     json.member("name", row.name);
+    json.member("device", row.device);
+    json.member("program", row.program);
     json.member("launches", row.count);
+    json.member("estimated_launches", row.estimatedCount);
     json.member("dispatches", row.dispatches);
     writeTimes(json, row);
     json.endObject();
@@ -44,6 +47,7 @@ void writeKernelRow(JsonWriter& json, const TimeUse::Row& row) {
 void writeOtherRow(JsonWriter& json, std::string_view keyOfName, const TimeUse::Row& row) {
     json.beginObject();
     json.member(keyOfName, row.name);
+    json.member("device", row.device);
     json.member("count", row.count);
     json.member("bytes", row.bytes);
     writeTimes(json, row);
@@ -69,7 +73,8 @@ std::string reportCsvRow(const std::string& kind, const TimeUse::Row& row) {
     return formatCsvRow(Row{fmt::to_string(reportSchema), kind, guardedText(row.name),
                             fmt::to_string(row.count), timeCell(row.totalUs), timeCell(row.timesUs.median),
                             timeCell(row.timesUs.min), timeCell(row.timesUs.max), bytesCell, rateCell,
-                            row.dispatchText()});
+                            row.dispatchText(), guardedText(row.device), guardedText(row.program),
+                            fmt::to_string(row.estimatedCount)});
 }
 
 /// A track is one row of the timeline, and an activity is one call of the program. A call that queues work is
@@ -85,6 +90,9 @@ TraceEvent traceEventOf(const Recording& recording, const Track& track, std::uin
                      .detail = recording.detailOf(activity)};
     if (track.isQueue) {
         event.category = wordFor(activity.kind);
+        if (activity.isEstimated) {
+            event.detail = recording.detailOf(activity) + "; its time is an estimate";
+        }
     } else if (activity.isCommand()) {
         event.name.insert(0, "enqueue ");
     }
@@ -106,6 +114,7 @@ std::string formatReportJson(const Recording& recording, const TimeUse& use) {
     json.member("command", recording.command);
     json.member("complete", recording.gaps.empty());
     json.member("gaps", recording.gaps);
+    json.member("estimated", use.estimatedLaunches() > 0);
     json.member("wall_us", use.range.microseconds());
 
     // The wall time, divided into kernels, transfers, builds, waiting and idle time.
@@ -152,8 +161,9 @@ std::string formatReportJson(const Recording& recording, const TimeUse& use) {
 }
 
 std::string formatReportCsv(const TimeUse& use) {
-    std::string text = formatCsvRow(Row{"report_schema", "kind", "name", "count", "total_us", "median_us",
-                                        "min_us", "max_us", "bytes", "gb_per_s", "dispatch"});
+    std::string text =
+        formatCsvRow(Row{"report_schema", "kind", "name", "count", "total_us", "median_us", "min_us",
+                         "max_us", "bytes", "gb_per_s", "dispatch", "device", "program", "estimated_count"});
     for (const TimeUse::Row& row : use.kernels) {
         text += reportCsvRow("kernel", row);
     }
@@ -166,20 +176,34 @@ std::string formatReportCsv(const TimeUse& use) {
 void writeTrace(const std::string& path, const Recording& recording) {
     AtomicFile file(path);
     TraceWriter trace;
-    std::uint64_t trackNumber = 0;
+    std::uint64_t earlierRows = 0;
     for (const Track& track : tracksOf(recording)) {
-        ++trackNumber;
-        // The trace numbers its processes and tracks from 1.
-        const TraceTrack traceTrack{track.process + 1, trackNumber};
-        trace.nameProcessOf(traceTrack, recording.processes[track.process].name);
-        trace.nameTrack(traceTrack, track.title);
+        // The events in one row of a trace must not cross, but the commands of an out-of-order queue may. So
+        // a track gets as many rows as it needs, and each event goes into the first that is free.
+        std::vector<std::int64_t> rowEnds;
+        // The trace numbers its processes and rows from 1.
+        const auto traceTrackOf = [&](std::size_t row) {
+            return TraceTrack{track.process + 1, earlierRows + row + 1};
+        };
+        trace.nameProcessOf(traceTrackOf(0), recording.processes[track.process].name);
         for (const std::uint32_t index : track.activities) {
+            const TimeSpan span = track.spanOf(recording.activities[index]);
+            const auto row = static_cast<std::size_t>(
+                std::ranges::find_if(rowEnds, [&](std::int64_t end) { return end <= span.start; }) -
+                rowEnds.begin());
+            if (row == rowEnds.size()) {
+                rowEnds.emplace_back();
+                trace.nameTrack(traceTrackOf(row),
+                                row == 0 ? track.title : fmt::format("{} ({})", track.title, row + 1));
+            }
+            rowEnds[row] = span.end;
             TraceEvent event = traceEventOf(recording, track, index);
-            event.track = traceTrack;
+            event.track = traceTrackOf(row);
             trace.add(event);
             // There may be millions of events, so the text is written as it is made.
             file.write(trace.takeText());
         }
+        earlierRows += rowEnds.size();
     }
     trace.finish();
     file.write(trace.takeText());

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <chrono>
 #include <cstdint>
 #include <optional>
@@ -18,7 +19,9 @@
 namespace kernelscope::ksr {
 
 inline constexpr std::array<char, 8> magic{'K', 'S', 'R', 'E', 'C', 'O', 'R', 'D'};
-inline constexpr std::uint32_t version = 1;
+/// Version 2 has added the kinds from SkippedLaunch to Checked, and the last number of a Queue and of a
+/// Kernel.
+inline constexpr std::uint32_t version = 2;
 inline constexpr std::size_t chunkBytes = 65536;
 inline constexpr std::size_t maxOrders = 256;
 
@@ -29,6 +32,8 @@ inline constexpr auto ordersName = "/orders";
 /// If KernelScope has put another OpenCL loader in place, this file lists the drivers, one on each line, in
 /// the order in which the program's usual loader would load them.
 inline constexpr auto driversName = "/drivers";
+/// A link to that other loader. The loaders that it replaces have links with this name and a number from 0.
+inline constexpr auto loaderName = "/loader";
 
 /// The file that describes what an order has captured. Each memory object's bytes are beside it.
 inline std::string captureName(std::size_t order) {
@@ -50,9 +55,11 @@ enum class Kind : std::uint8_t {
     Folder,  ///< ; the working folder
     Process, ///< pid, the parent's pid; name. The one in the first chunk is KernelScope.
     Thread,  ///< number, tid
-    Queue,   ///< number, compute units, whether the device has memory of its own; device
-    Kernel,  ///< number, wave, hash of the source, hash of the options; name
-    Launch,  ///< COMMAND, kernel, then grid and group for each dimension. A group is 0 if left to the driver.
+    /// number, compute units, whether the device has memory of its own, its position in its platform; device
+    Queue,
+    /// number, wave, hash of the source, hash of the options, hash of the binary if there is no source; name
+    Kernel,
+    Launch, ///< COMMAND, kernel, then grid and group for each dimension. A group is 0 if left to the driver.
     /// COMMAND, bytes, whether it blocks, whether the host's memory is pinned, hash of the buffer's handle
     /// and the host's address, hash of the data (or 0)
     Upload,
@@ -68,19 +75,38 @@ enum class Kind : std::uint8_t {
     Timing,     ///< command, start by the device's clock, duration, 1 + the time since it was queued (or 0)
     Aborted,    ///< command, negated error code
     Exit,       ///< how many records the process has written before
-    Note,       ///< order; why it was not carried out
+    Note,       ///< order, NoteKind; why it was not carried out
+    /// The same as for Launch. The recorder has not asked for its time, since it only takes a sample.
+    SkippedLaunch,
+    Extension, ///< ; an extension's function that has queued work, which is not recorded
+    Checked,   ///< order, how long it took to compare the override with the original
 
     // The orders, which tell the recorder what to capture or override. A Match starts each, and a number of 0
     // in it matches anything.
     Match = 64, ///< grid x, y, z, hash of the source, hash of the options; kernel
     OnDevice,   ///< ; device
+    OnHeader,   ///< hash of its bytes; its path, or the name under which clCompileProgram got it
+    OnArgument, ///< index; the bytes that it must have
     Capture,    ///< which of the matching launches, from 1
+    UseGrid,    ///< dimensions, x, y, z
     UseGroup,   ///< x, y, z
-    UseSource,  ///< ; text. An Options record with its include folders follows.
+    /// ; text. An Options record follows. Several sources are compiled apart, and then linked.
+    UseSource,
+    UseKernel, ///< ; the name of the kernel in the new source
+    AddProgramsOptions,
+    /// One for each parameter of the new kernel: 1 + the index of the program's argument that it gets. Or
+    /// else 0 and a size; the bytes, which are empty for local memory.
+    UseArgument,
+    /// Says how to compare some of the numbers in a memory object: 1 + the index of its argument, NumberKind,
+    /// size, offset and stride in bytes, and the bits of the relative and the absolute tolerance as doubles.
+    /// With a 0 in place of the argument, it is for any buffer that the driver reports to hold such numbers.
+    Compare,
+    Unchecked, ///< The override is meant to change the results.
 
     // What was captured, along with Folder and OnDevice.
     Shape = 96, ///< dimensions, then grid, group and offset for each
-    Source,     ///< ; text
+    Program,    ///< hash of the source, hash of the options
+    Source,     ///< ; text. Each compilation unit has one, followed by its Options and Headers.
     Options,    ///< ; text
     Header,     ///< length of the name; name and text
     Memory,     ///< object type, channel order, channel type, width, height, depth
@@ -95,14 +121,37 @@ enum class ArgumentKind : std::uint8_t {
     Empty,   ///< Local memory or a null pointer. It has the size.
     Memory,  ///< It has the memory object's number, and the offset in bytes.
     Sampler, ///< It has the addressing mode, the filter mode, and whether coordinates are normalised.
-    Shared   ///< A pointer into shared virtual memory.
+    Shared,  ///< A pointer into shared virtual memory.
+    Pipe,
+    Queue,
+    Foreign ///< An object that an extension has made, or any value that one has set.
 };
+
+enum class NoteKind : std::uint8_t {
+    Failed,
+    OtherResults, ///< A check has found a difference.
+    NoMatch       ///< The launch is of the order's kernel, but not one that the order is for.
+};
+
+enum class NumberKind : std::uint8_t { Ignored, Signed, Unsigned, Float };
+
+/// What the recorder writes down.
+enum class Mode : std::uint32_t { // NOLINT(performance-enum-size): it has four bytes in the file
+    OnlyOrders,                   ///< It records no calls, and is only there to carry out orders.
+    TimesAll,
+    Samples ///< Where launches are tiny and follow each other closely, it times only some of them.
+};
+
+/// A timed launch stands in for the skipped ones before it that have the same kernel, queue and size class.
+inline std::uint32_t sizeClassOf(std::uint64_t workItems) {
+    return static_cast<std::uint32_t>(std::bit_width(workItems));
+}
 
 struct FileHeader {
     std::array<char, 8> mark = magic;
     std::uint32_t formatVersion = version;
-    std::uint32_t recordsCalls = 1; ///< 0 if the recorder is only there to carry out orders.
-    std::uint64_t startNs = 0;      ///< By clockNs(). All other times count from here.
+    Mode mode = Mode::Samples;
+    std::uint64_t startNs = 0; ///< By clockNs(). All other times count from here.
 
     // Written when the program has ended.
     std::uint64_t wallNs = 0;

@@ -23,6 +23,19 @@ constexpr std::uint64_t tinyTransferBytes = 16 * KiB;
 /// launch, as in a reduction, is normal.
 constexpr double notableShare = 0.05;
 
+/// On a GPU, timing a launch makes its call this much longer, and its time on the device too. A finding must
+/// not blame the program for that. The figures are those of an H100.
+constexpr double timingAddsToCallUs = 8;
+constexpr double timingAddsToWorkUs = 5;
+
+/// Takes off what timing the launch has added to a time on the host.
+double withoutTimingCost(double hostUs, const Activity& launch, const Recording& recording) {
+    if (!launch.isTimed || launch.isEstimated || !recording.queues[launch.queue].hasOwnMemory) {
+        return hostUs;
+    }
+    return std::max(hostUs - timingAddsToCallUs, hostUs / 4); // Another GPU may add less.
+}
+
 /// The sum over the occurrences of one habit.
 struct Cost {
     std::uint64_t count = 0;
@@ -52,6 +65,9 @@ std::int64_t timeToReturn(const Activity& launch, const Activity& wait) {
 
 /// Finds waits that lie between two launches of a thread, with no download or map that would need them.
 void findWaitsAfterLaunches(const Recording& recording, Findings& findings) {
+    if (!recording.extensionCalls.empty()) {
+        return; // The program may be reading its results through calls that are not recorded.
+    }
     struct Latest {
         const Activity* launch = nullptr; ///< Null once the program has read a result.
         const Activity* wait = nullptr;   ///< Null unless it came after that launch.
@@ -66,7 +82,7 @@ void findWaitsAfterLaunches(const Recording& recording, Findings& findings) {
             if (wait != nullptr) {
                 const std::int64_t timeToStart = activity.span().start - activity.call.start;
                 const std::int64_t idleNs = timeToReturn(*launch, *wait) + timeToStart;
-                cost.add(TimeSpan{0, idleNs}.microseconds());
+                cost.add(withoutTimingCost(TimeSpan{0, idleNs}.microseconds(), activity, recording));
             }
             ++launches;
             byThread[activity.thread] = {.launch = &activity, .wait = nullptr};
@@ -88,10 +104,18 @@ void findWaitsAfterLaunches(const Recording& recording, Findings& findings) {
     }
 }
 
+/// What queuing a launch costs, from the lengths of its calls. A full queue makes some calls longer, so this
+/// is their lower quartile.
+double usualCallUs(std::vector<double> callsUs) {
+    const auto quartile = callsUs.begin() + static_cast<std::ptrdiff_t>(callsUs.size() / 4);
+    std::ranges::nth_element(callsUs, quartile);
+    return *quartile;
+}
+
 /// Finds launches and transfers that are so small that queuing them costs about as much as their work.
 void findTinyCommands(const Recording& recording, Findings& findings) {
     std::vector<Cost> byKernel(recording.kernels.size());
-    Cost launches;
+    std::vector<double> launchCallsUs;
     Cost transfers;
     for (const Activity& activity : recording.activities) {
         // A command costs the host's time in the call and the device's time. A blocking call includes both.
@@ -101,7 +125,7 @@ void findTinyCommands(const Recording& recording, Findings& findings) {
         }
         if (activity.kind == ksr::Kind::Launch && activity.isTimed &&
             activity.work.microseconds() < tinyLaunchUs) {
-            launches.add(time);
+            launchCallsUs.push_back(withoutTimingCost(activity.call.microseconds(), activity, recording));
             // A launch's `subject` is the index of its shape, which is a kernel with one grid and group.
             byKernel[recording.shapes[activity.subject].kernel].add(time);
         } else if (isUploadOrDownload(activity) && activity.amount <= tinyTransferBytes) {
@@ -110,14 +134,15 @@ void findTinyCommands(const Recording& recording, Findings& findings) {
             transfers.add(std::min(time, activity.span().microseconds() + tinyLaunchUs), activity.amount);
         }
     }
-    if (launches.count >= fewestTinyCommands) {
+    if (const std::size_t launches = launchCallsUs.size(); launches >= fewestTinyCommands) {
         const auto commonest = std::ranges::max_element(byKernel, {}, &Cost::count);
         findings.push_back(
             {"tiny_launches", "Many tiny launches",
-             fmt::format("{} launches take under {} µs each. The commonest is {}.",
-                         withThousands(launches.count), tinyLaunchUs,
+             fmt::format("{} launches take under {} µs each. The commonest is {}.", withThousands(launches),
+                         tinyLaunchUs,
                          recording.kernels[static_cast<std::size_t>(commonest - byKernel.begin())].name),
-             "Give each launch more work, or fuse kernels that follow each other.", launches.microseconds});
+             "Give each launch more work, or fuse kernels that follow each other.",
+             static_cast<double>(launches) * usualCallUs(std::move(launchCallsUs))});
     }
     if (transfers.count >= fewestTinyCommands) {
         findings.push_back(
@@ -283,8 +308,10 @@ void findPoorDispatches(const Recording& recording, Findings& findings) {
     double totalUs = 0;
     for (const Activity& activity : recording.activities) {
         if (activity.kind == ksr::Kind::Launch) {
-            times[{activity.subject, recording.queues[activity.queue].computeUnits}] +=
-                activity.span().microseconds();
+            const Recording::Queue& queue = recording.queues[activity.queue];
+            const double addedUs = queue.hasOwnMemory ? timingAddsToWorkUs : 0;
+            times[{activity.subject, queue.computeUnits}] +=
+                std::max(activity.span().microseconds() - addedUs, 0.0);
             totalUs += activity.span().microseconds();
         }
     }
@@ -318,12 +345,7 @@ void findPoorDispatches(const Recording& recording, Findings& findings) {
 
 /// Lists the calls that have failed, with one sentence for each function and error.
 void findFailures(const Recording& recording, Findings& findings) {
-    std::map<std::string, std::uint64_t> counts;
-    for (const Activity& activity : recording.activities) {
-        if (activity.kind == ksr::Kind::Failure) {
-            ++counts[recording.titleOf(activity) + " gave " + recording.detailOf(activity)];
-        }
-    }
+    const std::map<std::string, std::uint64_t> counts = recording.failureCounts();
     constexpr std::size_t mostSentences = 8;
     std::vector<std::string> sentences;
     for (const auto& [failure, count] : counts) {

@@ -45,6 +45,9 @@ std::string nameOfError(std::uint64_t negatedCode) {
                                                             {59, "INVALID_OPERATION"},
                                                             {61, "INVALID_BUFFER_SIZE"},
                                                             {63, "INVALID_GLOBAL_WORK_SIZE"}};
+    if (negatedCode == 0) {
+        return "no start time, so it was aborted";
+    }
     if (!names.contains(negatedCode)) {
         return fmt::format("error -{}", negatedCode);
     }
@@ -89,6 +92,16 @@ std::string Recording::detailOf(const Activity& activity) const {
         return "";
     }
     return formatBytes(activity.amount);
+}
+
+std::map<std::string, std::uint64_t> Recording::failureCounts() const {
+    std::map<std::string, std::uint64_t> counts;
+    for (const Activity& activity : activities) {
+        if (activity.kind == ksr::Kind::Failure) {
+            ++counts[titleOf(activity) + " gave " + detailOf(activity)];
+        }
+    }
+    return counts;
 }
 
 std::string Recording::commandLine() const {

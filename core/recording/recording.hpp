@@ -5,6 +5,7 @@
 
 #include <deque>
 #include <map>
+#include <set>
 #include <vector>
 
 namespace kernelscope {
@@ -39,6 +40,8 @@ struct Activity {
     std::uint32_t content = 0; ///< The hash of a transfer's data, or 0.
     ksr::Kind kind = ksr::Kind::None;
     bool isTimed = false;
+    /// The recorder has timed only a sample of such launches, and `work` has the length of one of those.
+    bool isEstimated = false;
     /// Whether the call waited for its command to finish.
     bool blocks = false;
     /// For an upload or a download: whether the host's side is pinned memory that the program has mapped.
@@ -75,15 +78,18 @@ struct Recording {
         std::string device;
         std::uint64_t computeUnits = 0;
         bool hasOwnMemory = false;
+        std::uint64_t devicePosition = 0; ///< In its platform. It tells devices of one name apart.
     };
     struct Kernel {
         std::string name;
-        /// The multiple of the work-group size that the driver prefers, which is taken as the lanes of a
-        /// wave.
+        /// How many work-items the device runs in step.
         std::uint64_t wave = 0;
         /// 0 if the source is unknown, as for a binary that the process has not built itself.
         std::uint32_t sourceHash = 0;
         std::uint32_t optionsHash = 0;
+        std::uint32_t binaryHash = 0; ///< Only if the source is unknown.
+        /// The queue of its first launch. All its launches are on that queue's device.
+        std::optional<std::uint32_t> queue;
     };
     /// A kernel with one grid and group. All launches that agree in these refer to the same Shape.
     struct Shape {
@@ -95,10 +101,23 @@ struct Recording {
         [[nodiscard]] std::string describe() const;
     };
 
+    /// What became of an order, which tells the recorder to capture a launch, or to override some launches.
+    struct OrderOutcome {
+        std::uint32_t launches = 0; ///< That have matched the capture, or that the override has changed.
+        std::vector<std::string> reasons; ///< Why launches of the override's kernel ran unchanged.
+        bool hasMatched = false;          ///< Some launch was one that the order is for.
+        bool gaveOtherResults = false;    ///< A check of the override has found a difference.
+        std::uint64_t checks = 0;         ///< How often the override was compared with the original.
+        double checksUs = 0;
+    };
+
     /// The words of the program's command line. Elsewhere in this file, a command is work in an OpenCL queue.
     std::vector<std::string> command;
     std::string folder;
     std::int64_t wallNs = 0;
+    // How the program has ended. Both are 0 if that is not known.
+    int exitCode = 0;
+    int signal = 0;
     std::vector<Process> processes;
     std::vector<Thread> threads;
     std::vector<Queue> queues;
@@ -111,11 +130,9 @@ struct Recording {
 
     /// Each entry says why something is missing. Empty if the recording is complete.
     std::vector<std::string> gaps;
-    /// An order tells the recorder to capture a launch, or to override a kernel's group or source. For each
-    /// order, this counts the launches that matched the capture, or that the override has changed.
-    std::array<std::uint32_t, ksr::maxOrders> matches{};
-    /// Why an override was not carried out, by the index of its order.
-    std::map<std::uint64_t, std::string> notes;
+    /// The functions of extensions that have queued work. That work is not among the activities.
+    std::set<std::string> extensionCalls;
+    std::vector<OrderOutcome> orders = std::vector<OrderOutcome>(ksr::maxOrders);
 
     [[nodiscard]] const Kernel& kernelOf(const Activity& launch) const {
         return kernels[shapes[launch.subject].kernel];
@@ -124,6 +141,8 @@ struct Recording {
     [[nodiscard]] std::string titleOf(const Activity& activity) const;
     /// The dispatch, the size or the error. Empty if there is nothing to add to the title.
     [[nodiscard]] std::string detailOf(const Activity& activity) const;
+    /// How often each call has failed in each way, by a phrase such as "clFinish gave CL_OUT_OF_RESOURCES".
+    [[nodiscard]] std::map<std::string, std::uint64_t> failureCounts() const;
     /// The command, quoted for a shell.
     [[nodiscard]] std::string commandLine() const;
 };

@@ -4,6 +4,7 @@
 #include "base/text.hpp"
 #include "formats/files.hpp"
 #include "recording/device_clock.hpp"
+#include "recording/skipped_launches.hpp"
 
 #include <cstring>
 #include <unordered_map>
@@ -43,8 +44,10 @@ public:
             }
             readChunk({chunk.data(), static_cast<std::size_t>(chunk.size())});
         }
+        dropTimesOfStoppedClocks();
         placeOnHostClock();
-        listGaps(/*isCut=*/wholeChunks < header_.chunks);
+        const std::size_t unestimated = estimateSkippedLaunches(recording_);
+        listGaps(/*isCut=*/wholeChunks < header_.chunks, unestimated);
         return std::move(recording_);
     }
 
@@ -70,6 +73,14 @@ private:
         /// signed number.
         std::optional<std::uint64_t> firstStamp;
         DeviceClock clock;
+        std::uint64_t stampCount = 0;
+        bool hasMoved = false; ///< Two commands have started at different times.
+
+        /// Some drivers give every command the same few small numbers.
+        [[nodiscard]] bool standsStill() const {
+            constexpr std::uint64_t earliestRealStamp = 1000;
+            return !hasMoved && (stampCount > 1 || firstStamp < earliestRealStamp);
+        }
     };
 
     /// Reads the first chunk: the FileHeader, and the records of the command, its folder and KernelScope's
@@ -82,11 +93,18 @@ private:
             throw InputError("the recording is cut off within its header");
         }
         std::memcpy(&header_, bytes.data(), sizeof header_);
-        if (header_.formatVersion != ksr::version) {
-            throw InputError("the recording has version {}, and this KernelScope reads version {}",
+        if (header_.formatVersion == 0 || header_.formatVersion > ksr::version) {
+            throw InputError("the recording has version {}, and this KernelScope reads up to version {}",
                              header_.formatVersion, ksr::version);
         }
-        recording_.matches = header_.matches;
+        for (std::size_t order = 0; order < ksr::maxOrders; ++order) {
+            recording_.orders[order].launches = header_.matches.at(order);
+            recording_.orders[order].hasMatched = header_.matches.at(order) > 0;
+        }
+        if (isSealed()) {
+            recording_.exitCode = static_cast<int>(header_.exitCode);
+            recording_.signal = static_cast<int>(header_.signal);
+        }
         bytes.remove_prefix(sizeof header_);
         readRecords(bytes, [this](const ksr::Record& record) {
             if (record.kind == Kind::Process) {
@@ -157,7 +175,7 @@ private:
     /// calls.
     void readRecord(const ksr::Record& record, ProcessState& state) {
         const auto& [kind, numbers, text] = record;
-        if (kind >= Kind::Launch && kind <= Kind::Failure) {
+        if ((kind >= Kind::Launch && kind <= Kind::Failure) || kind == Kind::SkippedLaunch) {
             readCall(record, state);
         } else if (kind == Kind::Timing || kind == Kind::Aborted) {
             readEnding(record, state);
@@ -173,22 +191,44 @@ private:
             recording_.queues[queue] = {.process = state.process,
                                         .device = std::string(text),
                                         .computeUnits = numbers[1],
-                                        .hasOwnMemory = numbers[2] != 0};
+                                        .hasOwnMemory = numbers[2] != 0,
+                                        .devicePosition = numbers[3]};
         } else if (kind == Kind::Kernel) {
             const std::uint32_t kernel = kernelOf(numbers[0], state);
             recording_.kernels[kernel] = {.name = std::string(text),
                                           .wave = numbers[1],
                                           .sourceHash = static_cast<std::uint32_t>(numbers[2]),
-                                          .optionsHash = static_cast<std::uint32_t>(numbers[3])};
+                                          .optionsHash = static_cast<std::uint32_t>(numbers[3]),
+                                          .binaryHash = static_cast<std::uint32_t>(numbers[4])};
         } else if (kind == Kind::Exit) {
             state.hasExited = true;
             // The process says how many records it has written, so any other count means that some are lost.
             if (numbers[0] != state.recordCount) {
                 isDamaged_ = true;
             }
-        } else if (kind == Kind::Note) {
-            // The recorder says why it could not carry out the override with this index.
-            recording_.notes.emplace(numbers[0], text);
+        } else if (kind == Kind::Extension) {
+            recording_.extensionCalls.emplace(text);
+        } else if ((kind == Kind::Note || kind == Kind::Checked) && numbers[0] < ksr::maxOrders) {
+            readOutcome(record, recording_.orders[numbers[0]]);
+        }
+    }
+
+    static void readOutcome(const ksr::Record& record, Recording::OrderOutcome& outcome) {
+        const auto& [kind, numbers, text] = record;
+        if (kind == Kind::Checked) {
+            ++outcome.checks;
+            outcome.checksUs += TimeSpan{0, limitedTime(numbers[1])}.microseconds();
+            return;
+        }
+        // The first difference always gets a place. Several processes may give the same reason.
+        constexpr std::size_t mostReasons = 4;
+        const auto noteKind = static_cast<ksr::NoteKind>(numbers[1]);
+        outcome.hasMatched = outcome.hasMatched || noteKind != ksr::NoteKind::NoMatch;
+        const bool isFirstDifference =
+            noteKind == ksr::NoteKind::OtherResults && !std::exchange(outcome.gaveOtherResults, true);
+        if (isFirstDifference ||
+            (outcome.reasons.size() < mostReasons && std::ranges::count(outcome.reasons, text) == 0)) {
+            outcome.reasons.emplace_back(text);
         }
     }
 
@@ -200,6 +240,10 @@ private:
             Activity{.call = {limitedTime(numbers[1]), limitedTime(numbers[1]) + limitedTime(numbers[2])},
                      .thread = threadOf(numbers[0], state),
                      .kind = kind});
+        if (kind == Kind::SkippedLaunch) {
+            activity.kind = Kind::Launch;
+            activity.isEstimated = true;
+        }
         if (!activity.isCommand()) {
             // An allocation's bytes, a build's hash, or a failure's negated error code.
             activity.amount = numbers[3];
@@ -208,10 +252,14 @@ private:
             }
             return;
         }
-        state.untimedCommands[numbers[3]] = recording_.activities.size() - 1;
+        if (!activity.isEstimated) {
+            state.untimedCommands[numbers[3]] = recording_.activities.size() - 1;
+        }
         activity.queue = queueOf(numbers[4], state);
-        if (kind == Kind::Launch) {
+        if (activity.kind == Kind::Launch) {
             activity.subject = shapeOf(record, state);
+            Recording::Kernel& kernel = recording_.kernels[recording_.shapes[activity.subject].kernel];
+            kernel.queue = kernel.queue.value_or(activity.queue);
             return;
         }
         // No real command is this large. The limit keeps a damaged size from swamping the sums of bytes.
@@ -266,7 +314,9 @@ private:
         Activity& activity = recording_.activities[command.mapped()];
         // An aborted command stays without a time, and a failure of no length is added at the end of its
         // call.
-        if (kind == Kind::Aborted) {
+        // Some drivers call an aborted command complete, and give it an end but no start, and so no error
+        // code.
+        if (kind == Kind::Aborted || (numbers[1] == 0 && numbers[2] > 0)) {
             recording_.activities.push_back(
                 {.call = {activity.call.end, activity.call.end},
                  .amount = numbers[1],
@@ -279,6 +329,8 @@ private:
         if (!queue.firstStamp) {
             queue.firstStamp = numbers[1];
         }
+        ++queue.stampCount;
+        queue.hasMoved = queue.hasMoved || numbers[1] != queue.firstStamp;
         const std::int64_t start =
             std::clamp(static_cast<std::int64_t>(numbers[1] - *queue.firstStamp), -longestTime, longestTime);
         activity.work = {start, start + limitedTime(numbers[2])};
@@ -287,6 +339,17 @@ private:
         // it. A command is never queued before its call begins, which bounds the offset between the clocks.
         if (numbers[3] > 0) {
             queue.clock.addBound(start - limitedTime(numbers[3] - 1), activity.call.start);
+        }
+    }
+
+    /// Leaves the commands of a queue whose clock stands still without a time, and notes the queue's device.
+    void dropTimesOfStoppedClocks() {
+        for (Activity& activity : recording_.activities) {
+            if (activity.isTimed && clocks_[activity.queue].standsStill()) {
+                activity.isTimed = false;
+                activity.work = {};
+                stoppedDevices_.insert(recording_.queues[activity.queue].device);
+            }
         }
     }
 
@@ -316,9 +379,9 @@ private:
     [[nodiscard]] bool isSealed() const { return header_.seal == header_.rightSeal(); }
 
     /// Fills in Recording::gaps. `isCut` says that the file has fewer chunks than its header counts.
-    void listGaps(bool isCut) {
+    /// `untimed` counts the launches that were skipped and got no estimate.
+    void listGaps(bool isCut, std::size_t untimed) {
         std::vector<std::string>& gaps = recording_.gaps;
-        std::size_t untimed = 0;
         std::vector<std::string> stopped; // the names of the processes that have died
         for (const auto& [number, state] : processStates_) {
             untimed += state.untimedCommands.size();
@@ -350,6 +413,15 @@ private:
             gaps.push_back(
                 fmt::format("a process of {} did not exit in the usual way", excerpt(stopped.front())));
         }
+        for (const std::string& device : stoppedDevices_) {
+            gaps.push_back(
+                fmt::format("the clock of {} stands still, so its commands have no times", device));
+        }
+        if (!recording_.extensionCalls.empty()) {
+            gaps.push_back(
+                fmt::format("the program also queues work through extensions, which is not recorded: {}",
+                            fmt::join(recording_.extensionCalls, ", ")));
+        }
         if (untimed > 0) {
             gaps.push_back(fmt::format("{} of the commands {} no time, because the program did not wait for "
                                        "them or the driver gave none",
@@ -363,6 +435,7 @@ private:
     std::unordered_map<std::uint32_t, QueueClock> clocks_;
     std::map<std::array<std::uint64_t, 7>, std::uint32_t> shapes_;
     std::map<std::string, std::uint32_t> functions_;
+    std::set<std::string> stoppedDevices_;
     std::uint64_t launcherPid_ = 0; ///< KernelScope's, which started the program.
     bool isDamaged_ = false;
 };

@@ -1,6 +1,7 @@
 #include "recording/time_use.hpp"
 
 #include "base/text.hpp"
+#include "recording/distinct_kernels.hpp"
 
 namespace kernelscope {
 namespace {
@@ -75,6 +76,9 @@ struct RowTally {
         row.kind = activity.kind;
         ++row.count;
         row.totalUs += time;
+        if (activity.isEstimated) {
+            ++row.estimatedCount;
+        }
         // A build's `amount` is a hash, and not a number of bytes.
         if (activity.kind != ksr::Kind::Build) {
             row.bytes += activity.amount;
@@ -117,7 +121,7 @@ std::vector<TimeUse::Row> rankedRows(std::map<Key, RowTally>& tallies, const Rec
         }
     }
     std::ranges::sort(rows, {}, [](const TimeUse::Row& row) {
-        return std::pair(-row.totalUs, std::string_view(row.name));
+        return std::pair(-row.totalUs, std::string_view(row.title));
     });
     return rows;
 }
@@ -142,34 +146,52 @@ std::string TimeUse::Row::dispatchText() const {
     return fmt::format("{}, and {} more", dispatches.front(), dispatches.size() - 1);
 }
 
+std::uint64_t TimeUse::estimatedLaunches() const {
+    std::uint64_t count = 0;
+    for (const Row& row : kernels) {
+        count += row.estimatedCount;
+    }
+    return count;
+}
+
 TimeUse timeUseOf(const Recording& recording, std::optional<TimeSpan> range) {
     TimeUse use{range.value_or(TimeSpan{0, recording.wallNs})};
     use.partsUs = partsOf(recording, use.range);
 
-    // Kernels of the same name, from different programs or processes, go into one row.
-    std::map<std::string, RowTally> byName;
-    std::vector<RowTally*> byKernel; // by index into Recording::kernels
-    for (const Recording::Kernel& kernel : recording.kernels) {
-        RowTally& tally = byName[kernel.name];
-        tally.row.name = kernel.name;
-        byKernel.push_back(&tally);
-    }
-    std::map<ksr::Kind, RowTally> byKind;
+    const DistinctKernels kernels(recording);
+    std::map<std::size_t, RowTally> byKernel;
+    const std::vector<std::string> devices = deviceNamesOf(recording);
+    std::map<std::pair<ksr::Kind, std::string_view>, RowTally> byKindAndDevice;
     for (const Activity& activity : recording.activities) {
         if (activity.kind == ksr::Kind::Failure || !activity.span().overlaps(use.range)) {
             continue;
         }
         if (activity.kind == ksr::Kind::Launch) {
-            byKernel[recording.shapes[activity.subject].kernel]->add(activity);
+            byKernel[kernels.indexOf(recording, activity)].add(activity);
+        } else if (activity.isCommand()) {
+            byKindAndDevice[{activity.kind, devices[activity.queue]}].add(activity);
         } else {
-            byKind[activity.kind].add(activity);
+            byKindAndDevice[{activity.kind, ""}].add(activity);
         }
     }
-    for (auto& [kind, tally] : byKind) {
-        tally.row.name = wordFor(kind);
+    for (auto& [index, tally] : byKernel) {
+        const DistinctKernel& kernel = kernels.all[index];
+        tally.row.name = kernel.name;
+        tally.row.title = kernel.title;
+        tally.row.device = kernel.device;
+        tally.row.program = kernel.program;
+        tally.row.kernel = index;
     }
-    use.kernels = rankedRows(byName, recording);
-    use.others = rankedRows(byKind, recording);
+    for (auto& [key, tally] : byKindAndDevice) {
+        tally.row.name = wordFor(key.first);
+        tally.row.title = tally.row.name;
+        tally.row.device = key.second;
+        if (!tally.row.device.empty() && hasSeveralDevices(devices)) {
+            tally.row.title += " on " + tally.row.device;
+        }
+    }
+    use.kernels = rankedRows(byKernel, recording);
+    use.others = rankedRows(byKindAndDevice, recording);
     return use;
 }
 
@@ -180,9 +202,10 @@ std::vector<std::string> cellsOf(const TimeUse::Row& row, const TimeUse& use) {
         }
         return formatTime(microseconds);
     };
-    std::vector<std::string> cells{row.name,
+    const std::string estimateMark = row.estimatedCount > 0 ? "~" : "";
+    std::vector<std::string> cells{row.title,
                                    withThousands(row.count),
-                                   timeCell(row.totalUs),
+                                   estimateMark + timeCell(row.totalUs),
                                    fmt::format("{:.1f}%", use.percentOf(row.totalUs)),
                                    timeCell(row.timesUs.median),
                                    timeCell(row.timesUs.min),

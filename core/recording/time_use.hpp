@@ -19,9 +19,14 @@ struct TimeUse {
     /// The launches of one kernel, or the calls of one other kind.
     struct Row {
         ksr::Kind kind = ksr::Kind::Launch;
-        std::string name;
+        std::string name;       ///< The kernel's, or a word such as "upload".
+        std::string title;      ///< The name, with what tells the row from others of that name.
+        std::string device;     ///< Empty for calls that queue no work.
+        std::string program;    ///< For a kernel, as in DistinctKernel.
+        std::size_t kernel = 0; ///< For a kernel, its index in DistinctKernels::all.
         std::uint64_t count = 0;
-        std::uint64_t timedCount = 0; ///< Those of `count` whose time is known.
+        std::uint64_t timedCount = 0; ///< Those of `count` whose time is known or estimated.
+        std::uint64_t estimatedCount = 0;
         std::uint64_t bytes = 0;
         double totalUs = 0;
         Summary timesUs;
@@ -38,8 +43,11 @@ struct TimeUse {
     /// By Part.
     std::array<double, 5> partsUs{};
     std::vector<Row> kernels; ///< By total time, the longest first.
-    /// A row for each other kind of call, except failures. They are in the same order.
+    /// A row for each other kind of call and each device, except failures. They are in the same order.
     std::vector<Row> others;
+
+    /// How many launches were not timed, and count with the time of one that was.
+    [[nodiscard]] std::uint64_t estimatedLaunches() const;
 
     [[nodiscard]] double percentOf(double microseconds) const {
         if (range.length() <= 0) {

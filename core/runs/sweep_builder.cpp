@@ -225,7 +225,8 @@ void loadFilesOfJob(const RunOptions& options, Sweep& sweep) {
 /// --group apply.
 void requireOpenGroup(const JobFile& job) {
     const bool hasSeveralLaunches = job.launches.size() > 1 || !job.loops.empty();
-    if (hasSeveralLaunches || !job.launches.front().group.empty()) {
+    // A captured job's group is only the program's choice, which may be changed.
+    if (hasSeveralLaunches || (!job.launches.front().group.empty() && !job.origin)) {
         throw InputError("{} does not go with a job file that {}; make the group a parameter, and use --set",
                          Option{"--group"},
                          hasSeveralLaunches ? "has several launches" : "gives its own group");
@@ -338,6 +339,10 @@ RunOptions withDispatchFileRead(RunOptions options) {
         fillIn(options.variants, file.variant);
     }
     return options;
+}
+
+double timeoutSecondsOf(const std::string& typed) {
+    return parseMethod({.timeout = typed}).timeoutSeconds;
 }
 
 Sweep buildSweep(const RunOptions& options) {

@@ -18,6 +18,9 @@ Sweep buildSweep(const RunOptions& options);
 /// The sweep therefore lacks the source, the input's values and the dispatch file's settings.
 Sweep parseTypedOptions(const RunOptions& options);
 
+/// The value of --timeout, or the default if `typed` is empty.
+double timeoutSecondsOf(const std::string& typed);
+
 /// Replaces the dispatch file option with the file's values. Options that are already set take precedence.
 RunOptions withDispatchFileRead(RunOptions options);
 

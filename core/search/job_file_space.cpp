@@ -33,10 +33,51 @@ Levels lowered(Levels levels, std::mt19937_64& random) {
     return levels;
 }
 
-/// Usually returns the sweep's own groups. But a job with one launch, no group and nothing else to vary, such
-/// as a captured one, gets the groups that divide its grid, unless its kernel may depend on the group.
+/// The groups for a job that was captured from a program: its own, and others that divide its grid. Its
+/// expected outputs show which of them keep the result. Empty if a parameter decides the grid or the group.
+std::vector<Extent> groupsOfCapturedJob(const Sweep& sweep, const DeviceInfo& device) {
+    const JobFile& file = *sweep.jobFile;
+    const JobLaunch& typed = file.launches.front();
+    for (const auto* axes : {&file.sizes, &file.parameters}) {
+        for (const JobAxis& axis : *axes) {
+            if (mentions(typed.group, axis.name) ||
+                (axis.values.size() > 1 && mentions(typed.grid, axis.name))) {
+                return {};
+            }
+        }
+    }
+    const std::vector<Job> jobs = sampleSweep(sweep, device);
+    const auto runnable = std::ranges::find_if(jobs, [](const Job& job) { return !job.user().refusal; });
+    if (runnable == jobs.end()) {
+        return {};
+    }
+    const UserLaunch& launch = runnable->user().launches.front();
+    std::vector<Extent> groups = dividingGroups(launch.grid, device);
+    if (!launch.group) {
+        return groups;
+    }
+    // Local arrays are sized for the job's own group. A larger one could overrun them, and still pass by
+    // luck.
+    if (mayUseLocalMemory(sweep.jobInputs->source, file.options.text, launch.kernel.text)) {
+        const Extent own = *launch.group;
+        std::erase_if(groups, [&](const Extent& group) {
+            return group.x > own.x || group.y > own.y || group.z > own.z;
+        });
+    }
+    std::erase(groups, *launch.group);
+    groups.insert(groups.begin(), *launch.group);
+    return groups;
+}
+
+/// Usually returns the sweep's own groups. But a job with one launch gets the groups that divide its grid if
+/// it was captured, or if it has no group, nothing else to vary, and a kernel that cannot depend on the
+/// group.
 std::vector<Extent> groupsToTry(const Sweep& sweep, const DeviceInfo& device) {
     const JobFile& file = *sweep.jobFile;
+    if (sweep.groups.empty() && file.origin && file.launches.size() == 1 && file.loops.empty() &&
+        file.validatesOutput()) {
+        return groupsOfCapturedJob(sweep, device);
+    }
     const bool hasOneFreeLaunch =
         sweep.groups.empty() && file.launches.size() <= 1 && file.launches.front().group.empty();
     if (!hasOneFreeLaunch || !file.parameters.empty() || countJobs(sweep, std::span(&device, 1)) > 1) {

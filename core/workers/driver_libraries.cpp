@@ -16,32 +16,12 @@ constexpr auto usersPreloadVariable = "KERNELSCOPE_USERS_PRELOAD";
 /// How long to wait for a helper process: the dynamic linker, or a trial start of this program.
 constexpr int helperTimeLimitMs = 10'000;
 
-/// The real path of each library's file, by the name that programs ask for, such as "libtbb.so.12".
-using LibraryFiles = std::map<QString, QString>;
-
 /// The libraries that this process has loaded.
 LibraryFiles ownLibraryFiles() {
     LibraryFiles files;
     for (const std::string& path : loadedLibraries()) {
         const QFileInfo file(QString::fromStdString(path));
         files[file.fileName()] = file.canonicalFilePath();
-    }
-    return files;
-}
-
-/// The libraries that a driver would load in a process of its own. The dynamic linker lists them without
-/// running any of the driver's code.
-LibraryFiles libraryFilesOfDriver(const QString& driver) {
-    QProcess linker;
-    linker.setStandardInputFile(QProcess::nullDevice());
-    linker.start(QString::fromStdString(dynamicLinkerPath()), {"--list", driver});
-    linker.waitForFinished(helperTimeLimitMs);
-
-    // A line is "\tlibfoo.so.1 => /opt/lib/libfoo.so.1 (0x00007f88d6d24000)".
-    static const QRegularExpression line(R"((\S+) => (/.*) \(0x)");
-    LibraryFiles files;
-    for (const QRegularExpressionMatch& match : line.globalMatch(QString::fromUtf8(linker.readAll()))) {
-        files[match.captured(1)] = QFileInfo(match.captured(2)).canonicalFilePath();
     }
     return files;
 }
@@ -67,7 +47,7 @@ bool canBePreloaded(const QString& name, const QString& file) {
 /// `own` are the libraries that this process has loaded, and `replacements` the copies that earlier drivers
 /// want in their place. Returns `replacements` together with this driver's copies that may be newer.
 LibraryFiles withLibrariesOf(const QString& driver, const LibraryFiles& own, LibraryFiles replacements) {
-    for (const auto& [name, file] : libraryFilesOfDriver(driver)) {
+    for (const auto& [name, file] : librariesNeededBy(driver)) {
         // A library is in the driver's way only if this process has loaded another file of the same name.
         if (!own.contains(name) || file == own.at(name) || !canBePreloaded(name, file)) {
             continue;
@@ -110,6 +90,21 @@ bool programStartsWith(const LibraryFiles& replacements) {
 }
 
 } // namespace
+
+LibraryFiles librariesNeededBy(const QString& path) {
+    QProcess linker;
+    linker.setStandardInputFile(QProcess::nullDevice());
+    linker.start(QString::fromStdString(dynamicLinkerPath()), {"--list", path});
+    linker.waitForFinished(helperTimeLimitMs);
+
+    // A line is "\tlibfoo.so.1 => /opt/lib/libfoo.so.1 (0x00007f88d6d24000)".
+    static const QRegularExpression line(R"((\S+) => (/.*) \(0x)");
+    LibraryFiles files;
+    for (const QRegularExpressionMatch& match : line.globalMatch(QString::fromUtf8(linker.readAll()))) {
+        files[match.captured(1)] = QFileInfo(match.captured(2)).canonicalFilePath();
+    }
+    return files;
+}
 
 void preferDriversLibraries() {
     if (qEnvironmentVariableIsSet(usersPreloadVariable)) {

@@ -1,6 +1,17 @@
 #pragma once
 
+#include <QString>
+
+#include <map>
+
 namespace kernelscope {
+
+/// The real path of each library's file, by the name that programs ask for, such as "libtbb.so.12".
+using LibraryFiles = std::map<QString, QString>;
+
+/// The libraries that a program, or a driver in a process of its own, would load. The dynamic linker lists
+/// them without running any of their code.
+LibraryFiles librariesNeededBy(const QString& path);
 
 /// While this environment variable is set, preferDriversLibraries() does nothing.
 inline constexpr auto librariesChosenVariable = "KERNELSCOPE_LIBRARIES_CHOSEN";

@@ -38,7 +38,8 @@ KERNELSCOPE_FIELDS(Extent, x, y, z);
 KERNELSCOPE_FIELDS(Interval, low, high);
 KERNELSCOPE_FIELDS(RecordField, name, type, offset);
 KERNELSCOPE_FIELDS(RecordLayout, bytes, fields);
-KERNELSCOPE_FIELDS(IncludeFiles, texts, folders);
+KERNELSCOPE_FIELDS(LinkedUnit, text, options);
+KERNELSCOPE_FIELDS(IncludeFiles, texts, folders, linked);
 KERNELSCOPE_FIELDS(SourceFile, fileName, text);
 KERNELSCOPE_FIELDS(CustomSource, fileName, text, includes, before);
 KERNELSCOPE_FIELDS(StartState, inputs, garbage);
@@ -72,7 +73,8 @@ KERNELSCOPE_FIELDS(ValueBytes, bytes);
 KERNELSCOPE_FIELDS(LocalElements, count, type);
 KERNELSCOPE_FIELDS(Sampler, addressing, isLinear, isNormalised);
 KERNELSCOPE_FIELDS(UserArgument, value, line);
-KERNELSCOPE_FIELDS(UserLaunch, kernel, grid, group, offset, dispatchLine, arguments, repeat, swapped);
+KERNELSCOPE_FIELDS(UserLaunch, kernel, grid, group, offset, dispatchLine, arguments, repeat, swapped,
+                   dimensions);
 KERNELSCOPE_FIELDS(UserLoop, firstLaunch, launchCount, flag, mostRounds);
 KERNELSCOPE_FIELDS(ReferenceLaunch, launch, parameters, hasOwnGrid, usedParameters);
 KERNELSCOPE_FIELDS(Filling, kind, range, seedOffset);
@@ -138,7 +140,7 @@ KERNELSCOPE_FIELDS(query::OpenDevice, index, name, isHost, skippedDrivers, creat
 KERNELSCOPE_FIELDS(query::Input, slot, piece);
 KERNELSCOPE_FIELDS(query::Run, job, inputs, wantsRatesFirst);
 KERNELSCOPE_FIELDS(query::BuildAhead, job);
-KERNELSCOPE_FIELDS(query::ListKernels, source, options, includes);
+KERNELSCOPE_FIELDS(query::ListKernels, source, options, includes, timeoutSeconds);
 KERNELSCOPE_FIELDS(query::Relay, connection, bytes, hangsUp);
 KERNELSCOPE_FIELDS(reply::Hello, version, host);
 KERNELSCOPE_FIELDS(reply::Drivers, names);

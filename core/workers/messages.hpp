@@ -13,7 +13,7 @@
 namespace kernelscope {
 
 /// Increment this whenever the messages or their encoding change.
-inline constexpr std::uint64_t protocolVersion = 10;
+inline constexpr std::uint64_t protocolVersion = 11;
 
 /// Part of an array. Arrays are sent in pieces so that neither side needs a second full copy.
 struct ArrayPiece {
@@ -197,6 +197,7 @@ struct ListKernels {
     std::string source;
     std::string options;
     IncludeFiles includes;
+    double timeoutSeconds = Method().timeoutSeconds;
 };
 
 /// Makes this worker a relay: it starts a worker for each new connection, and passes the bytes on.

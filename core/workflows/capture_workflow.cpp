@@ -1,62 +1,98 @@
 #include "workflows/capture_workflow.hpp"
 
 #include "base/tokens.hpp"
+#include "recording/control/capture_folder.hpp"
 #include "recording/control/recorded_run.hpp"
 #include "recording/recording_reader.hpp"
-#include "recording/time_use.hpp"
+#include "recording/typical_launch.hpp"
 #include "report/text_table.hpp"
+#include "runs/sweep_builder.hpp"
 
 namespace kernelscope {
 namespace {
 
-/// Parses KERNEL or KERNEL:N into the order that tells the recorder which launch to capture.
-CaptureOrder parseCaptureOrder(const std::string& text) {
+struct WantedLaunch {
+    std::string kernel;
+    std::optional<std::uint64_t> number; ///< Empty for a typical one.
+};
+
+/// Parses KERNEL or KERNEL:N.
+WantedLaunch parseWantedLaunch(const std::string& text) {
     const std::vector<std::string> parts = split(text, ':');
-    std::uint64_t number = 1;
+    WantedLaunch wanted{parts.front()};
     if (parts.size() == 2) {
-        number = inContext("the launch's number", [&] { return parseCount(parts[1]); });
+        wanted.number = inContext("the launch's number", [&] { return parseCount(parts[1]); });
     }
-    if (parts.size() > 2 || !isIdentifier(parts.front()) || number == 0) {
-        throw InputError("{} names no launch; write KERNEL for its first launch, or KERNEL:N with N from 1",
+    if (parts.size() > 2 || !isIdentifier(wanted.kernel) || wanted.number == 0U) {
+        throw InputError("{} names no launch; write KERNEL for a typical launch, or KERNEL:N with N from 1",
                          excerpt(text));
     }
-    return {.launches = LaunchFilter{.kernel = parts.front()}, .number = number};
+    return wanted;
 }
 
-/// Throws InputError if the recorded program never made the launch that `order` asks for.
-void requireLaunch(const CaptureOrder& order, const Recording& recording) {
-    if (const std::string reason = whyNothingWasSeen(recording); !reason.empty()) {
-        throw InputError("nothing was captured. {}", reason);
-    }
-    // `matches` counts the launches that matched each order, and this is the only order.
-    if (recording.matches[0] < order.number) {
-        std::vector<std::string> counts;
-        for (const TimeUse::Row& kernel : timeUseOf(recording).kernels) {
-            counts.push_back(fmt::format("{} ({})", kernel.name, kernel.count));
+/// One run of the program that has captured a launch.
+struct CapturingRun {
+    /// Throws InputError if the program never makes that launch.
+    CapturingRun(const std::vector<std::string>& program, const CaptureOrder& order)
+        : run({.program = ProgramStart{program}, .captures = {order}}),
+          recording(readRecording(run.recordingPath())) {
+        // Ctrl-C is the usual way to end some programs, and leaves the launch whole if that came before it.
+        if (recording.orders.front().launches >= order.number) {
+            return;
+        }
+        if (const std::string reason = whyNothingWasSeen(recording); !reason.empty()) {
+            throw InputError("nothing was captured. {}", reason);
+        }
+        std::map<std::string, std::uint64_t> counts;
+        for (const Activity& activity : recording.activities) {
+            if (activity.kind == ksr::Kind::Launch) {
+                ++counts[recording.kernelOf(activity).name];
+            }
+        }
+        std::vector<std::string> kernels;
+        for (const auto& [name, count] : counts) {
+            kernels.push_back(fmt::format("{} ({})", name, count));
         }
         throw InputError("the program made no launch {} of {}. Its kernels and their launches are: {}",
-                         order.number, order.launches.kernel,
-                         printable(fmt::to_string(fmt::join(counts, ", "))));
+                         order.number, order.launches.describe(),
+                         printable(fmt::to_string(fmt::join(kernels, ", "))));
     }
-}
+
+    RecordedRun run;
+    Recording recording;
+};
 
 } // namespace
 
-Replay captureLaunch(const CaptureSettings& settings, const DeviceChooser& listDevices,
-                     const CampaignRunner& runToEnd) {
-    const CaptureOrder order = parseCaptureOrder(settings.launch);
-    const std::string& kernel = order.launches.kernel;
-    const std::string folder = settings.folder.empty() ? kernel : settings.folder;
-    // Refuse now, before the program runs, if the job would replace files of the user's own.
-    requireRoomForCapture(folder, kernel);
-    const ProgramStart program{settings.program};
+Capture captureLaunch(const CaptureSettings& settings, const DeviceChooser& listDevices,
+                      const CampaignRunner& runToEnd) {
+    const WantedLaunch wanted = parseWantedLaunch(settings.launch);
+    const std::string& kernel = wanted.kernel;
+    timeoutSecondsOf(settings.timeout); // A mistake in it should show before the program runs.
+    CaptureFolder folder(settings.folder.empty() ? captureStemOf(kernel) : settings.folder, kernel);
+
+    // Only a whole run shows which launch is typical. That run captures the first, which often is.
+    std::uint64_t number = wanted.number.value_or(1);
+    auto capturing =
+        std::make_unique<CapturingRun>(settings.program, CaptureOrder{LaunchFilter{kernel}, number});
+    const std::uint64_t launchCount = capturing->recording.orders.front().launches;
+    if (!wanted.number && !capturing->run.end().wasInterrupted) {
+        const Recording& recording = capturing->recording;
+        const auto typical = typicalLaunchOf(
+            recording, [&](const Activity& launch) { return recording.kernelOf(launch).name == kernel; });
+        if (typical && typical->number > 1) {
+            number = typical->number;
+            const Extent grid = recording.shapes[recording.activities[typical->activity].subject].grid;
+            capturing.reset();
+            capturing = std::make_unique<CapturingRun>(
+                settings.program, CaptureOrder{LaunchFilter{kernel, grid}, typical->numberInGrid});
+        }
+    }
     try {
-        // The constructor runs the program to its end. A job needs the kernel's source, so `needsSources`
-        // turns off the known caches from which the program could load a binary instead.
-        const RecordedRun run({.program = program, .needsSources = true, .captures = {order}});
-        requireLaunch(order, readRecording(run.recordingPath()));
-        const CapturedLaunch launch = readCapturedLaunch(run.folder(), /*order=*/0, kernel);
-        return writeAndReplay(launch, folder, listDevices(), runToEnd);
+        const CapturedLaunch launch = readCapturedLaunch(capturing->run.folder(), /*order=*/0, kernel);
+        Replay replay = writeAndReplay(launch, {folder.stagingPath(), settings.program, settings.timeout},
+                                       listDevices(), runToEnd);
+        return {folder.commit(), number, launchCount, std::move(replay)};
     } catch (const Unsupported& reason) {
         throw Error("{} cannot be captured: {}", kernel, printable(reason.what()));
     }

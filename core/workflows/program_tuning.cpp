@@ -1,17 +1,17 @@
 // Tunes the groups of an unchanged program. The result is a list of overrides, each of which makes the
-// recorder give some of the program's launches another group. Throughout, `askedFor` holds the groups that
-// the user gave with --group, and Unsupported carries the reason for leaving one kernel alone.
+// recorder give some of the program's launches another group. Throughout, Unsupported carries the reason for
+// leaving one kernel alone.
 
 #include "workflows/program_tuning.hpp"
 
 #include "formats/files.hpp"
-#include "jobs/dividing_groups.hpp"
-#include "jobs/file/job_toml.hpp"
-#include "jobs/group_use.hpp"
 #include "recording/recording_reader.hpp"
+#include "recording/typical_launch.hpp"
 #include "runs/sweep_builder.hpp"
 #include "search/candidates.hpp"
 #include "search/tuning_campaign.hpp"
+
+#include <QDir>
 
 namespace kernelscope {
 namespace {
@@ -24,7 +24,7 @@ bool isUneditedOverridesFile(QFile& file) {
         const std::vector<Override> entries = parseOverrides(text);
         for (const Override& entry : entries) {
             // tuneProgram() never replaces a source, and always identifies a kernel's build options.
-            if (!entry.source.empty() || entry.launches.optionsHash == 0) {
+            if (!entry.source.empty() || entry.launches.optionsHash == 0 || entry.isUnchecked) {
                 return false;
             }
         }
@@ -41,8 +41,8 @@ std::string describeFailure(const ProgramEnd& end) {
     return fmt::format("status {}", end.exitCode);
 }
 
-/// Runs the program once under the recorder, and returns the launches that are worth tuning.
-std::vector<BusyLaunches> findBusyLaunches(const ProgramComparison& program) {
+/// Runs the program once under the recorder, and returns the recording.
+Recording recordOnce(const ProgramComparison& program) {
     // `needsSources` turns off known caches of binaries, so that the program builds its kernels from source.
     const std::unique_ptr<RecordedRun> run = program.record({.needsSources = true});
     if (run->end().signal != 0 || run->end().exitCode != 0) {
@@ -50,11 +50,25 @@ std::vector<BusyLaunches> findBusyLaunches(const ProgramComparison& program) {
                     "`kernelscope-cli record` shows its messages",
                     describeFailure(run->end()));
     }
-    const Recording recording = readRecording(run->recordingPath());
+    Recording recording = readRecording(run->recordingPath());
     if (const std::string reason = whyNothingWasSeen(recording); !reason.empty()) {
         throw Error("there is nothing to tune. {}", reason);
     }
-    return busyLaunchesOf(recording);
+    return recording;
+}
+
+/// The order to capture a typical one of the launches. The first often works on empty data, with which any
+/// group gives the same result.
+CaptureOrder captureOrderFor(const BusyLaunches& busy, const Recording& recording) {
+    const LaunchFilter& launches = busy.launches;
+    const auto typical = typicalLaunchOf(recording, [&](const Activity& launch) {
+        const Recording::Kernel& kernel = recording.kernelOf(launch);
+        return kernel.name == launches.kernel && kernel.sourceHash == launches.sourceHash &&
+               kernel.optionsHash == launches.optionsHash &&
+               recording.shapes[launch.subject].grid == launches.grid &&
+               recording.queues[launch.queue].device == launches.device;
+    });
+    return {LaunchFilter{launches.kernel, launches.grid}, typical ? typical->numberInGrid : 1};
 }
 
 /// Throws Unsupported unless a job with another group could be both run and validated.
@@ -80,64 +94,69 @@ bool groupDividesGrid(const Extent& group, const Extent& grid) {
     return std::ranges::equal(group.normalised().axes(), grid.axes(), divides);
 }
 
-/// The captured job with the groups to try in place of its own. Throws Unsupported if there are none.
-Sweep sweepOverGroups(const Replay& replay, const BusyLaunches& busy, const std::vector<Extent>& askedFor) {
-    JobFile job = replay.job.job();
-    job.launches.front().group.clear();
-    Sweep sweep = buildSweep({.jobFile = replay.job.path(), .jobText = formatJobFile(job)});
-
-    const Extent grid = busy.launches.grid.value_or(Extent());
-    sweep.groups = askedFor;
-    if (askedFor.empty()) {
-        // `busy.group` is empty if the program left the group to the driver, and so must accept any.
-        if (busy.group &&
-            mayObserveItsGroup(sweep.jobInputs->source, job.options.text, busy.launches.kernel)) {
-            throw Unsupported("the program chose its group, and the kernel may depend on that. --group tries "
-                              "others all the same");
+/// Runs the searches for the groups of a program's captured launches.
+class GroupSearcher {
+public:
+    GroupSearcher(const ProgramTuningSettings& settings, const CampaignRunner& runToEnd)
+        : settings_(settings), runToEnd_(runToEnd) {
+        if (!settings.groups.empty()) {
+            askedFor_ = inContext(Option{"--group"}, [&] { return parseExtents(settings.groups); });
         }
-        sweep.groups = dividingGroups(grid, replay.device);
     }
-    std::erase_if(sweep.groups, [&](const Extent& group) { return !groupDividesGrid(group, grid); });
-    if (sweep.groups.empty()) {
-        throw Unsupported("none of the groups divides its grid");
-    }
-    return sweep;
-}
 
-/// Returns the fastest group with which the kernel gives the same outputs as in the program. Throws
-/// Unsupported, with the reason for the user, if the launches should be left as they are.
-Extent bestGroupOf(const Replay& replay, const BusyLaunches& busy, const std::vector<Extent>& askedFor,
-                   const CampaignRunner& runToEnd) {
-    requireTunable(replay);
-    const Sweep sweep = sweepOverGroups(replay, busy, askedFor);
-    // Time every group. There is one problem on one device, so the campaign has at most one outcome.
-    const auto campaign = std::make_shared<TuningCampaign>(
-        searchSpacesOf(sweep, std::span(&replay.device, 1), /*isExhaustive=*/true),
-        SearchRules{.isExhaustive = true});
-    runToEnd(campaign);
+    /// Returns the fastest group with which the kernel gives the same outputs as in the program. Throws
+    /// Unsupported, with the reason for the user, if the launches should be left as they are.
+    Extent bestGroupOf(const Replay& replay, const BusyLaunches& busy) {
+        requireTunable(replay);
+        // Without groups, the search of a captured job chooses them itself.
+        Sweep sweep = buildSweep({.timeout = settings_.timeout, .jobFile = replay.job.path()});
+        const Extent grid = busy.launches.grid.value_or(Extent());
+        std::ranges::copy_if(askedFor_, std::back_inserter(sweep.groups),
+                             [&](const Extent& group) { return groupDividesGrid(group, grid); });
+        if (sweep.groups.empty() && !askedFor_.empty()) {
+            throw Unsupported("none of the groups divides its grid");
+        }
+        const SearchSpaces spaces =
+            searchSpacesOf(sweep, std::span(&replay.device, 1), /*isExhaustive=*/true);
+        if (askedFor_.empty() && busy.group && spaces.front()->viableCount() <= 1) {
+            throw Unsupported("no other group both divides its grid and is safe for its local memory");
+        }
+        const auto campaign = std::make_shared<TuningCampaign>(spaces, SearchRules{.isExhaustive = true});
+        runToEnd_(campaign);
+        hasTriedAny = true;
 
-    std::optional<Result> winner;
-    if (const std::vector<TuningOutcome> outcomes = campaign->outcomes(); !outcomes.empty()) {
-        winner = outcomes.front().winner;
+        std::optional<Result> winner;
+        if (const std::vector<TuningOutcome> outcomes = campaign->outcomes(); !outcomes.empty()) {
+            winner = outcomes.front().winner;
+        }
+        if (!winner || winner->status != Status::Passed) {
+            throw Unsupported("no other group gives its outputs");
+        }
+        if (winner->group() == busy.group) {
+            throw Unsupported("no other group gives its outputs in less time");
+        }
+        return winner->group().value_or(Extent());
     }
-    if (!winner) {
-        throw Unsupported("no other group gives its outputs");
-    }
-    if (winner->status != Status::Passed || winner->group() == busy.group) {
-        throw Unsupported("its own group is the fastest");
-    }
-    return winner->group().value_or(Extent());
-}
 
-/// Captures the first launch of each busy kernel in one run of the program, and tunes each capture alone.
-std::vector<Override> tuneCaptures(const ProgramComparison& program, const std::vector<Extent>& askedFor,
-                                   const DeviceChooser& listDevices, const CampaignRunner& runToEnd,
-                                   ProgramTuningListener& listener) {
-    // A first run finds the busy kernels, and a second one captures them.
-    const std::vector<BusyLaunches> allBusy = findBusyLaunches(program);
-    RecordedRun::Setup setup{.needsSources = true};
+    bool hasTriedAny = false;
+
+private:
+    const ProgramTuningSettings& settings_;
+    const CampaignRunner& runToEnd_;
+    std::vector<Extent> askedFor_; ///< The groups that the user gave with --group.
+};
+
+/// Captures a launch of each busy kernel in one run of the program, and tunes each capture alone.
+ProgramTuning tuneCaptures(const ProgramComparison& program, const ProgramTuningSettings& settings,
+                           const DeviceChooser& listDevices, const CampaignRunner& runToEnd,
+                           ProgramTuningListener& listener) {
+    GroupSearcher searcher(settings, runToEnd);
+    listener.started();
+    const Recording recording = recordOnce(program);
+    const std::vector<BusyLaunches> allBusy = busyLaunchesOf(recording);
+    RecordedRun::Setup setup;
     for (const BusyLaunches& busy : allBusy) {
-        setup.captures.push_back({busy.launches});
+        setup.captures.push_back(captureOrderFor(busy, recording));
     }
     const std::unique_ptr<RecordedRun> run = program.record(setup);
     const std::vector<DeviceInfo> devices = listDevices();
@@ -148,8 +167,9 @@ std::vector<Override> tuneCaptures(const ProgramComparison& program, const std::
         try {
             const QTemporaryDir folder(QString::fromStdString(run->folder() + "/job-XXXXXX"));
             const CapturedLaunch launch = readCapturedLaunch(run->folder(), index, busy.launches.kernel);
-            const Replay replay = writeAndReplay(launch, folder.path().toStdString(), devices, runToEnd);
-            const Extent group = bestGroupOf(replay, busy, askedFor, runToEnd);
+            const Replay replay = writeAndReplay(
+                launch, {folder.path().toStdString(), settings.program, settings.timeout}, devices, runToEnd);
+            const Extent group = searcher.bestGroupOf(replay, busy);
             overrides.push_back({busy.launches, group});
             listener.foundGroup(busy, group);
         } catch (const Unsupported& reason) {
@@ -158,20 +178,28 @@ std::vector<Override> tuneCaptures(const ProgramComparison& program, const std::
             listener.leftAlone(busy, error.what());
         }
     }
-    return overrides;
+    return {overrides, searcher.hasTriedAny};
 }
 
-/// Times the overrides inside the program, and returns those that make their kernels clearly faster. A group
-/// that wins alone, on a cold cache, may not win there.
+std::vector<OverrideOrder> ordersOf(const std::vector<Override>& overrides) {
+    std::vector<OverrideOrder> orders;
+    for (const Override& entry : overrides) {
+        orders.push_back(orderOf(entry));
+    }
+    return orders;
+}
+
+/// Times the overrides inside the program, and returns those that keep the results there and make their
+/// kernels clearly faster. A group that wins alone, on a cold cache, may not win there.
 std::vector<Override> overridesThatGain(const ProgramComparison& program,
                                         const std::vector<Override>& overrides,
                                         ProgramTuningListener& listener) {
     listener.startedTimingInProgram();
-    const std::vector<ProgramComparison::KernelGain> gains = program.kernelGains(overrides);
+    const std::vector<ProgramComparison::KernelGain> gains = program.kernelGains(ordersOf(overrides));
     std::vector<Override> gaining;
     for (std::size_t index = 0; index < gains.size(); ++index) {
         listener.timedKernel(overrides[index], gains[index]);
-        if (gains[index].isClear) {
+        if (gains[index].isClear()) {
             gaining.push_back(overrides[index]);
         }
     }
@@ -180,32 +208,33 @@ std::vector<Override> overridesThatGain(const ProgramComparison& program,
 
 } // namespace
 
-std::vector<Override> tuneProgram(const ProgramTuningSettings& settings, const DeviceChooser& listDevices,
-                                  const CampaignRunner& runToEnd, ProgramTuningListener& listener) {
-    std::vector<Extent> askedFor;
-    if (!settings.groups.empty()) {
-        askedFor = inContext(Option{"--group"}, [&] { return parseExtents(settings.groups); });
-    }
-    requireReplaceable(settings.overridesPath, "an overrides file as tune wrote it", isUneditedOverridesFile);
-    const QTemporaryDir folder;
-    const ProgramComparison program(ProgramStart{settings.program}, folder.path().toStdString());
-    listener.started();
+ProgramTuning tuneProgram(const ProgramTuningSettings& settings, const DeviceChooser& listDevices,
+                          const CampaignRunner& runToEnd, ProgramTuningListener& listener) {
+    timeoutSecondsOf(settings.timeout); // A mistake in it should show before the program runs.
+    const auto requireOwnFile = [&] {
+        requireReplaceable(settings.overridesPath, "an overrides file as tune wrote it",
+                           isUneditedOverridesFile);
+    };
+    requireOwnFile();
+    ScratchFolder folder(QDir::tempPath());
+    folder.removeEvenIfKilled(); // It gets the program's output.
+    const ProgramComparison program(ProgramStart{settings.program}, folder.path());
 
-    // Tune each kernel alone. Then keep the groups that also gain inside the program, and drop them all if
-    // the program as a whole suffers.
-    std::vector<Override> overrides = tuneCaptures(program, askedFor, listDevices, runToEnd, listener);
+    ProgramTuning tuning = tuneCaptures(program, settings, listDevices, runToEnd, listener);
+    std::vector<Override>& overrides = tuning.overrides;
     if (!overrides.empty()) {
         overrides = overridesThatGain(program, overrides, listener);
     }
     if (!overrides.empty()) {
-        const ProgramComparison::WallGain gain = program.wallGain(overrides);
+        const ProgramComparison::WallGain gain = program.wallGain(ordersOf(overrides));
         listener.timedWholeProgram(gain);
-        if (gain.changesOutput || gain.verdict == SpeedVerdict::Slower) {
+        if (gain.changesStatus || gain.changesOutput || gain.verdict == SpeedVerdict::Slower) {
             overrides.clear();
         }
     }
+    requireOwnFile(); // The user may have edited it in the meantime.
     writeFileAtomically(settings.overridesPath, formatOverrides(overrides));
-    return overrides;
+    return tuning;
 }
 
 } // namespace kernelscope

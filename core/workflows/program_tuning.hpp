@@ -11,8 +11,9 @@ struct ProgramTuningSettings {
     std::vector<std::string> program; ///< The program and its arguments.
     std::string overridesPath;        ///< The file to write.
     /// The groups to try, as typed after --group. If empty, the groups that divide each kernel's grid are
-    /// tried. A kernel is then left alone if its program chose a group on which the kernel may depend.
+    /// tried.
     std::string groups;
+    std::string timeout; ///< As typed after --timeout.
 };
 
 /// Is told of each step of tuneProgram(), in the order of these functions. A kernel is busy if its launches
@@ -33,11 +34,17 @@ public:
     virtual void timedWholeProgram(const ProgramComparison::WallGain& gain) = 0;
 };
 
+struct ProgramTuning {
+    std::vector<Override> overrides;
+    bool hasTriedAny = false; ///< Whether another group was run for any kernel.
+};
+
 /// Captures the program's busiest kernels, finds the fastest group for each, and then times the program with
 /// and without these groups. The groups that make their kernels clearly faster are written to the overrides
-/// file and returned, unless together they slow the whole program or change its output. Throws InputError, or
-/// Error if the program fails or the user cancels. The file is written even if no group is left.
-std::vector<Override> tuneProgram(const ProgramTuningSettings& settings, const DeviceChooser& listDevices,
-                                  const CampaignRunner& runToEnd, ProgramTuningListener& listener);
+/// file and returned, unless together they slow the whole program or change its output or exit status. Throws
+/// InputError, or Error if the program fails or the user cancels. The file is written even if no group is
+/// left.
+ProgramTuning tuneProgram(const ProgramTuningSettings& settings, const DeviceChooser& listDevices,
+                          const CampaignRunner& runToEnd, ProgramTuningListener& listener);
 
 } // namespace kernelscope

@@ -3,6 +3,9 @@
 #include "formats/files.hpp"
 #include "recording/recording_reader.hpp"
 
+#include <QLockFile>
+#include <QScopeGuard>
+
 #include <filesystem>
 
 namespace kernelscope {
@@ -21,11 +24,27 @@ bool isTooLargeToSummarise(const std::string& path) {
     return !error && bytes > mostBytesToSummarise;
 }
 
-FinishedProgram runAndRead(const RecordedRun::Setup& setup) {
-    // The constructor runs the program to its end.
-    const RecordedRun run(setup);
-    FinishedProgram finished{
-        .end = run.end(), .overrides = setup.overrides, .recordingPath = setup.recordingPath};
+/// Claims a name for a new recording: `wanted`, or else the first of NAME-2.ksr, NAME-3.ksr and so on that is
+/// free. It makes an empty file there, so that two processes never get one name.
+std::string claimFreeName(const std::string& wanted) {
+    const std::filesystem::path path(wanted);
+    const std::string stem = (path.parent_path() / path.stem()).string();
+    std::string name = wanted;
+    for (int number = 2;; ++number) {
+        QFile file(nameForWriting(name));
+        if (file.open(QIODevice::NewOnly)) {
+            return name;
+        }
+        if (!std::filesystem::exists(std::filesystem::symlink_status(name))) {
+            throwWriteError(file);
+        }
+        name = fmt::format("{}-{}{}", stem, number, path.extension().string());
+    }
+}
+
+/// Reads what the run has recorded. `recordingPath` is where the user finds that, and is empty for no file.
+FinishedProgram finishedProgramOf(const RecordedRun& run, const std::string& recordingPath) {
+    FinishedProgram finished{.end = run.end(), .recordingPath = recordingPath};
     if (isTooLargeToSummarise(run.recordingPath())) {
         return finished;
     }
@@ -40,28 +59,57 @@ FinishedProgram runAndRead(const RecordedRun::Setup& setup) {
 } // namespace
 
 FinishedProgram recordProgram(const RecordSettings& settings) {
-    RecordedRun::Setup setup;
-    setup.program.words = settings.program;
-    // Finds out whether the program leaves processes running when it ends.
-    setup.program.watchesOrphans = true;
-    setup.recordingPath = settings.recordingPath;
-    if (setup.recordingPath.empty()) {
-        setup.recordingPath = nameOfProgram(settings.program.front()) + ".ksr";
+    std::string wanted = settings.recordingPath;
+    if (wanted.empty()) {
+        wanted = nameOfProgram(settings.program.front()) + ".ksr";
     }
-    requireReplaceable(setup.recordingPath, "a recording",
+    requireReplaceable(wanted, "a recording",
                        [](QFile& old) { return isRecordingFile(old.fileName().toStdString()); });
-    if (!settings.overridesPath.empty()) {
-        setup.overrides = readOverrides(settings.overridesPath);
+    // Of several runs with one name, only the first may replace the file.
+    QLockFile lock(nameForWriting(wanted + ".lock"));
+    lock.setStaleLockTime(0); // A lock then lapses only with its process.
+    const bool isFirstRun = lock.tryLock();
+
+    RecordedRun::Setup setup{.recordingPath = claimFreeName(wanted), .overrides = settings.overrides};
+    setup.program.words = settings.program;
+    setup.program.watchesOrphans =
+        true; // Finds out whether the program leaves processes running when it ends.
+    if (settings.timesAll) {
+        setup.mode = ksr::Mode::TimesAll;
     }
-    return runAndRead(setup);
+    auto removeClaim = qScopeGuard([&] { QFile::remove(QString::fromStdString(setup.recordingPath)); });
+    const RecordedRun run(setup); // This runs the program to its end.
+    removeClaim.dismiss();
+
+    FinishedProgram finished = finishedProgramOf(run, setup.recordingPath);
+    if (setup.recordingPath == wanted) {
+        return finished;
+    }
+    if (!isFirstRun) {
+        finished.renaming =
+            fmt::format("another run was writing {}, so this recording is {}", wanted, setup.recordingPath);
+        return finished;
+    }
+    std::error_code error;
+    if (!run.end().wasInterrupted && !run.hasStoppedEarly()) {
+        // If the name is a link, the file behind it is replaced.
+        std::filesystem::rename(setup.recordingPath, std::filesystem::weakly_canonical(wanted, error), error);
+        if (!error) {
+            finished.recordingPath = wanted;
+            return finished;
+        }
+    }
+    finished.renaming =
+        fmt::format("the earlier {} is kept, since {}. This one is {}", wanted,
+                    error ? error.message() : "this recording was cut short", setup.recordingPath);
+    return finished;
 }
 
-FinishedProgram applyOverrides(const std::vector<std::string>& program, const std::string& overridesPath) {
-    RecordedRun::Setup setup;
-    setup.program.words = program;
-    setup.recordsCalls = false;
-    setup.overrides = readOverrides(overridesPath);
-    return runAndRead(setup);
+FinishedProgram applyOverrides(const std::vector<std::string>& program,
+                               const std::vector<OverrideOrder>& overrides) {
+    const RecordedRun run(
+        {.program = ProgramStart{program}, .mode = ksr::Mode::OnlyOrders, .overrides = overrides});
+    return finishedProgramOf(run, /*recordingPath=*/"");
 }
 
 std::string unusedRecordingPath(const std::string& folder, const std::string& program) {

@@ -11,6 +11,12 @@ namespace kernelscope {
 /// supplies this function, since only the front end knows how to show progress and how the user cancels.
 using CampaignRunner = std::function<Result(const std::shared_ptr<Campaign>&)>;
 
+struct ReplaySettings {
+    std::string folder;               ///< Where the job is written.
+    std::vector<std::string> program; ///< The command that the launch was captured from.
+    std::string timeout;              ///< As typed after --timeout.
+};
+
 /// A captured launch as a job, which has been run once on the program's device.
 struct Replay {
     CapturedJob job;
@@ -20,11 +26,15 @@ struct Replay {
     /// The outputs that differ between the replay and the program's own run, although the kernel is the same.
     /// The job no longer compares them.
     std::vector<std::string> unsteadyOutputs;
+    std::uint64_t dataBytes = 0; ///< The size of its .npy files.
 };
 
-/// Writes the launch into `folder` as a job, runs it, and leaves the job with the strictest validation that
-/// the unchanged kernel passes. Throws Unsupported if the launch cannot become a job.
-Replay writeAndReplay(const CapturedLaunch& launch, const std::string& folder,
+/// Writes the launch as a job, runs it, and leaves the job with the strictest validation that the unchanged
+/// kernel passes. Throws Unsupported if the launch cannot become a job.
+Replay writeAndReplay(const CapturedLaunch& launch, const ReplaySettings& settings,
                       std::span<const DeviceInfo> devices, const CampaignRunner& runToEnd);
+
+/// The device that a recording or a capture calls `name`. Null if it is not among `devices`.
+const DeviceInfo* findRecordedDevice(const std::string& name, std::span<const DeviceInfo> devices);
 
 } // namespace kernelscope

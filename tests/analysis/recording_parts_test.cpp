@@ -4,10 +4,13 @@
 #include "jobs/group_use.hpp"
 #include "recording/control/overrides.hpp"
 #include "recording/device_clock.hpp"
+#include "recording/exports.hpp"
 #include "recording/recording_changes.hpp"
 #include "recording/recording_reader.hpp"
+#include "recording/skipped_launches.hpp"
 #include "recording/time_use.hpp"
 #include "recording/tracks.hpp"
+#include "recording/typical_launch.hpp"
 #include "support/support.hpp"
 
 using namespace kernelscope;
@@ -20,7 +23,7 @@ Recording recordingOf(std::initializer_list<TimeSpan> launches) {
     recording.processes.emplace_back();
     recording.threads.emplace_back();
     recording.queues.emplace_back();
-    recording.kernels.push_back({"k"});
+    recording.kernels.push_back({.name = "k", .queue = 0});
     recording.shapes.emplace_back();
     for (const TimeSpan& work : launches) {
         recording.activities.push_back({.work = work, .kind = ksr::Kind::Launch, .isTimed = true});
@@ -89,9 +92,75 @@ private slots:
                  ChangeKind::Slower);
     }
 
+    void eachDeviceAndEachProgramHasItsOwnRowAndPartner() {
+        // Two cards of one model run k, and the first also runs another kernel of that name.
+        Recording recording = recordingOf({{0, 100}, {0, 200}, {0, 400}});
+        recording.queues = {{.device = "GPU"}, {.device = "GPU", .devicePosition = 1}};
+        recording.kernels = {{.name = "k", .sourceHash = 1, .queue = 0},
+                             {.name = "k", .sourceHash = 2, .queue = 0},
+                             {.name = "k", .sourceHash = 1, .queue = 1}};
+        recording.shapes = {{0}, {1}, {2}};
+        for (std::uint32_t index = 0; index < 3; ++index) {
+            recording.activities[index].subject = index;
+        }
+        std::vector<std::string> titles;
+        for (const TimeUse::Row& row : timeUseOf(recording).kernels) {
+            titles.push_back(row.title);
+        }
+        QCOMPARE(titles, (std::vector<std::string>{"k #1 on GPU #2", "k #2 on GPU #1", "k #1 on GPU #1"}));
+
+        // The order in which the programs come up does not matter.
+        Recording reordered = recording;
+        std::swap(reordered.kernels[0], reordered.kernels[1]);
+        std::swap(reordered.shapes[0], reordered.shapes[1]);
+        for (const RecordedChange& row : compareRecordings(recording, reordered, 5)) {
+            QCOMPARE(row.change.kind, ChangeKind::Same);
+        }
+    }
+
+    void aSkippedLaunchTakesTheNextTimeIfThatFits() {
+        Recording recording = recordingOf({{0, 10}, {}, {}, {1000, 1030}, {}, {1040, 9040}, {}});
+        for (Activity& launch : recording.activities) {
+            launch.isEstimated = launch.work.length() == 0;
+            launch.isTimed = !launch.isEstimated;
+        }
+        QCOMPARE(estimateSkippedLaunches(recording), 0U);
+        std::vector<std::int64_t> lengths;
+        for (const Activity& launch : recording.activities) {
+            lengths.push_back(launch.work.length());
+        }
+        // The fifth has only 10 ns of room, of which it may take twice as much. The last goes by the one
+        // before.
+        QCOMPARE(lengths, (std::vector<std::int64_t>{10, 30, 30, 30, 20, 8000, 8000}));
+    }
+
+    void aTypicalLaunchIsNotTheSlowFirstOne() {
+        const Recording recording = recordingOf({{0, 9'000'000}, {0, 100'000}, {0, 101'000}, {0, 99'000}});
+        QCOMPARE(typicalLaunchOf(recording, [](const Activity&) { return true; })
+                     .value_or(TypicalLaunch())
+                     .activity,
+                 1U);
+    }
+
+    void workThatOverlapsGetsRowsOfItsOwnInATrace() {
+        const Folder folder;
+        writeTrace(folder.path("trace.json"), recordingOf({{0, 20'000}, {10'000, 30'000}, {25'000, 40'000}}));
+        const std::string trace = folder.read("trace.json");
+        QVERIFY(trace.find(" (2)") != std::string::npos && trace.find(" (3)") == std::string::npos);
+    }
+
+    void theExampleIsAWholeRecordingOfVersion2() {
+        const Recording recording = readRecording(RESOURCES "/examples/edges.ksr");
+        QVERIFY(recording.gaps.empty());
+        const TimeUse use = timeUseOf(recording);
+        QVERIFY(use.kernels.size() == 4 && use.kernels[0].name == "denoise" &&
+                use.kernels[0].timedCount == 30);
+    }
+
     void overridesReadBackAsWritten() {
         const std::vector<Override> overrides{
-            {LaunchFilter{"blur", Extent{1280, 720}, "a \"GPU\"", 1, 0xffffffff}, Extent{32, 4}, "a b.cl"}};
+            {LaunchFilter{"blur", Extent{1280, 720}, "a \"GPU\"", 1, 0xffffffff}, Extent{32, 4}, "a b.cl",
+             /*isUnchecked=*/true}};
         QVERIFY(parseOverrides(formatOverrides(overrides)) == overrides);
         VERIFY_CONTAINS(thrownBy([] { parseOverrides("[[kernels]]\nname = 'k'\ngroup = [0]"); }), "line 3");
         VERIFY_CONTAINS(thrownBy([] { parseOverrides("schema = 2"); }), "newer");

@@ -140,7 +140,7 @@ private:
 
         /// The launch takes at least `launchTime`, and its timestamps show exactly that.
         [[nodiscard]] DeviceEvent launch(const Extent& /*grid*/, const Extent& /*group*/,
-                                         const Extent& /*offset*/) override {
+                                         const Extent& /*offset*/, std::uint64_t /*dimensions*/) override {
             const std::uint64_t start = now();
             device_.kernels.at(name_)(arguments_);
             std::this_thread::sleep_for(device_.launchTime);

@@ -3,7 +3,7 @@
 // on.
 //
 //   clock=KIND      Timestamps are backwards, zero, constant, fast, slow, instant, absent, late (right, but
-//                   from 2^62 on) or unprofiled (a profiling queue is refused).
+//                   from 2^62 on), unstarted (each start is 0) or unprofiled (a profiling queue is refused).
 //   timeW=N         A launch whose groups are W work-items wide takes N nanoseconds, by its timestamps.
 //   sleepW=N        Queuing such a launch holds up the host for N milliseconds.
 //   error=N         The Nth place in the program that calls OpenCL gets an error, once.
@@ -25,7 +25,8 @@
 //   log=1           Each build and each launch adds "PID CALL" to the file KERNELSCOPE_FAULT_LOG.
 //   steps=1         Each launch adds "launch KERNEL" to that file, and each clFinish adds "finish".
 //
-// The call that gets an error is added to that file too.
+// The call that gets an error is added to that file too. The layer also offers any extension function whose
+// name ends in FAKE. It does nothing.
 
 #include "gpus.hpp"
 
@@ -282,6 +283,7 @@ cl_int timestamp(cl_event event, cl_profiling_info name, std::size_t room, void*
     }
     const std::map<std::string, cl_ulong> byKind{{"backwards", isEnd ? start - 1000 : stamp},
                                                  {"zero", 0},
+                                                 {"unstarted", isEnd ? stamp : 0},
                                                  {"constant", isEnd ? 3 : 2},
                                                  {"fast", stamp * 1000},
                                                  {"slow", stamp / 2},
@@ -349,6 +351,12 @@ extern "C" cl_int clInitLayer(cl_uint count, const cl_icd_dispatch* target, cl_u
     layer.clGetEventProfilingInfo = timestamp;
     layer.clGetEventInfo = eventInfo;
     layer.clEnqueueReadBuffer = readBuffer;
+    layer.clGetExtensionFunctionAddressForPlatform = [](cl_platform_id platform, const char* name) {
+        if (std::string_view(name).ends_with("FAKE")) {
+            return reinterpret_cast<void*>(+[](void*, cl_uint) -> cl_int { return CL_SUCCESS; });
+        }
+        return driver.clGetExtensionFunctionAddressForPlatform(platform, name);
+    };
     guardAllCalls();
     addFaults(environment("KERNELSCOPE_FAULTS"));
     *ownCount = sizeof layer / sizeof(void*);

@@ -119,6 +119,29 @@ kernel = "finish"
 grid = 1
 arguments = [
 ]
+
+[[linked]]
+source = "helpers.cl"
+options = "-DGAIN=3"
+
+# The launch as the program makes it. `apply` needs this to put the job back, so leave it as it is.
+[captured]
+command = "./heat 'a b'"
+folder = "/home/user"
+device = "GPU"
+kernel = "start"
+program = "1f0c22ab-811c9dc5"
+grid = [8, 4]
+group = [2]
+arguments = [
+  { name = "table", buffer = "table", offset = 4 },
+  { name = "scale", bytes = "0000803f" },
+  { name = "tile", local = 16 },
+  { name = "sampler" },
+]
+
+[captured.headers]
+"/home/user/k.h" = 0x0000abcd
 )";
 
     /// The identity of each workload, which is a hash of all its evaluated values.
@@ -165,6 +188,9 @@ launches = [{ kernel = 'k', grid = 'n / TILE', arguments = ['y', 'x', 'SCALE', -
         QTest::newRow("launch") << "offset = [" << "odd = 1\n";
         QTest::newRow("loop") << "while =" << "odd = 1\n";
         QTest::newRow("argument") << "null =" << "odd = 1, ";
+        QTest::newRow("linked") << "source = \"helpers" << "odd = 1\n";
+        QTest::newRow("captured") << "command =" << "odd = 1\n";
+        QTest::newRow("captured argument") << "name = \"tile" << "odd = 1, ";
     }
 
     void theTextHasEveryKeyThatTheReaderTakes() {
@@ -188,12 +214,12 @@ launches = [{ kernel = 'k', grid = 'n / TILE', arguments = ['y', 'x', 'SCALE', -
         const auto [name, sources, options, sizes, hasDefaultSize, parameters, bytes, flops, constraints,
                     buffers, launches, reference, referenceGrid, referenceGroup, verify, tolerance, budget,
                     comments, loops, usesUsualRelativeTolerance, showsTypeOfFirstBuffer,
-                    ignoresUnusedSizeOption] = parseJobFile(everyKey, "j.toml");
+                    ignoresUnusedSizeOption, linked, origin] = parseJobFile(everyKey, "j.toml");
         QVERIFY(sources.size() == 2 && options.isGiven() && bytes.isGiven() && flops.isGiven());
         QVERIFY(sizes.size() == 2 && parameters.size() == 2 && constraints.size() == 2);
         QVERIFY(buffers.size() == 5 && launches.size() == 5 && loops.size() == 2);
         QVERIFY(reference.isGiven() && referenceGrid.size() == 2 && referenceGroup.size() == 2);
-        QVERIFY(verify.isGiven() && tolerance.has_value());
+        QVERIFY(verify.isGiven() && tolerance.has_value() && linked.size() == 1 && origin.has_value());
         // No key of the newest schema sets these.
         QVERIFY(name == "j.toml" && !hasDefaultSize && !budget.isGiven() && comments.empty());
         QVERIFY(!usesUsualRelativeTolerance && !showsTypeOfFirstBuffer && !ignoresUnusedSizeOption);

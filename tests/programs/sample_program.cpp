@@ -128,10 +128,14 @@ void passEveryKindOfArgument(Gadgets& on, int /*count*/) {
 
 void compileAndLink(Gadgets& on, int /*count*/) {
     const cl::Program header(on.context, "int twice(int x);");
-    const cl::Program library(on.context,
-                              "#include \"lib/twice.h\"\nint twice(int x) { return x * FACTOR; }");
-    const cl::Program user(on.context, "#include \"lib/twice.h\"\nkernel void linked(global int* x) { "
-                                       "x[get_global_id(0)] = twice(FACTOR); }");
+    // Neither the macro nor the static function may reach the other source.
+    const cl::Program library(
+        on.context, "#include \"lib/twice.h\"\n#define EXTRA 1\nstatic int own(void) { return FACTOR; }\n"
+                    "int twice(int x) { return x * own(); }");
+    const cl::Program user(on.context,
+                           "#include \"lib/twice.h\"\n#ifndef EXTRA\n#define EXTRA 0\n#endif\n"
+                           "static int own(void) { return FACTOR + EXTRA; }\n"
+                           "kernel void linked(global int* x) { x[get_global_id(0)] = twice(own()); }");
     const char* name = "lib/twice.h";
     clCompileProgram(library(), 0, nullptr, "-DFACTOR=2", 1, &header(), &name, nullptr, nullptr);
     clCompileProgram(user(), 0, nullptr, "-D FACTOR=5", 1, &header(), &name, nullptr, nullptr);
@@ -190,6 +194,73 @@ void timeLaunches(Gadgets& on, int count, bool profiles) {
     rusage usage{};
     getrusage(RUSAGE_SELF, &usage);
     std::cout << times.at(times.size() / 2) << " us a launch, " << usage.ru_maxrss / 1024 << " MiB\n";
+}
+
+/// Builds the file 1.cl, and then 2.cl if there is one, with the options in the file "options". The kernel
+/// k(global const int* x, global int* y, int length, local int* spare) of each runs `count` times. x is all
+/// zeros the first time, and differs each time after that. It prints the sum of y after each file.
+void runFiles(Gadgets& on, int count) {
+    const auto textOf = [](const char* name) {
+        std::ifstream file(name);
+        return std::string(std::istreambuf_iterator<char>(file), {});
+    };
+    const cl::Buffer input(on.context, CL_MEM_READ_ONLY, 4 * length);
+    for (const char* name : {"1.cl", "2.cl"}) {
+        if (textOf(name).empty()) {
+            continue;
+        }
+        const cl::Program program(on.context, textOf(name));
+        program.build(textOf("options").c_str());
+        cl::KernelFunctor<cl::Buffer, cl::Buffer, int, cl::LocalSpaceArg> kernel(program, "k");
+        repeat(count, [&](int round) {
+            std::vector<int> x(length);
+            for (std::size_t index = 0; index < length; ++index) {
+                x[index] = round * (((static_cast<int>(index) + round) % 7) - 3);
+            }
+            on.queue.enqueueWriteBuffer(input, CL_TRUE, 0, 4 * length, x.data());
+            kernel(cl::EnqueueArgs(on.queue, length, 16), input, on.buffer, int{length}, cl::Local(64));
+        });
+        on.printSum();
+    }
+    std::exit(EXIT_SUCCESS);
+}
+
+/// Launches `add` from the callback of an event.
+void launchFromCallback(Gadgets& on, int /*count*/) {
+    struct Shared {
+        Gadgets& gadgets;
+        std::promise<void> done;
+    } shared{on, {}};
+    cl::UserEvent gate(on.context);
+    const std::vector<cl::Event> waits{gate};
+    cl::Event first;
+    on.queue.enqueueNDRangeKernel(on.kernel("fill"), cl::NullRange, length, 64, &waits, &first);
+    first.setCallback(
+        CL_COMPLETE,
+        [](cl_event, cl_int, void* data) {
+            static_cast<Shared*>(data)->gadgets.launch("add", 1);
+            static_cast<Shared*>(data)->done.set_value();
+        },
+        &shared);
+    gate.setStatus(CL_COMPLETE);
+    shared.done.get_future().wait();
+}
+
+/// Sets an argument and queues work through the extension of fakes/faulty_layer.cpp, and waits after each
+/// launch.
+void useExtension(Gadgets& on, int count) {
+    using Function = cl_int (*)(void*, cl_uint);
+    const auto call = [&](const char* name, void* object) {
+        const cl::Platform platform(on.device.getInfo<CL_DEVICE_PLATFORM>());
+        reinterpret_cast<Function>(clGetExtensionFunctionAddressForPlatform(platform(), name))(object, 0);
+    };
+    const cl::Kernel add = on.kernel("add");
+    call("clSetKernelArgFAKE", add());
+    repeat(count, [&](int) {
+        on.queue.enqueueNDRangeKernel(add, cl::NullRange, length, 64);
+        on.queue.finish();
+        call("clEnqueueCopyFAKE", on.queue());
+    });
 }
 
 using Habit = std::function<void(Gadgets&, int count)>;
@@ -312,6 +383,32 @@ const std::map<std::string, Habit>& habits() {
              ualarm(20'000, 0);
              repeat(1'000'000'000, [&](int) { on.queue.finish(); });
          }},
+        {"retry",
+         [](Gadgets& on, int count) {
+             cl::Kernel add = on.kernel("add");
+             const std::size_t tooLarge = length;
+             repeat(count, [&](int step) {
+                 add.setArg(1, 101 + step);
+                 clEnqueueNDRangeKernel(on.queue(), add(), 1, nullptr, &length, &tooLarge, 0, nullptr,
+                                        nullptr);
+                 on.queue.enqueueNDRangeKernel(add, cl::NullRange, length, 64);
+             });
+         }},
+        {"small-first",
+         [](Gadgets& on, int count) {
+             on.launch("churn", 1, 64);
+             on.launch("churn", count);
+         }},
+        {"uneven",
+         [](Gadgets& on, int count) {
+             const cl::Kernel add = on.kernel("add");
+             repeat(count, [&](int index) {
+                 on.queue.enqueueNDRangeKernel(add, cl::NullRange, 16, index % 16 == 0 ? 16 : 8);
+             });
+         }},
+        {"files", runFiles},
+        {"callback", launchFromCallback},
+        {"extension", useExtension},
         {"ask", askAboutQueuesAndEvents},
         {"arguments", passEveryKindOfArgument},
         {"link", compileAndLink},

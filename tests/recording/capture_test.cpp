@@ -1,5 +1,7 @@
-// Capturing a program's launches as jobs, and putting changes back into the program.
+// Capturing a program's launches as jobs.
 
+#include "base/system.hpp"
+#include "recording/control/capture_folder.hpp"
 #include "support/recording_fixture.hpp"
 
 using namespace kernelscope;
@@ -8,34 +10,11 @@ using namespace kernelscope::test;
 class CaptureTest : public RecordingFixture {
     Q_OBJECT
 
-    [[nodiscard]] Outcome apply(const std::string& entry, const QString& habit) const {
-        std::ignore = folder.write("o.toml", "schema = 1\n[[kernels]]\n" + entry);
-        return under("apply o.toml", habit);
-    }
-
-    /// Tunes a program whose one launch has groups of 1, and offers it groups of 64. Only the program gets
-    /// the `faults` of fakes/faulty_layer.cpp, which decide how long each group takes. The shell runs
-    /// `firstLine` before the program.
-    [[nodiscard]] Outcome tuneWith(const std::string& faults, const std::string& firstLine = "") const {
-        // The first layer in the list is the nearest to the driver, so the recorder sees its timestamps.
-        const std::string script = fmt::format("{}\n"
-                                               "export OPENCL_LAYERS=\"{}:$OPENCL_LAYERS\"\n"
-                                               "export KERNELSCOPE_FAULTS='{}'\n"
-                                               "exec \"{}\" narrow-add\n",
-                                               firstLine, FAULTY_LAYER, faults, sample().toStdString());
-        std::ignore = folder.write("paced.sh", script);
-        return run("tune --overrides tuned.toml --group 64 -- sh paced.sh");
-    }
-
-    [[nodiscard]] bool hasTunedOverride() const {
-        return folder.read("tuned.toml").find("[[kernels]]") != std::string::npos;
-    }
-
 private slots:
     void aCapturedLaunchReplaysAndCatchesAWrongEdit() {
         const Outcome outcome = under("capture add:3 --into job", "add 5");
         QVERIFY(outcome.status == 0 && outcome.output == alone("add 5").output);
-        VERIFY_CONTAINS(outcome.errors, "128 KiB of the program's data");
+        VERIFY_CONTAINS(outcome.errors, "128.2 KiB of the program's data");
         const std::string third = folder.read("job/add-x-expected.npy");
         QCOMPARE(third.substr(third.size() - 4), std::string("\3\0\0\0", 4));
         VERIFY_CONTAINS(run("run job/add.toml --samples 1").output, "passed");
@@ -79,85 +58,94 @@ private slots:
         VERIFY_CONTAINS(under("capture fill --into other", "shared").errors, "shared virtual memory");
         VERIFY_CONTAINS(under("capture add:9 --into other", "add 2").errors, "add (2)");
         VERIFY_CONTAINS(under("capture fill --into other", "gated").errors, "user event");
+        VERIFY_CONTAINS(underFaults("capture add --into other", "extension", "").errors,
+                        "argument 1 comes from an extension");
         QCOMPARE(alone("cache").status, 0);
         VERIFY_CONTAINS(under("capture add --into other", "cache").errors, "cache of binaries");
         QVERIFY(QFile::remove(QString::fromStdString(folder.path("cache"))));
     }
 
-    void aGroupIsChangedOnlyWhereItFits() {
-        const std::string usual = alone("positions").output;
-        QCOMPARE(apply("name = 'positions'\ngroup = [2]", "positions").output, "8192\n");
-        for (const auto& [entry, reason] : {std::pair("group = 2\ngrid = 99", "no launch matched"),
-                                            {"group = 2\ndevice = 'other'", "no launch matched"},
-                                            {"group = 2\nprogram = '00000001-00000001'", "no launch matched"},
-                                            {"group = 3", "does not divide"},
-                                            {"group = 16384", "refused"}}) {
-            const Outcome outcome = apply(std::string("name = 'positions'\n") + entry, "positions");
-            QCOMPARE(outcome.output, usual);
-            VERIFY_CONTAINS(outcome.errors, reason);
-        }
-        VERIFY_CONTAINS(apply("name = 'positions'\ngroop = 2", "positions").errors, "o.toml: line 4");
+    void aRefusedCallIsNoLaunch() {
+        VERIFY_CONTAINS(under("capture add:2 --into retried", "retry 3").errors, "launch 2 of 3");
+        VERIFY_CONTAINS(folder.read("retried/add.toml"), "    102,");
     }
 
-    void anEditedHeaderOfACaptureReachesTheProgram() {
-        QCOMPARE(under("capture linked --into edited", "link").status, 0);
-        std::ignore = folder.write("edited/linked-include/given/lib/twice.h",
-                                   "#undef FACTOR\n#define FACTOR 1\nint twice(int x);");
-        QCOMPARE(apply("name = 'linked'\nsource = 'edited/linked.cl'", "link").output, "16384\n");
+    void theDefaultIsALaunchOfTheBusiestShape() {
+        QCOMPARE(under("capture churn --into typical", "small-first 3").status, 0);
+        VERIFY_CONTAINS(folder.read("typical/churn.toml"), "grid = 16384");
     }
 
-    void anEditedSourceNeverGetsIntoTheProgramsCache() {
-        std::ignore = folder.write("factor.h", "#define FACTOR 10");
-        std::ignore = folder.write("edit.cl", "#include \"factor.h\"\nkernel void add(global int* x, int "
-                                              "step) { x[get_global_id(0)] += FACTOR * step; }");
-        for (int cached = 0; cached < 2; ++cached) {
-            QCOMPARE(apply("name = 'add'\nsource = 'edit.cl'", "cache").output, "163840\n");
-        }
-        QCOMPARE(alone("cache").output, "16384\n");
-
-        std::ignore = folder.write("edit.cl", "kernel void add(global int* x, int step) { oops; }");
-        const Outcome outcome = apply("name = 'add'\nsource = 'edit.cl'", "add");
-        QCOMPARE(outcome.output, "16384\n");
-        VERIFY_CONTAINS(outcome.errors, "oops");
+    void aLaunchFromACallbackIsCaptured() {
+        VERIFY_CONTAINS(
+            underFaults("capture add --into called", "callback", "", "export POCL_MAX_PTHREAD_COUNT=1")
+                .errors,
+            "with the program's own outputs");
     }
 
-    void tuningLeavesAGroupThatTheKernelCanSee() {
-        const Outcome outcome = under("tune --overrides tuned.toml", "positions");
-        QCOMPARE(outcome.status, 0);
-        VERIFY_CONTAINS(outcome.output, "may depend on that");
-        QVERIFY(!hasTunedOverride());
-        VERIFY_CONTAINS(under("tune --overrides tuned.toml --group 32", "positions").output,
-                        "no other group gives its outputs");
+    // The program's first launch gets zeros, so its outputs hold the right answer before it runs.
+    void anEditThatForgetsAStoreIsCaught_data() {
+        QTest::addColumn<QString>("guard");
+        QTest::newRow("whole") << "";
+        QTest::newRow("part") << "if (i < 100) { return; }";
     }
 
-    void tuningSavesAGroupThatIsFasterInTheProgram() {
-        // The sleep makes the program as a whole slower without the override, by far more than any noise.
-        const Outcome outcome = tuneWith("time1=4000000|time64=1000000|sleep1=150");
-        QCOMPARE(outcome.status, 0);
-        VERIFY_CONTAINS(outcome.output, "the best group is 64, where the program has 1");
-        VERIFY_CONTAINS(outcome.output, "takes 1.00 ms instead of 4.00 ms");
-        VERIFY_CONTAINS(outcome.output, "4.00 times as fast");
-        VERIFY_CONTAINS(folder.read("tuned.toml"), "name = \"add\"");
-        VERIFY_CONTAINS(folder.read("tuned.toml"), "group = [64]");
-        QCOMPARE(under("apply tuned.toml", "narrow-add").output, alone("narrow-add").output);
+    void anEditThatForgetsAStoreIsCaught() {
+        QFETCH(const QString, guard);
+        const std::string into = QTest::currentDataTag();
+        writeKernel("1.cl", guard.toStdString() +
+                                "if (x[i] > 0) { y[i] = x[i]; } else { y[i] = get_work_dim() - 1; }");
+        VERIFY_CONTAINS(under(QString("capture k:1 --into ") + into.c_str(), "files").errors,
+                        "with the program's own outputs");
+        edit(into + "/k.cl", "y[i] = get_work_dim() - 1;", "");
+        VERIFY_CONTAINS(run(QString("run --samples 1 %1/k.toml").arg(into.c_str())).output, "mismatch");
     }
 
-    void tuningDropsAGroupThatGainsTooLittleInTheProgram() {
-        const Outcome outcome = tuneWith("time1=1020000|time64=1000000");
-        QCOMPARE(outcome.status, 0);
-        VERIFY_CONTAINS(outcome.output, "takes 1.00 ms instead of 1.02 ms");
-        VERIFY_CONTAINS(outcome.output, "no clear gain");
-        QVERIFY(!hasTunedOverride());
+    void aLongNameGetsAShortFile() {
+        const std::string name(300, 'k');
+        QVERIFY(captureStemOf(name).size() < 100 && captureStemOf(name + 'a') != captureStemOf(name + 'b'));
+        QCOMPARE(captureStemOf("blur"), "blur");
     }
 
-    void tuningDropsAFasterGroupIfTheProgramsOutputChanges() {
-        // Overrides come with the recorder, so only the runs with them print this word.
-        const Outcome outcome =
-            tuneWith("time1=4000000|time64=1000000", "test -z \"$KERNELSCOPE_RECORDER\" || echo changed");
-        QCOMPARE(outcome.status, 0);
-        VERIFY_CONTAINS(outcome.output, "4.00 times as fast");
-        VERIFY_CONTAINS(outcome.output, "changes with the overrides");
-        QVERIFY(!hasTunedOverride());
+    void aCaptureThatFailsLeavesTheEarlierOneAndTheUsersFiles() {
+        QCOMPARE(under("capture add --into kept", "add").status, 0);
+        const auto entries = [this] {
+            return QDir(folder.path("kept").c_str())
+                .entryList(QDir::AllEntries | QDir::Hidden | QDir::NoDotAndDotDot);
+        };
+        const QStringList before = entries();
+        const std::string job = folder.read("kept/add.toml");
+        VERIFY_CONTAINS(under("capture add --into kept --timeout 0.000001", "add 2").errors,
+                        "cannot be captured");
+        QCOMPARE(entries(), before);
+        QCOMPARE(folder.read("kept/add.toml"), job);
+
+        std::ignore = folder.write("kept/add-x.npy", "the user's data");
+        VERIFY_CONTAINS(under("capture add --into kept", "add").errors, "has been edited");
+        QVERIFY(QFile::remove(folder.path("kept/add.toml").c_str()) &&
+                QFile::remove(folder.path("kept/add.cl").c_str()));
+        VERIFY_CONTAINS(under("capture add --into kept", "add").errors, "is not from a capture");
+        QCOMPARE(folder.read("kept/add-x.npy"), "the user's data");
+    }
+
+    void aKilledCaptureLeavesNoDataBehind() {
+        const QDir temporary(folder.path("temporary").c_str());
+        QVERIFY(temporary.mkpath("."));
+        QProcess process;
+        auto environment = QProcessEnvironment::systemEnvironment();
+        environment.insert("TMPDIR", temporary.path());
+        process.setProcessEnvironment(environment);
+        inChild = startProcessGroup;
+        start(process, "capture add --into killed -- \"" + sample() + "\" linger");
+        inChild = {};
+        QVERIFY(process.waitForReadyRead(patienceMs)); // The program prints once it has made its launch.
+        QVERIFY(!temporary.isEmpty());
+        VERIFY_CONTAINS(under("capture add --into killed", "add").errors, "another process is capturing");
+
+        signalGroup(process.processId(), /*mayTidyUp=*/false);
+        QVERIFY(process.waitForFinished(patienceMs));
+        QTRY_VERIFY_WITH_TIMEOUT(temporary.isEmpty() && QDir(folder.path("killed").c_str()).isEmpty(),
+                                 patienceMs);
+        QCOMPARE(under("capture add --into killed", "add").status, 0);
     }
 };
 

@@ -98,10 +98,71 @@ private slots:
             const rlimit limit{3 * MiB, 3 * MiB}; // PoCL writes files of its own.
             setrlimit(RLIMIT_FSIZE, &limit);
         };
+        QFile::remove(folder.path("a.ksr").c_str());
         const Outcome outcome = record("tiny 200000");
         QVERIFY2(outcome.status == 0 && outcome.output == expected, outcome.errors.c_str());
         VERIFY_CONTAINS(outcome.errors, "stopped early");
         QVERIFY(launchesOf("add") > 5000 && launchesOf("add") < 200000);
+    }
+
+    void aRecordingThatIsCutShortOrComesSecondReplacesNone() {
+        QCOMPARE(record("add 3", "kept.ksr").status, 0);
+        QProcess first;
+        start(first, "record -o kept.ksr -- \"" + sample() + "\" linger 5");
+        QVERIFY(first.waitForReadyRead(patienceMs)); // The program prints once it has made its launches.
+        VERIFY_CONTAINS(record("add 7", "kept.ksr").errors, "another run was writing");
+        first.terminate();
+        QVERIFY(first.waitForFinished(patienceMs));
+        for (const auto& [file, launches] :
+             {std::pair("kept.ksr", 3), {"kept-2.ksr", 5}, {"kept-3.ksr", 7}}) {
+            QCOMPARE(entryOf(report(file)["kernels"], "name", "add")["launches"].toInt(), launches);
+        }
+    }
+
+    void tinyLaunchesAreAllCountedAndFairlySampled() {
+        // Every 16th launch takes twice as long. A sample in step with that would be far off.
+        constexpr int launches = 48'000;
+        constexpr double totalUs = launches * 17.0 / 16;
+        for (const bool timesAll : {false, true}) {
+            const QString verb = timesAll ? "record --time-all -o a.ksr" : "record -o a.ksr";
+            QCOMPARE(underFaults(verb, fmt::format("uneven {}", launches), "time8=100|time16=200").status, 0);
+            const QJsonDocument json = report();
+            const QJsonObject kernel = entryOf(json["kernels"], "name", "add");
+            QCOMPARE(kernel["launches"].toInt(), launches);
+            QVERIFY(json["complete"].toBool() && json["estimated"].toBool() != timesAll);
+            QVERIFY(std::abs((10 * kernel["total_us"].toDouble() / totalUs) - 1) < 0.05);
+            QCOMPARE(run("report a.ksr").output.find('~') == std::string::npos, timesAll);
+        }
+    }
+
+    void timesThatCannotBeTrueAreLeftOut() {
+        QCOMPARE(underFaults("record -o a.ksr", "add 3", "clock=constant").status, 0);
+        VERIFY_CONTAINS(run("report a.ksr").output, "stands still");
+        QVERIFY(entryOf(report()["kernels"], "name", "add")["median_us"].isNull());
+
+        QCOMPARE(underFaults("record -o a.ksr", "add 3", "clock=unstarted").status, 0);
+        VERIFY_CONTAINS(run("report a.ksr").output, "aborted");
+        QCOMPARE(report()["summary"]["kernels_us"].toDouble(), 0.0);
+    }
+
+    void workThroughAnExtensionIsAGapAndNoFinding() {
+        QCOMPARE(underFaults("record -o a.ksr", "extension 30", "").status, 0);
+        VERIFY_CONTAINS(run("report a.ksr").output, "not recorded: clEnqueueCopyFAKE");
+        QVERIFY(entryOf(report()["findings"], "kind", "wait_after_launch").isEmpty());
+    }
+
+    void aStrictComparisonFailsACrashAndNewFailedCalls() {
+        QVERIFY(record("add 9", "old.ksr").status == 0 && record("abort 3", "crashed.ksr").status != 0 &&
+                record("retry 9", "failing.ksr").status == 0);
+        QCOMPARE(run("compare --strict old.ksr old.ksr").status, 0);
+        QCOMPARE(run("compare --strict failing.ksr failing.ksr").status, 0);
+        for (const QString format : {"", "--json", "--markdown"}) {
+            const Outcome outcome = run("compare --strict old.ksr crashed.ksr " + format);
+            QCOMPARE(outcome.status, 1);
+            VERIFY_CONTAINS(outcome.output, "Aborted");
+            QVERIFY(outcome.errors.find("faster") == std::string::npos);
+        }
+        VERIFY_CONTAINS(run("compare --strict old.ksr failing.ksr").errors, "1 with new failed calls");
     }
 
     void aLaunchAndItsWaitTakeUnder64Bytes() {
@@ -120,9 +181,9 @@ private slots:
             QVERIFY(launchesOf("add") > 500 && launchesOf("add") < 5000);
         }
         std::string newer = whole;
-        newer[8] = 2;
+        newer[8] = ksr::version + 1;
         for (const auto& [bytes, message] :
-             {std::pair(whole.substr(0, 20), "cut off"), {newer, "version 2"}, {"a,b", "not a recording"}}) {
+             {std::pair(whole.substr(0, 20), "cut off"), {newer, "version 3"}, {"a,b", "not a recording"}}) {
             std::ignore = folder.write("a.ksr", bytes);
             const Outcome outcome = run("report a.ksr");
             QCOMPARE(outcome.status, 2);
@@ -164,6 +225,17 @@ private slots:
         }
         qputenv("OCL_ICD_FILENAMES", OCLGRIND_ICD ":/." OCLGRIND_ICD);
         QCOMPARE(record("platforms").output, "Oclgrind\n");
+    }
+
+    // The program's loader is the last on the library path, as one that it finds by RUNPATH would be.
+    void aProgramKeepsItsOwnLoader() {
+        QVERIFY(QDir().mkpath(folder.path("own").c_str()) &&
+                QFile::copy(OPENCL_LOADER, folder.path("own/libOpenCL.so.1").c_str()));
+        const Outcome outcome = underFaults("record -o a.ksr", "add", "",
+                                            "export LD_DEBUG=libs LD_LIBRARY_PATH=$LD_LIBRARY_PATH:$PWD/own");
+        VERIFY_CONTAINS(outcome.errors,
+                        "calling init: " + QDir(folder.path("own").c_str()).canonicalPath().toStdString());
+        QCOMPARE(launchesOf("add"), 1);
     }
 
     void eachFindingHasAProgramThatShowsItAndOneThatDoesNot_data() {

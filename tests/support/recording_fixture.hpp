@@ -17,6 +17,33 @@ protected:
     [[nodiscard]] Outcome under(const QString& verb, const QString& habit) const {
         return run(verb + " -- \"" + sample() + "\" " + habit);
     }
+    /// Like under(), but only the program gets the `faults` of fakes/faulty_layer.cpp. The shell runs
+    /// `firstLine` before the program.
+    [[nodiscard]] Outcome underFaults(const QString& verb, const std::string& habit,
+                                      const std::string& faults, const std::string& firstLine = "") const {
+        // The first layer in the list is the nearest to the driver, so the recorder sees its timestamps.
+        std::ignore = folder.write("faulty.sh", fmt::format("{}\n"
+                                                            "export OPENCL_LAYERS=\"{}:$OPENCL_LAYERS\"\n"
+                                                            "export KERNELSCOPE_FAULTS='{}'\n"
+                                                            "exec \"{}\" {}\n",
+                                                            firstLine, FAULTY_LAYER, faults,
+                                                            sample().toStdString(), habit));
+        return run(verb + " -- sh faulty.sh");
+    }
+    /// Replaces a text in one of the folder's files, where it must occur.
+    void edit(const std::string& name, const std::string& before, const std::string& after) const {
+        std::string text = folder.read(name);
+        QVERIFY2(text.find(before) != std::string::npos, before.c_str());
+        std::ignore = folder.write(name, text.replace(text.find(before), before.size(), after));
+    }
+    /// Makes the habit "files" run a kernel with this body, in which `i` is the work-item.
+    void writeKernel(const std::string& name, const std::string& body, const std::string& above = "") const {
+        std::ignore = folder.write(
+            name, above +
+                      "\nkernel void k(global const int* x, global int* y, int length, local int* spare) {\n"
+                      "const int i = get_global_id(0);\n" +
+                      body + "\n}\n");
+    }
     [[nodiscard]] Outcome record(const QString& habit, const QString& file = "a.ksr") const {
         return under("record --output " + file, habit);
     }

@@ -63,6 +63,35 @@ private slots:
         pressAndWait("openCapturedJob");
         pressAndWait("runKernel");
         VERIFY_CONTAINS(label("reportHeadline"), "Passed");
+
+        // The user has typed this command, so nothing asks whether to run it.
+        pressAndWait("runInProgram");
+        QCOMPARE(page(), "kernel");
+        VERIFY_CONTAINS(details(), "changed 4 launches of churn");
+        VERIFY_CONTAINS(details(), "with the overrides and");
+    }
+
+    void theExampleOpensAndComparesWithAnother() {
+        open({.page = "application"});
+        pressAndWait("openExampleRecording");
+        const QAbstractItemModel& kernels = *find<QTableView>("recordedKernels").model();
+        QCOMPARE(kernels.rowCount(), 4);
+        QVERIFY(kernels.index(0, 0).data(Qt::DecorationRole) != kernels.index(1, 0).data(Qt::DecorationRole));
+
+        answerFileDialog(RESOURCES "/examples/edges.ksr");
+        pressAndWait("compareRecordings");
+        VERIFY_CONTAINS(label("reportHeadline"), "6 same");
+        QCOMPARE(find<QTableView>("recordingChanges").model()->rowCount(), 6);
+    }
+
+    void aProgramIsTuned() {
+        startRecording("address");
+        waitUntilIdle();
+        answerFileDialog(folder.path("groups.toml"));
+        pressAndWait("tune");
+        VERIFY_CONTAINS(label("reportHeadline"), "Nothing could be tried");
+        VERIFY_CONTAINS(details(), "does not reproduce its own outputs");
+        VERIFY_CONTAINS(folder.read("groups.toml"), "schema = 1");
     }
 
     void aProgramsOwnOutputIsNotTakenForAMessage() {

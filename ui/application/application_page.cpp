@@ -3,17 +3,23 @@
 #include "answers/recording_report.hpp"
 #include "formats/files.hpp"
 #include "models/background.hpp"
+#include "models/examples.hpp"
 #include "recording/exports.hpp"
+#include "recording/recording_reader.hpp"
+#include "recording/typical_launch.hpp"
 #include "style/dialogs.hpp"
 #include "style/words.hpp"
 #include "widgets/buttons.hpp"
 #include "widgets/empty_state.hpp"
-#include "workflows/record_workflow.hpp"
 
 #include <QFileDialog>
-#include <QMessageBox>
 
 namespace kernelscope {
+namespace {
+
+constexpr auto recordingFilter = "Recordings (*.ksr);;All files (*)";
+
+} // namespace
 
 ApplicationPage::ApplicationPage(Workspace& workspace)
     : Page(workspace, "application", "Application", "view_timeline") {
@@ -22,6 +28,7 @@ ApplicationPage::ApplicationPage(Workspace& workspace)
     connect(form_, &ProgramForm::changed, &workspace.commands, &Commands::update);
     connect(form_, &ProgramForm::entered, action(Command::Record), &QAction::trigger);
     connect(&runner_, &ProgramRunner::finished, this, &ApplicationPage::programEnded);
+    connect(&workspace, &Workspace::programWanted, this, &ApplicationPage::runWithJob);
     connect(&runner_, &ProgramRunner::printed, this, [this](const QString& text) {
         output_->moveCursor(QTextCursor::End);
         output_->insertPlainText(text);
@@ -48,9 +55,10 @@ void ApplicationPage::makeActions() {
     // The window's own commands: what each does on this page, and when it is possible.
     offer(Command::Record, [this] { record(); }, canRecord);
     offer(Command::Run, [this] { record(); }, canRecord);
+    offer(Command::Tune, [this] { tune(); }, canRecord);
+    offer(Command::CompareRecordings, [this] { compareWithEarlier(); }, isOpen);
     offer(Command::OpenRecording, [this] {
-        const QString path =
-            QFileDialog::getOpenFileName(this, "Open a recording", {}, "Recordings (*.ksr);;All files (*)");
+        const QString path = QFileDialog::getOpenFileName(this, "Open a recording", {}, recordingFilter);
         if (!path.isEmpty()) {
             open(path);
         }
@@ -66,6 +74,9 @@ void ApplicationPage::makeActions() {
                            [this] { workspace().commands.guarded([this] { capture(); }); });
     capture_->setToolTip("Run the program again, and save this launch with its data as a job");
     connect(action(Command::Record), &QAction::enabledChanged, capture_, &QAction::setEnabled);
+    openExample_ = localAction(*this, "openExampleRecording", "description", "Open an example", [this] {
+        workspace().commands.guarded([this] { open(installedPathOf(exampleRecording)); });
+    });
     openJob_ = localAction(*this, "openCapturedJob", "code", "Open the job",
                            [this] { emit workspace().fileWanted(capturedJob_); });
     showFindings_ = localAction(*this, "showFindings", "insights", "Findings",
@@ -89,11 +100,12 @@ void ApplicationPage::arrange() {
     stop->setEnabled(false);
     connect(&workspace(), &Workspace::statusChanged, this,
             [this, stop] { stop->setEnabled(runner_.isRunning()); });
-    bar_ = widgetOf(columnOf({rowOf({new ActionButton(action(Command::Record), ActionButton::Look::Primary),
-                                     new ActionButton(stop), BoxPart::gap(), button(Command::OpenRecording),
-                                     button(Command::ExportCsv), button(Command::ExportTrace)},
-                                    space::tight),
-                              new Panel(columnOf({form_}))}));
+    bar_ = widgetOf(columnOf(
+        {rowOf({new ActionButton(action(Command::Record), ActionButton::Look::Primary), button(Command::Tune),
+                new ActionButton(stop), BoxPart::gap(), button(Command::OpenRecording),
+                button(Command::CompareRecordings), button(Command::ExportCsv), button(Command::ExportTrace)},
+               space::tight),
+         new Panel(columnOf({form_}))}));
 
     output_->setObjectName("programOutput");
     constexpr int mostOutputLines = 5000;
@@ -103,6 +115,7 @@ void ApplicationPage::arrange() {
     tabs_->addTab(kernels_, "Kernels");
     tabs_->addTab(others_, "Transfers and calls");
     tabs_->addTab(output_, "Output");
+    tabs_->addTab(changes_, "Comparison");
 
     auto* summary = new Panel(columnOf({title_, timeBar_}), space::normal + space::tight);
     auto* timeline = new Panel(columnOf(
@@ -118,7 +131,8 @@ void ApplicationPage::arrange() {
     views_->addWidget(emptyState("view_timeline", "Where does your program's time go?",
                                  "Name any program that uses OpenCL, and record it. It needs no change. You "
                                  "get a timeline, its kernels and transfers, and what to try.",
-                                 workspace().commands.actionsOf({Command::Record, Command::OpenRecording})));
+                                 workspace().commands.actionsOf({Command::Record, Command::OpenRecording})
+                                     << openExample_));
     views_->addWidget(new Splitter("application", Qt::Horizontal, {{left_, 0}, {reportView_, 320}}));
     setLayout(columnOf({bar_, {views_, 1}}));
     setFocusProxy(form_);
@@ -156,90 +170,32 @@ void ApplicationPage::open(const QString& path) {
         });
 }
 
-void ApplicationPage::record() {
-    if (!form_->hasProgram()) {
-        form_->setFocus();
-        throw InputError("Enter the program to record, or choose it with the button beside the field.");
-    }
-    const std::vector<std::string> command = form_->command();
-    const QString folder = form_->folder();
-    form_->remember();
-    // Each recording gets a name of its own, so that it can be compared with the one before.
-    recordedPath_ = qt(unusedRecordingPath(folder.toStdString(), command.front()));
-    isCapturing_ = false;
-    path_.clear();
-    showRecording(std::make_shared<OpenedRecording>()); // An empty recording clears the views.
-    runner_.record(command, recordedPath_, folder);
-    showProgramRunning("Recording…");
-}
-
-void ApplicationPage::showProgramRunning(const QString& status) {
-    output_->clear();
-    tabs_->setCurrentWidget(output_);
-    reportView_->showReport(Report::saying(Tone::Neutral, status.toStdString(),
-                                           "This goes on until the program ends, or until you press Stop."));
-    emit workspace().statusChanged(status);
-}
-
-void ApplicationPage::capture() {
-    const auto shown = timeline_->scene().opened;
-    const std::size_t launch = timeline_->scene().selected.value_or(0);
-    const Recording& recording = shown->recording;
-    // A recording that was not made on this page may name any command, so ask before running that.
-    if (path_ != recordedPath_) {
-        QMessageBox question(
-            QMessageBox::Question, "KernelScope",
-            qt(fmt::format("Capturing runs the recorded command again, in {}:\n\n{}\n\nRun it?",
-                           recording.folder, recording.commandLine())),
-            QMessageBox::Yes | QMessageBox::Cancel, this);
-        question.setTextFormat(Qt::PlainText);
-        if (question.exec() != QMessageBox::Yes) {
-            return;
-        }
-    }
-    if (!QFileInfo(qt(recording.folder)).isDir()) {
-        throw InputError("the program ran in {}, which is not on this machine", recording.folder);
-    }
-    const QString folder = QFileDialog::getExistingDirectory(this, "Choose a folder for the job and its data",
-                                                             qt(recording.folder));
-    if (folder.isEmpty()) {
+void ApplicationPage::compareWithEarlier() {
+    const QString earlier = QFileDialog::getOpenFileName(this, "Choose the earlier recording",
+                                                         QFileInfo(path_).path(), recordingFilter);
+    if (earlier.isEmpty()) {
         return;
     }
-    const std::string& kernel = recording.kernelOf(recording.activities.at(launch)).name;
-    const CaptureSettings settings{.program = recording.command,
-                                   .launch = fmt::format("{}:{}", kernel, shown->numberOfLaunch(launch)),
-                                   .folder = folder.toStdString()};
-    isCapturing_ = true;
-    runner_.capture(settings, qt(recording.folder));
-    showProgramRunning("Capturing…");
-}
-
-void ApplicationPage::programEnded(bool hasSucceeded, const ChildOutcome& outcome) {
-    // A recording is worth showing however its program has ended.
-    if (!isCapturing_ && QFile::exists(recordedPath_)) {
-        open(recordedPath_);
-        return;
-    }
-    // What remains is a capture, or a recording that failed before it made a file.
-    capturedJob_ = outcome.jobPath;
-    Report report = Report::saying(Tone::Bad, "That did not work");
-    QList<QAction*> steps; // the buttons that the report offers
-    if (hasSucceeded) {
-        report = Report::saying(Tone::Good, "Captured");
-        steps = {openJob_, showFindings_};
-    } else if (hasRecording()) {
-        steps = {showFindings_};
-    }
-    for (const QString& message : outcome.messages) {
-        report.notes.push_back({.text = sentenceOf(message.trimmed().toStdString())});
-    }
-    reportView_->showReport(report, steps);
-    if (hasSucceeded) {
-        tabs_->setCurrentWidget(kernels_);
-    } else {
-        tabs_->setCurrentWidget(output_);
-    }
-    emit workspace().statusChanged(qt(report.headline));
+    const std::string oldName = QFileInfo(earlier).fileName().toStdString();
+    const std::string newName = QFileInfo(path_).fileName().toStdString();
+    runInBackground(
+        "Compared with " + earlier,
+        [earlier, oldName, newName, shown = timeline_->scene().opened] {
+            const Recording before = readRecording(earlier.toStdString());
+            return comparisonOf({oldName, before}, {newName, shown->recording}, defaultThresholdPercent,
+                                /*isStrict=*/false);
+        },
+        [this, oldName, newName, path = path_](const RecordingComparison& comparison) {
+            if (path != path_) {
+                return; // Another recording has been opened in the meantime.
+            }
+            Report report = comparison.report;
+            report.subject = fmt::format("{} against {}, {}", newName, oldName, report.subject);
+            changes_->setComparison(comparison);
+            tabs_->setTabVisible(tabs_->indexOf(changes_), true);
+            tabs_->setCurrentWidget(changes_);
+            reportView_->showReport(report, {showFindings_});
+        });
 }
 
 void ApplicationPage::exportCsv() {
@@ -277,6 +233,7 @@ void ApplicationPage::exportAs(const QString& name, const QString& filter,
 
 void ApplicationPage::showRecording(const std::shared_ptr<const OpenedRecording>& shown) {
     timeline_->setRecording(shown);
+    tabs_->setTabVisible(tabs_->indexOf(changes_), false);
     constexpr int recordingView = 1; // View 0 is the empty state.
     views_->setCurrentIndex(recordingView);
     // A track is a row of the timeline. A recording without any has no calls to show.
@@ -308,9 +265,9 @@ void ApplicationPage::followRange() {
     runInBackground(
         "The summary and the tables are of the selected range",
         [range, shown = timeline_->scene().opened] { return timeUseOf(shown->recording, range); },
-        [this](const TimeUse& use) {
-            // The user may have selected another range in the meantime.
-            if (use.range == timeline_->scene().range) {
+        [this, shown = timeline_->scene().opened](const TimeUse& use) {
+            // The user may have selected another range, or opened another recording, in the meantime.
+            if (use.range == timeline_->scene().range && shown == timeline_->scene().opened) {
                 showTimeUse(use);
             }
         });
@@ -328,8 +285,8 @@ void ApplicationPage::showTimeUse(const TimeUse& use) {
         title_->setText(QFileInfo(qt(command.front())).fileName() + " ran for " + length);
     }
     timeBar_->setUse(use);
-    kernels_->setRows(use.kernels, use);
-    others_->setRows(use.others, use);
+    kernels_->setRows(use.kernels, use, opened());
+    others_->setRows(use.others, use, opened());
 }
 
 void ApplicationPage::showSelection() {
@@ -337,6 +294,7 @@ void ApplicationPage::showSelection() {
     const Recording& recording = opened().recording;
     if (!selected) {
         Report report = reportOfFindings(recording, opened().findings);
+        addCaveatOnEstimates(opened().whole, report);
         if (!opened().whole.kernels.empty()) {
             report.notes.push_back({.text = "Click a kernel, in the table or on the timeline, to capture it. "
                                             "You can then edit, check and tune it by itself.",
@@ -347,7 +305,7 @@ void ApplicationPage::showSelection() {
     }
     const Activity& activity = recording.activities.at(*selected);
     if (activity.kind == ksr::Kind::Launch) {
-        reportView_->showReport(reportOfActivity(recording, activity, opened().numberOfLaunch(*selected)),
+        reportView_->showReport(reportOfActivity(recording, activity, numberOfLaunch(recording, activity)),
                                 {capture_, showFindings_});
     } else {
         reportView_->showReport(reportOfActivity(recording, activity, /*launchNumber=*/0), {showFindings_});

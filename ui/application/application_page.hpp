@@ -1,5 +1,6 @@
 #pragma once
 
+#include "application/comparison_table.hpp"
 #include "application/program_form.hpp"
 #include "application/program_runner.hpp"
 #include "application/time_bar.hpp"
@@ -13,7 +14,7 @@
 
 namespace kernelscope {
 
-/// Records a program, shows where its time has gone, and captures its kernels.
+/// Records a program, shows where its time has gone, captures its kernels, and runs it with changes.
 class ApplicationPage : public Page {
 public:
     explicit ApplicationPage(Workspace& workspace);
@@ -27,14 +28,30 @@ public:
     void setPresenting(bool isPresenting) override { bar_->setVisible(!isPresenting); }
 
 private:
+    /// What the program was last started for.
+    enum class Task : std::uint8_t { Record, Capture, Tune, Edit };
+
     void makeActions();
     void arrange();
+
+    // These are in running_programs.cpp.
+    /// Throws InputError if the form names no program.
+    void requireProgramInForm();
+    /// A file may name any command, so this asks before one is run that the user has not typed or allowed
+    /// before. `purpose` starts the question. Throws InputError if the folder does not exist.
+    bool mayRun(const std::vector<std::string>& command, const QString& folder, const char* purpose);
     void record();
     /// Runs the recorded program again, to save the selected launch and its data as a job. The launch is
     /// found again by its kernel's name and its number among that kernel's launches.
     void capture();
-    void showProgramRunning(const QString& status);
-    void programEnded(bool hasSucceeded, const ChildOutcome& outcome);
+    void tune();
+    /// Answers Workspace::programWanted().
+    void runWithJob(const RunOptions& job);
+    void showTaskRunning(Task task, const QString& status, const std::string& explanation);
+    void programEnded(const ChildOutcome& outcome);
+
+    /// Asks for another recording, and compares the shown one with it.
+    void compareWithEarlier();
     void exportCsv();
     void exportJson();
     void exportTrace();
@@ -59,11 +76,12 @@ private:
     QString path_;         ///< The file of the recording that is shown.
     QString recordedPath_; ///< The file of the latest recording that was made on this page.
     QString capturedJob_;  ///< The job file that the latest capture has written.
-    /// Whether the program was last started for a capture, and not for a recording.
-    bool isCapturing_ = false;
+    Task task_ = Task::Record;
+    std::set<std::pair<std::vector<std::string>, QString>> allowedCommands_; ///< Each with its folder.
     int backgroundTasks_ = 0;
 
     QAction* capture_ = nullptr;
+    QAction* openExample_ = nullptr;
     QAction* openJob_ = nullptr;
     QAction* showFindings_ = nullptr;
     QAction* zoomToRange_ = nullptr;
@@ -79,6 +97,7 @@ private:
     QTabWidget* tabs_ = new QTabWidget;
     UseTable* kernels_ = new UseTable("recordedKernels", kernelTitles);
     UseTable* others_ = new UseTable("recordedOthers", otherTitles);
+    ComparisonTable* changes_ = new ComparisonTable;
     QPlainTextEdit* output_ = outputBox("Output");
     ReportView* reportView_ = new ReportView;
 };

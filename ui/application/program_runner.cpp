@@ -30,8 +30,8 @@ ProgramRunner::ProgramRunner() {
         &process_, &QProcess::errorOccurred, this,
         [this](QProcess::ProcessError error) {
             if (error == QProcess::FailedToStart) {
-                emit finished(/*hasSucceeded=*/false,
-                              {.messages = {process_.program() + ": " + process_.errorString()}});
+                emit finished(ChildOutcome::ofFailure(
+                    (process_.program() + ": " + process_.errorString()).toStdString()));
             }
         },
         Qt::QueuedConnection);
@@ -44,15 +44,6 @@ ProgramRunner::~ProgramRunner() {
         stop();
         process_.waitForFinished(1000);
     }
-}
-
-void ProgramRunner::record(const std::vector<std::string>& program, const QString& recordingPath,
-                           const QString& workingFolder) {
-    start({"record", "--output", recordingPath}, program, workingFolder);
-}
-
-void ProgramRunner::capture(const CaptureSettings& settings, const QString& workingFolder) {
-    start({"capture", "--into", qt(settings.folder), qt(settings.launch)}, settings.program, workingFolder);
 }
 
 void ProgramRunner::start(QStringList arguments, const std::vector<std::string>& program,
@@ -83,9 +74,9 @@ void ProgramRunner::forwardOutput() {
 
 void ProgramRunner::finish() {
     forwardOutput();
-    const ChildOutcome outcome = readChildOutcome(outcomeFolder_->filePath(outcomeFileName));
+    const ChildOutcome outcome = readChildOutcome(outcomeFolder_->filePath(outcomeFileName).toStdString());
     outcomeFolder_.reset();
-    emit finished(process_.exitStatus() == QProcess::NormalExit && process_.exitCode() == 0, outcome);
+    emit finished(outcome);
 }
 
 } // namespace kernelscope

@@ -1,15 +1,16 @@
 #pragma once
 
-#include "workflows/capture_workflow.hpp"
 #include "workflows/child_outcome.hpp"
 
 #include <QProcess>
 #include <QTemporaryDir>
 
+#include <memory>
+
 namespace kernelscope {
 
-/// Starts kernelscope-cli to record or capture a program. The window thus stays responsive whatever the
-/// program does.
+/// Starts kernelscope-cli to record, capture, tune or change a program. The window thus stays responsive
+/// whatever the program does.
 class ProgramRunner : public QObject {
     Q_OBJECT
 
@@ -17,10 +18,9 @@ public:
     ProgramRunner();
     ~ProgramRunner() override;
 
-    // `workingFolder` is where the program runs.
-    void record(const std::vector<std::string>& program, const QString& recordingPath,
-                const QString& workingFolder);
-    void capture(const CaptureSettings& settings, const QString& workingFolder);
+    /// `arguments` are the command and options for kernelscope-cli. `program` follows them after "--", and
+    /// runs in `workingFolder`.
+    void start(QStringList arguments, const std::vector<std::string>& program, const QString& workingFolder);
 
     /// The first call asks the program to end, and the second call kills it.
     void stop();
@@ -29,12 +29,9 @@ public:
 signals:
     /// Output of the program or of kernelscope-cli, from either stream.
     void printed(const QString& text);
-    void finished(bool hasSucceeded, const kernelscope::ChildOutcome& outcome);
+    void finished(const kernelscope::ChildOutcome& outcome);
 
 private:
-    /// Starts kernelscope-cli. `arguments` are its command and options, and `program` follows them after
-    /// "--".
-    void start(QStringList arguments, const std::vector<std::string>& program, const QString& workingFolder);
     void forwardOutput();
     void finish();
 

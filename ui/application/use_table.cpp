@@ -48,13 +48,20 @@ UseTable::UseTable(const QString& name, std::span<const char* const> titles) {
     horizontalHeader()->setResizeContentsPrecision(rowsMeasuredForWidth);
 }
 
-void UseTable::setRows(const std::vector<TimeUse::Row>& rows, const TimeUse& use) {
+void UseTable::setRows(const std::vector<TimeUse::Row>& rows, const TimeUse& use,
+                       const OpenedRecording& opened) {
     rows_.assign(rows.begin(),
                  rows.begin() + static_cast<std::ptrdiff_t>(std::min(rows.size(), mostListedRows)));
     selectionModel()->reset();
     model_.setRowCount(0);
     for (const TimeUse::Row& row : rows_) {
-        model_.appendRow(itemsOf(row, use));
+        const QList<QStandardItem*> items = itemsOf(row, use);
+        if (row.kind == ksr::Kind::Launch) {
+            // This is the key to the timeline's colours.
+            items.front()->setData(colourOfKernel(opened.ranks.at(row.kernel), palette()),
+                                   Qt::DecorationRole);
+        }
+        model_.appendRow(items);
     }
     resizeColumnsToContents();
     for (int column = 0; column < model_.columnCount(); ++column) {

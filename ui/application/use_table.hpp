@@ -1,7 +1,7 @@
 #pragma once
 
-#include "recording/time_use.hpp"
 #include "style/list_table.hpp"
+#include "timeline/opened_recording.hpp"
 
 #include <QStandardItemModel>
 
@@ -15,7 +15,7 @@ public:
     UseTable(const QString& name, std::span<const char* const> titles);
 
     /// `rows` is one of the lists in `use`. Of a very long list, only the start is shown.
-    void setRows(const std::vector<TimeUse::Row>& rows, const TimeUse& use);
+    void setRows(const std::vector<TimeUse::Row>& rows, const TimeUse& use, const OpenedRecording& opened);
     [[nodiscard]] const TimeUse::Row& rowAt(const QModelIndex& index) const {
         return rows_.at(static_cast<std::size_t>(index.row()));
     }

@@ -15,6 +15,8 @@ struct KernelText {
     QString includesState; ///< Changes when a file that the source includes does.
     QString sourcePath;
     QMap<QString, QString> form; ///< The job form's fields. Empty unless the job came from the form.
+
+    bool operator==(const KernelText&) const = default;
 };
 
 /// Remembers the text behind each run of the open kernel, and names the runs after their edits.

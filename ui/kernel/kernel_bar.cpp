@@ -10,6 +10,7 @@ namespace kernelscope {
 
 KernelBar::KernelBar(Page& page, KernelDocument& kernel, QWidget* sizes)
     : workspace_(page.workspace()), kernel_(kernel), tune_(new ActionButton(page.action(Command::Tune))),
+      runInProgram_(new ActionButton(page.action(Command::RunInProgram))),
       budgetRow_(widgetOf(rowOf({new QLabel("Budget"), budget_}, space::tight))),
       sizes_(widgetOf(rowOf({new QLabel("Sizes"), sizes}, space::tight))),
       assignmentsRow_(widgetOf(rowOf({new QLabel("Set"), assignments_}, space::tight))) {
@@ -37,6 +38,7 @@ KernelBar::KernelBar(Page& page, KernelDocument& kernel, QWidget* sizes)
     setLayout(rowOf({new ActionButton(page.action(Command::RunKernel), ActionButton::Look::Primary),
                      tune_,
                      button(Command::Check),
+                     runInProgram_,
                      button(Command::Cancel),
                      BoxPart::gap(),
                      new ActionButton(devices_->menuAction()),
@@ -64,9 +66,11 @@ KernelBar::KernelBar(Page& page, KernelDocument& kernel, QWidget* sizes)
     });
 }
 
-void KernelBar::arrangeFor(bool usesForm, bool isExercise) {
+void KernelBar::arrangeFor(bool usesForm, bool isExercise, bool isCaptured) {
     tune_->setVisible(!isExercise);
-    sizes_->setVisible(!usesForm);
+    // A captured job's data decides its sizes.
+    runInProgram_->setVisible(isCaptured);
+    sizes_->setVisible(!usesForm && !isCaptured);
     const bool hasJob = kernel_.variant().empty(); // A copy of a built-in variant has no job.
     // The form has its own fields for these values, so Set is shown beside it only if it holds something.
     assignmentsRow_->setVisible(hasJob && (!usesForm || !assignments_->text().isEmpty()));

@@ -30,8 +30,13 @@ KernelPage::KernelPage(Workspace& workspace)
     updateVisibleWidgets();
 
     connect(&kernel_, &KernelDocument::replaced, this, &KernelPage::kernelReplaced);
-    connect(&kernel_, &KernelDocument::changed, this,
-            [this] { bar_->arrangeFor(editor_->usesForm(), exercise_->hasExercise()); });
+    connect(&kernel_, &KernelDocument::changed, this, [this] {
+        const std::optional<JobFile> job = kernel_.parsedJob();
+        isCaptured_ = job && job->origin;
+        bar_->arrangeFor(editor_->usesForm(), exercise_->hasExercise(), isCaptured_);
+    });
+    connect(&workspace, &Workspace::programReported, this,
+            [this](const Report& report) { reporter_.show(report, {}, textUnderWay_); });
     connect(editor_, &EditorPanel::runWanted, this, [this] {
         if (isVisible()) {
             action(Command::RunKernel)->trigger();
@@ -60,6 +65,28 @@ void KernelPage::arrange() {
     restore->setToolTip(
         "Put this edit and its job back. Ctrl+Z in the editor undoes the change of the text.");
     bench_.runList->addButton(restore);
+}
+
+void KernelPage::runInProgram() {
+    if (!editor_->save()) {
+        return;
+    }
+    textUnderWay_ = editor_->text();
+    const RunOptions options = setup_->options();
+    RunOptions job{.timeout = options.timeout,
+                   .jobFile = options.jobFile,
+                   .assignments = options.assignments,
+                   .tolerance = options.tolerance};
+    // After a search, the selected row says which parameters and group are meant.
+    const Result* row = bench_.selectedResult();
+    const auto run = bench_.runList->chosen();
+    const KernelText* textOfRun = run ? history_.textOf(*run) : nullptr;
+    if (row != nullptr && textOfRun != nullptr && *textOfRun == textUnderWay_) {
+        const RunOptions ofRow = optionsOf(*row);
+        job.assignments = ofRow.assignments;
+        job.groups = ofRow.groups;
+    }
+    emit workspace().programWanted(job);
 }
 
 void KernelPage::restoreChosenEdit() {
@@ -121,6 +148,9 @@ void KernelPage::offerCommands() {
                         bar_->budget());
         },
         [this] { return bench_.canStart(); });
+    offer(
+        Command::RunInProgram, [this] { runInProgram(); },
+        [this] { return isCaptured_ && !workspace().isMeasuring(); });
     offer(Command::SaveKernel, [this] { editor_->save(); }, isOpen);
     offer(
         Command::CloseKernel,

@@ -57,6 +57,8 @@ private:
     void updateVisibleWidgets();
     /// Puts the text of the run that is chosen in the run list back into the editor.
     void restoreChosenEdit();
+    /// Saves a captured job, and has its program run with and without it.
+    void runInProgram();
     /// Resets the page after a kernel has been opened or closed.
     void kernelReplaced();
     /// Starts a run now. `text` is what the history will store for that run.
@@ -94,6 +96,7 @@ private:
     /// wants to compare with the original.
     std::optional<std::size_t> editRunToCompare_;
     bool isRunPending_ = false; ///< Run was pressed while the page was busy.
+    bool isCaptured_ = false;   ///< The job was captured from a program.
     bool isPresenting_ = false;
 };
 

@@ -1,6 +1,7 @@
 #include "timeline/opened_recording.hpp"
 
 #include "recording/recording_reader.hpp"
+#include "recording/typical_launch.hpp"
 #include "style/theme.hpp"
 
 namespace kernelscope {
@@ -14,37 +15,33 @@ std::shared_ptr<const OpenedRecording> OpenedRecording::of(Recording recording) 
     opened->whole = timeUseOf(opened->recording);
     opened->findings = findingsOf(opened->recording);
     opened->tracks = tracksOf(opened->recording);
-    return opened;
-}
-
-std::size_t OpenedRecording::numberOfLaunch(std::size_t activity) const {
-    const Activity& launch = recording.activities.at(activity);
-    const auto& name = recording.kernelOf(launch).name;
-    // Count the launches of the same kernel that were called no later than this one, which includes itself.
-    std::size_t number = 0;
-    for (const Activity& each : recording.activities) {
-        if (each.kind == ksr::Kind::Launch && each.call.start <= launch.call.start &&
-            recording.kernelOf(each).name == name) {
-            ++number;
-        }
+    opened->ranks.resize(opened->kernels.all.size());
+    for (std::size_t rank = 0; rank < opened->whole.kernels.size(); ++rank) {
+        opened->ranks[opened->whole.kernels[rank].kernel] = rank;
     }
-    return number;
+    return opened;
 }
 
 std::optional<std::size_t> OpenedRecording::typicalLaunch(const TimeUse::Row& kernel,
                                                           const TimeSpan& range) const {
-    std::optional<std::size_t> closest;
-    double leastDistanceUs = HUGE_VAL;
-    for (std::size_t index = 0; index < recording.activities.size(); ++index) {
-        const Activity& each = recording.activities[index];
-        const double distanceUs = std::abs(each.span().microseconds() - kernel.timesUs.median);
-        if (each.kind == ksr::Kind::Launch && distanceUs < leastDistanceUs && each.span().overlaps(range) &&
-            recording.kernelOf(each).name == kernel.name) {
-            closest = index;
-            leastDistanceUs = distanceUs;
-        }
+    const auto typical = typicalLaunchOf(recording, [&](const Activity& launch) {
+        return kernels.indexOf(recording, launch) == kernel.kernel && launch.span().overlaps(range);
+    });
+    if (!typical) {
+        return std::nullopt;
     }
-    return closest;
+    return typical->activity;
+}
+
+QColor colourOfKernel(std::size_t rank, const QPalette& palette) {
+    if (rank == 0) {
+        return colourOf(TimeUse::Kernels, palette);
+    }
+    // Neighbours differ in lightness too, for those who see few colours. All show on light and dark
+    // backgrounds.
+    constexpr std::array<QRgb, 7> others{0x88CCEE, 0x6A4FC4, 0xB5B535, 0x9C3D6B,
+                                         0xC4A8FF, 0x8C6239, 0x7FD6C2};
+    return others.at((rank - 1) % others.size());
 }
 
 QColor colourOf(TimeUse::Part part, const QPalette& palette) {

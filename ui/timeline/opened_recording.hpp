@@ -1,5 +1,6 @@
 #pragma once
 
+#include "recording/distinct_kernels.hpp"
 #include "recording/program_findings.hpp"
 #include "recording/time_use.hpp"
 #include "recording/tracks.hpp"
@@ -20,21 +21,23 @@ struct OpenedRecording {
     /// How the time of the whole recording was used.
     TimeUse whole;
     std::vector<ProgramFinding> findings;
+    DistinctKernels kernels{recording};
+    /// For each of `kernels.all`, the place of its row in `whole.kernels`, which decides its colour.
+    std::vector<std::size_t> ranks;
 
     /// Throws InputError.
     static std::shared_ptr<const OpenedRecording> read(const std::string& path);
     static std::shared_ptr<const OpenedRecording> of(Recording recording);
 
-    /// Which launch of its kernel the activity at this index is, counted from 1.
-    [[nodiscard]] std::size_t numberOfLaunch(std::size_t activity) const;
-    /// Among the kernel's launches that overlap `range`, finds the one closest to the kernel's median time,
-    /// and returns its index in the activities. The first launch is often untypical, so it would make a poor
-    /// example.
+    /// The index in the activities of a typical one of the kernel's launches that overlap `range`.
     [[nodiscard]] std::optional<std::size_t> typicalLaunch(const TimeUse::Row& kernel,
                                                            const TimeSpan& range) const;
 };
 
 /// The summary and the timeline share these colours.
 QColor colourOf(TimeUse::Part part, const QPalette& palette);
+/// The colour of the kernel with this rank, where 0 has the most time. It differs from those of the other
+/// parts.
+QColor colourOfKernel(std::size_t rank, const QPalette& palette);
 
 } // namespace kernelscope

@@ -7,7 +7,8 @@
 namespace kernelscope {
 namespace {
 
-QColor colourOfActivity(const Activity& activity, const Track& track, const QPalette& palette) {
+QColor colourOfActivity(const OpenedRecording& opened, const Activity& activity, const Track& track,
+                        const QPalette& palette) {
     using enum ksr::Kind;
     if (activity.kind == Failure) {
         return toneColour(Tone::Bad, palette);
@@ -20,7 +21,7 @@ QColor colourOfActivity(const Activity& activity, const Track& track, const QPal
         return colourOf(TimeUse::Waiting, palette);
     }
     if (activity.kind == Launch) {
-        return colourOf(TimeUse::Kernels, palette);
+        return colourOfKernel(opened.ranks[opened.kernels.indexOf(opened.recording, activity)], palette);
     }
     if (activity.kind == Build) {
         return colourOf(TimeUse::Builds, palette);
@@ -164,13 +165,13 @@ private:
             // It is at least a quarter of the track's, so that a single short activity can be seen.
             const double height = place.height() * (0.25 + (0.75 * track.busyShare(recording_, pixel)));
             painter_.fillRect(QRectF(x, place.top() + place.height() - height, 1, height),
-                              colourOfActivity(first, track, palette_));
+                              colourOfActivity(*scene_.opened, first, track, palette_));
             ++x;
         }
     }
 
     void paintBox(const Activity& activity, const Track& track, const QRectF& box) {
-        const QColor colour = colourOfActivity(activity, track, palette_);
+        const QColor colour = colourOfActivity(*scene_.opened, activity, track, palette_);
         painter_.fillRect(box.adjusted(0, 0, -1, 0), colour);
         constexpr double narrowestTitledBox = 30;
         if (box.width() > narrowestTitledBox) {

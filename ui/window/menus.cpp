@@ -42,7 +42,7 @@ void MainWindow::addMenus() {
         }
         return menu;
     };
-    fill(menuBar()->addMenu("&File"), {{OpenKernel, OpenResults, OpenRecording},
+    fill(menuBar()->addMenu("&File"), {{OpenKernel, OpenResults, OpenRecording, CompareRecordings},
                                        {ExportCsv, ExportJson, Report, SavePlot},
                                        {Clear},
                                        {Quit}});
@@ -56,7 +56,7 @@ void MainWindow::addMenus() {
     QMenu* kernel = fill(menuBar()->addMenu("&Kernel"), {{OpenKernel}});
     kernel->addMenu(makeCopyMenu(workspace_, kernel)); // lists the built-in variants, to edit a copy of one
     kernel->addMenu(makeExamplesMenu(workspace_, kernel));
-    fill(kernel, {{RunKernel, Check}, {SaveKernel, CloseKernel}});
+    fill(kernel, {{RunKernel, Check, RunInProgram}, {SaveKernel, CloseKernel}});
     addLessonsMenu();
 
     QMenu* view = menuBar()->addMenu("&View");

@@ -42,6 +42,8 @@ enum class Command : std::uint8_t {
     CloseKernel,
     Record,
     OpenRecording,
+    CompareRecordings,
+    RunInProgram,
     OpenLesson,
     Hint,
     Grade,

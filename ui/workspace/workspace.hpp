@@ -3,6 +3,8 @@
 #include "models/device_model.hpp"
 #include "models/recent_files.hpp"
 #include "models/results_model.hpp"
+#include "report/report.hpp"
+#include "runs/run_options.hpp"
 #include "runs/run_outputs.hpp"
 #include "workspace/commands.hpp"
 
@@ -45,6 +47,12 @@ signals:
     /// Asks for the source that gave this result.
     void sourceWanted(const kernelscope::Result& row);
     void exerciseWanted(const std::string& caseName);
+
+    /// Asks for the program that a job was captured from to be run with and without that job. `job` names its
+    /// file, and any parameters and group.
+    void programWanted(const kernelscope::RunOptions& job);
+    /// Tells how that is going, and in the end what it has shown.
+    void programReported(const kernelscope::Report& report);
 };
 
 } // namespace kernelscope

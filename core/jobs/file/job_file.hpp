@@ -1,6 +1,7 @@
 #pragma once
 
 #include "jobs/file/budget.hpp"
+#include "jobs/file/job_origin.hpp"
 #include "model/user_workload.hpp"
 
 #include <optional>
@@ -92,6 +93,12 @@ struct JobLoop {
     std::vector<LocatedText> swap; ///< Two buffers that trade names after each round, or empty.
 };
 
+/// A source that is compiled with options of its own, and linked to the job's.
+struct JobUnit {
+    LocatedText source;
+    LocatedText options;
+};
+
 /// A parsed job file, which says how to run a user's kernels. Every format that KernelScope reads is
 /// converted to this. Numbers in it are expressions in the sizes and parameters.
 struct JobFile {
@@ -124,6 +131,8 @@ struct JobFile {
     bool showsTypeOfFirstBuffer = false;
     /// Whether --size is ignored, and not refused, if the job has no size that it could set.
     bool ignoresUnusedSizeOption = false;
+    std::vector<JobUnit> linked;
+    std::optional<JobOrigin> origin; ///< Only for a job that was captured from a program.
 
     [[nodiscard]] SourceLine place(std::uint64_t line) const { return {name, line}; }
     [[nodiscard]] bool hasPythonReference() const { return reference.text.find(':') != std::string::npos; }

@@ -86,6 +86,20 @@ CustomSource readSourceOfJob(const JobFile& job, const std::string& jobPath, con
     for (const JobAxis& parameter : job.parameters) {
         context.defines += fmt::format(" {}", fmt::join(parameter.values, " "));
     }
+    std::vector<LinkedUnit> linked;
+    for (const JobUnit& unit : job.linked) {
+        const SplitOptions own = splitOptions(unit.options.text);
+        const std::string text = inContext(job.place(unit.source.line), [&] {
+            return readTextFile(pathBeside(jobPath, unit.source.text), maxSourceBytes);
+        });
+        linked.push_back({own.defines + lineMark({unit.source.text, 1}) + text + '\n',
+                          own.others.join(' ').toStdString()});
+        context.linkedTexts.push_back(text);
+        context.defines += ' ' + unit.options.text;
+        for (const std::string& folder : own.folders) {
+            context.includeFolders.push_back(pathBeside(jobPath, folder));
+        }
+    }
     CustomSource read;
     if (source.path.empty()) {
         const LocatedText& own = job.sources.back();
@@ -94,6 +108,7 @@ CustomSource readSourceOfJob(const JobFile& job, const std::string& jobPath, con
     } else {
         read = readSource(source.path, source.text, context);
     }
+    read.includes.linked = std::move(linked);
     if (!options.defines.empty()) {
         // The #define lines are compiled first, as if they were a file with the name "options".
         read.before.insert(read.before.begin(), {"options", options.defines});
@@ -263,6 +278,9 @@ JobInputs readInputsOfJob(const JobFile& job, const std::string& jobPath, const 
     for (const auto& [path, text] : inputs.source.includes.texts) {
         digest.add(text);
     }
+    for (const LinkedUnit& unit : inputs.source.includes.linked) {
+        digest.add(unit.text, unit.options);
+    }
     for (const JobBuffer& buffer : job.buffers) {
         // Reads and hashes the buffer's `file` or `expect`. `name` is a path or, in a T1 file, perhaps a
         // formula for the elements.
@@ -307,6 +325,9 @@ std::vector<std::string> codeFilesOf(const JobFile& job, const std::string& jobP
     }
     for (const LocatedText& before : std::span(job.sources).first(job.sources.size() - 1)) {
         paths.push_back(pathBeside(jobPath, before.text));
+    }
+    for (const JobUnit& unit : job.linked) {
+        paths.push_back(pathBeside(jobPath, unit.source.text));
     }
     for (const std::string& function : {job.reference.text, job.verify.text}) {
         if (const std::size_t colon = function.rfind(':'); colon != std::string::npos) {

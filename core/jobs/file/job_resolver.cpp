@@ -393,6 +393,7 @@ UserLaunch JobResolver::resolveLaunch(const JobLaunch& launch, const Scope& scop
                                       std::span<const UserBuffer> buffers, Places& places) const {
     UserLaunch resolved{launch.kernel};
     resolved.grid = scope.extentOf(launch.grid, "the grid");
+    resolved.dimensions = std::max(launch.grid.size(), launch.offset.size());
     // An error about the dispatch points at the group's line or, without a group, at the grid's.
     resolved.dispatchLine = launch.grid.front().line;
     if (!launch.group.empty()) {

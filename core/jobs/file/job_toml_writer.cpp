@@ -151,6 +151,51 @@ void writeLaunch(const JobLaunch& launch, bool isInLoop, std::string& text) {
     table.add("swap", launch.swap);
 }
 
+std::string tomlOfArgument(const JobOrigin::Argument& argument) {
+    std::string text = "{ name = " + tomlString(argument.name);
+    if (!argument.buffer.empty()) {
+        text += ", buffer = " + tomlString(argument.buffer);
+    }
+    if (argument.offsetBytes > 0) {
+        text += fmt::format(", offset = {}", argument.offsetBytes);
+    }
+    if (!argument.bytes.empty()) {
+        text += ", bytes = " + tomlString(argument.bytes);
+    }
+    if (argument.localBytes > 0) {
+        text += fmt::format(", local = {}", argument.localBytes);
+    }
+    return text + " }";
+}
+
+void writeOrigin(const JobOrigin& origin, std::string& text) {
+    text += "\n# The launch as the program makes it. `apply` needs this to put the job back, so leave it as "
+            "it is.\n"
+            "[captured]\n";
+    for (const auto& [key, value] : {std::pair("command", origin.command),
+                                     {"folder", origin.folder},
+                                     {"device", origin.device},
+                                     {"kernel", origin.kernel},
+                                     {"program", origin.program}}) {
+        text += fmt::format("{} = {}\n", key, tomlString(value));
+    }
+    text += fmt::format("grid = [{}]\n", fmt::join(split(formatExtent(origin.grid), 'x'), ", "));
+    if (origin.group) {
+        text += fmt::format("group = [{}]\n", fmt::join(split(formatExtent(origin.group), 'x'), ", "));
+    }
+    text += "arguments = [\n";
+    for (const JobOrigin::Argument& argument : origin.arguments) {
+        text += "  " + tomlOfArgument(argument) + ",\n";
+    }
+    text += "]\n";
+    if (!origin.headerHashes.empty()) {
+        text += "\n[captured.headers]\n";
+    }
+    for (const auto& [path, hash] : origin.headerHashes) {
+        text += fmt::format("{} = {:#010x}\n", tomlString(path), hash);
+    }
+}
+
 } // namespace
 
 std::string formatJobArgument(const JobArgument& argument) {
@@ -224,6 +269,16 @@ std::string formatJobFile(const JobFile& job) {
         }
         writeLaunch(job.launches[index], /*isInLoop=*/index < endOfLoop, text);
     }
+    for (const JobUnit& unit : job.linked) {
+        text += "\n[[linked]]\n";
+        const Comments none;
+        TableWriter keys(text, none);
+        keys.add("source", unit.source);
+        keys.add("options", unit.options);
+    }
+    if (job.origin) {
+        writeOrigin(*job.origin, text);
+    }
     return text;
 }
 
@@ -236,6 +291,9 @@ std::string withPathsMoved(const std::string& text,
         entries.push_back(job.reference);
     }
     entries.push_back(job.verify);
+    for (const JobUnit& unit : job.linked) {
+        entries.push_back(unit.source);
+    }
     for (const JobBuffer& buffer : job.buffers) {
         entries.push_back(buffer.file);
         entries.push_back(buffer.expect);

@@ -222,7 +222,7 @@ JobFile readSchema2(const toml::table& root) {
     const Keys keys(root, "a job file of schema 2",
                     {"schema", "source", "options", "bytes", "flops", "constraints", "reference",
                      "reference_grid", "reference_group", "verify", "tolerance", "sizes", "parameters",
-                     "buffers", "launches"});
+                     "buffers", "launches", "linked", "captured"});
     JobFile job = readSharedKeys(keys);
     // Sources have no limit of their own, and borrow that of the parameters.
     job.sources = keys.list("source", maxJobParameters);
@@ -261,6 +261,17 @@ JobFile readSchema2(const toml::table& root) {
     }
     if (job.launches.empty()) {
         refuse(/*line=*/1, "the job has no [[launches]]");
+    }
+    for (const toml::node* node : keys.tables("linked")) {
+        const Keys unit(*node, "a linked source", {"source", "options"});
+        if (!unit.one("source").isGiven() || job.linked.size() == maxJobParameters) {
+            refuse(lineOf(*node), "each [[linked]] needs a source, and there may be {} of them",
+                   maxJobParameters);
+        }
+        job.linked.push_back({unit.one("source"), unit.one("options")});
+    }
+    if (const toml::node* captured = keys.find("captured")) {
+        job.origin = readOrigin(*captured);
     }
     // This adds a default for the size `n` if the job needs one, and checks the reference.
     completeJob(job, /*bufferNoun=*/"buffer");

@@ -16,6 +16,9 @@ inline constexpr std::size_t maxGridAxes = 3;
 JobFile readSchema1(const toml::table& root);
 JobFile readSchema2(const toml::table& root);
 
+/// Reads the table [captured].
+JobOrigin readOrigin(const toml::node& node);
+
 /// Starts a job from the top-level keys that both schemas have. The job has no sources, sizes, buffers or
 /// launches yet.
 JobFile readSharedKeys(const tomlKeys::Keys& keys);

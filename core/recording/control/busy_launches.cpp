@@ -58,12 +58,12 @@ std::vector<BusyLaunches> busyLaunchesOf(const Recording& recording) {
 
 double timeOfLaunches(const Recording& recording, const LaunchFilter& launches) {
     double totalUs = 0;
-    for (BusyLaunches& each : allLaunchesOf(recording)) {
-        // A program from a binary cache has no source, so it matches any.
-        if (each.launches.sourceHash == 0) {
-            each.launches.sourceHash = launches.sourceHash;
-        }
-        if (each.launches == launches) {
+    for (const BusyLaunches& each : allLaunchesOf(recording)) {
+        const LaunchFilter& found = each.launches;
+        const bool hasProgram = launches.sourceHash == 0 || (found.sourceHash == launches.sourceHash &&
+                                                             found.optionsHash == launches.optionsHash);
+        if (found.kernel == launches.kernel && (!launches.grid || found.grid == launches.grid) &&
+            (launches.device.empty() || found.device == launches.device) && hasProgram) {
             totalUs += each.totalUs;
         }
     }

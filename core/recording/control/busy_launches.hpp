@@ -17,8 +17,7 @@ struct BusyLaunches {
 /// kernels' time. The busiest comes first.
 std::vector<BusyLaunches> busyLaunchesOf(const Recording& recording);
 
-/// The device's time in microseconds for the launches that `launches` describes. Every member must be equal,
-/// except that a recorded program without a source matches any source hash.
+/// The device's time in microseconds for the launches that `launches` picks.
 double timeOfLaunches(const Recording& recording, const LaunchFilter& launches);
 
 } // namespace kernelscope

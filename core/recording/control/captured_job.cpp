@@ -1,59 +1,17 @@
-// A capture of the kernel K consists of the job K.toml, the source K.cl, copies of its headers in the folder
-// K-include, and .npy files with its buffers. The job's first two lines are comments: a mark that says it is
-// a capture, and a hash by which a later capture notices edits.
-
 #include "recording/control/captured_job.hpp"
 
-#include "base/includes.hpp"
-#include "base/language.hpp"
 #include "base/tokens.hpp"
 #include "formats/npy.hpp"
-#include "formats/source_file.hpp"
 #include "jobs/file/job_toml.hpp"
 #include "jobs/file/kernel_reading.hpp"
+#include "recording/control/capture_folder.hpp"
+#include "recording/control/captured_code.hpp"
 #include "recording/control/captured_values.hpp"
 
 #include <QDir>
-#include <QDirIterator>
-#include <QRegularExpression>
-
-#include <set>
 
 namespace kernelscope {
 namespace {
-
-constexpr auto captureMark = "# Captured from a program";
-
-/// Returns the second line of a captured job. It holds a hash of all that a user might edit (the job's text,
-/// its source and its headers), so that a later capture does not replace edits. `stem` is the job's path
-/// without ".toml".
-std::string hashLineOf(const std::string& stem, std::string_view jobText) {
-    std::set<QString> paths{QString::fromStdString(stem + openclC().ending)};
-    for (QDirIterator included(QString::fromStdString(stem + "-include"), QDir::Files,
-                               QDirIterator::Subdirectories);
-         included.hasNext();) {
-        paths.insert(included.next());
-    }
-    std::uint32_t hash = ksr::hashOf(jobText);
-    for (const QString& path : paths) {
-        if (QFile::exists(path)) {
-            hash = ksr::hashOf(readTextFile(path.toStdString(), maxSourceBytes), hash);
-        }
-    }
-    return fmt::format("# As captured, its files had the hash {:08x}.\n", hash);
-}
-
-/// Whether STEM.toml is from a capture, and neither it nor its sources have been edited since.
-bool isAsCaptured(const std::string& stem) {
-    const std::string text = readTextFile(stem + ".toml", maxSourceBytes);
-    // These are the positions at which the lines start, or 0 if there is no such line.
-    const std::size_t secondLine = text.find('\n') + 1;
-    const std::size_t thirdLine = text.find('\n', secondLine) + 1;
-    if (!text.starts_with(captureMark) || thirdLine <= secondLine) {
-        return false;
-    }
-    return text.substr(secondLine, thirdLine - secondLine) == hashLineOf(stem, text.substr(thirdLine));
-}
 
 /// A JobFile holds its numbers as texts, since each may be an expression.
 std::vector<LocatedText> textsOf(std::span<const std::uint64_t> numbers) {
@@ -62,12 +20,6 @@ std::vector<LocatedText> textsOf(std::span<const std::uint64_t> numbers) {
         texts.push_back({fmt::to_string(number)});
     }
     return texts;
-}
-
-/// Writes a file, and first makes its folder if that is missing.
-void writeWithFolders(const std::string& path, std::string_view text) {
-    QDir().mkpath(QFileInfo(QString::fromStdString(path)).path());
-    writeFileAtomically(path, text);
 }
 
 /// Reads a captured memory object, and pads it with zeros to a whole number of elements.
@@ -95,93 +47,47 @@ std::string bufferNameOf(const KernelSignature::Parameter& parameter, std::size_
     return fmt::format("buffer_{}", memory + 1);
 }
 
+Extent extentOf(std::vector<std::uint64_t> axes) {
+    axes.resize(3, 1);
+    return {axes[0], axes[1], axes[2]};
+}
+
+/// `inJob` is what the argument has become in the job.
+JobOrigin::Argument originOf(const CapturedLaunch::Argument& argument, const JobArgument& inJob,
+                             const KernelSignature::Parameter& parameter) {
+    JobOrigin::Argument origin{parameter.name};
+    if (inJob.kind == JobArgument::Kind::Buffer) {
+        origin.buffer = inJob.text;
+        origin.offsetBytes = argument.numbers[1];
+    } else if (inJob.kind == JobArgument::Kind::Local) {
+        origin.localBytes = argument.numbers[0];
+    } else if (parameter.isValue()) {
+        origin.bytes = QByteArray::fromStdString(argument.bytes).toHex().toStdString();
+    }
+    return origin;
+}
+
 } // namespace
 
-QStringList takeIncludeFolders(QString& options, const QDir& base) {
-    static const QRegularExpression folderOption(R"re((?:^|\s)-I\s*(?:"([^"]*)"|(\S+)))re");
-    QStringList folders;
-    for (const QRegularExpressionMatch& match : folderOption.globalMatch(options)) {
-        // Only one of the two groups has matched: the quoted folder, or the bare one.
-        folders.append(QDir::cleanPath(base.absoluteFilePath(match.captured(1) + match.captured(2))));
+CapturedJob::CapturedJob(CapturedLaunch launch, const std::string& folder, const std::string& command)
+    : launch_(std::move(launch)), folder_(folder), stem_(captureStemOf(launch_.kernel)),
+      job_{.name = stem_ + ".toml"} {
+    const CapturedCode code = writeCapturedCode(launch_, folder_, stem_);
+    source_ = code.source;
+    job_.sources = {code.path};
+    job_.options = code.options;
+    job_.linked = code.linked;
+    JobOrigin origin{.kernel = launch_.kernel,
+                     .program = launch_.program,
+                     .headerHashes = code.headerHashes,
+                     .device = launch_.device,
+                     .grid = extentOf(launch_.grid),
+                     .command = command,
+                     .folder = QDir::currentPath().toStdString()};
+    if (!launch_.group.empty()) {
+        origin.group = extentOf(launch_.group);
     }
-    options.remove(folderOption);
-    return folders;
-}
-
-void requireRoomForCapture(const std::string& folder, const std::string& kernel) {
-    const std::string stem = folder + '/' + kernel;
-    if (!QDir().mkpath(nameForWriting(folder))) {
-        throw InputError("the folder {} cannot be made", folder);
-    }
-    const auto exists = [&](const std::string& ending) {
-        return QFile::exists(QString::fromStdString(stem + ending));
-    };
-    if (!exists(".toml") && !exists(openclC().ending) && !exists("-include")) {
-        return;
-    }
-    if (!exists(".toml") || !isAsCaptured(stem)) {
-        throw InputError("{}.toml or its source is your own work, or has been edited since it was captured; "
-                         "choose another folder",
-                         stem);
-    }
-}
-
-CapturedJob::CapturedJob(CapturedLaunch launch, const std::string& folder)
-    : launch_(std::move(launch)), folder_(folder + '/'), path_(folder_ + launch_.kernel + ".toml"),
-      job_{.name = launch_.kernel + ".toml"} {
-    job_.sources = {{launch_.kernel + openclC().ending}};
-    // The compiler's messages must name the lines of this copy.
-    writeWithFolders(folder_ + job_.sources.front().text, withoutLineMarks(launch_.source));
-    job_.options.text = copyIncludes();
-    replace(job_);
-}
-
-std::string CapturedJob::copyIncludes() {
-    QString options = QString::fromStdString(launch_.options);
-    // The program's own -I options only say where to look for the headers. They do not go into the job.
-    IncludeContext includeContext{.defines = launch_.options};
-    for (const QString& included : takeIncludeFolders(options, QString::fromStdString(launch_.folder))) {
-        includeContext.includeFolders.push_back(included.toStdString());
-    }
-
-    // The copies keep their places relative to each other, so that "../a.h" still works. Headers that the
-    // program passed to clCompileProgram have no place on disk, and go into the folder "given".
-    const std::string root = launch_.kernel + "-include";
-    std::string allTexts = launch_.source;
-    for (const auto& [name, text] : launch_.headers) {
-        // The name comes from the program, and must not lead out of the folder.
-        const QString safeName = QDir::cleanPath('/' + QString::fromStdString(name)).remove("/..");
-        writeWithFolders(fmt::format("{}{}/given{}", folder_, root, safeName.toStdString()), text);
-        allTexts += '\n' + text;
-    }
-    std::string folderOptions;
-    if (!launch_.headers.empty()) {
-        folderOptions = fmt::format("-I {}/given ", root);
-    }
-    // Find the files on disk that the source or the given headers include. The source itself has no file, so
-    // a made-up path stands for one in the program's working folder.
-    const IncludeFiles includes =
-        readSource(launch_.folder + "/captured" + openclC().ending, allTexts, includeContext).includes;
-    // The paths in `includes` are absolute, so each file is copied to `root` followed by its whole path.
-    const std::string copies = folder_ + root;
-    for (const auto& [path, text] : includes.texts) {
-        // A path that ends with a slash stands for a folder.
-        if (path.ends_with('/')) {
-            QDir().mkpath(QString::fromStdString(copies + path));
-        } else {
-            writeWithFolders(copies + path, text);
-        }
-    }
-    // Each searched folder that got a copy becomes an -I. The first is the program's working folder.
-    std::set<std::string> namedFolders;
-    for (const std::string& searched : includes.folders) {
-        if (QFileInfo(QString::fromStdString(copies + searched)).isDir() &&
-            !namedFolders.contains(searched)) {
-            namedFolders.insert(searched);
-            folderOptions += fmt::format("-I \"{}{}\" ", root, searched);
-        }
-    }
-    return std::string(trimmed(folderOptions + options.trimmed().toStdString()));
+    job_.origin = origin;
 }
 
 void CapturedJob::complete(const KernelSignature& signature) {
@@ -198,23 +104,38 @@ void CapturedJob::complete(const KernelSignature& signature) {
     if (launch_.group.empty()) {
         launch.comments["group"] = "The program left the group to the driver.";
     }
+    std::vector<JobOrigin::Argument> origins;
     for (std::size_t index = 0; index < launch_.arguments.size(); ++index) {
         const KernelSignature::Parameter& parameter = signature.parameters[index];
         JobArgument argument = argumentOf(launch_.arguments[index], parameter);
         argument.comment = parameter.declaration();
-        // Note the buffers that the kernel may write, judged by its source. `isConst` also covers constant
-        // memory and a read_only image.
-        if (argument.kind == JobArgument::Kind::Buffer && !parameter.isConst) {
-            const ParameterUse use =
-                readKernel(launch_.source, launch_.kernel, {parameter.name}).uses.front();
-            if (use.isWritten || parameter.isImage) {
-                writtenBuffers_[argument.text] = use;
-            }
+        if (argument.kind == JobArgument::Kind::Buffer) {
+            noteUse(argument.text, parameter);
         }
+        origins.push_back(originOf(launch_.arguments[index], argument, parameter));
         launch.arguments.push_back(std::move(argument));
     }
     job_.launches = {launch};
+    if (job_.origin) {
+        job_.origin->arguments = std::move(origins);
+    }
     replace(job_);
+}
+
+void CapturedJob::noteUse(const std::string& buffer, const KernelSignature::Parameter& parameter) {
+    // `isConst` also covers constant memory and a read_only image.
+    if (parameter.isConst) {
+        return;
+    }
+    const ParameterUse use = readKernel(source_, launch_.kernel, {parameter.name}).uses.front();
+    const bool hasChanged = job_.buffers.at(job_.findBuffer(buffer).value_or(0)).role == BufferRole::Output;
+    if (use.isWritten || parameter.isImage || hasChanged) {
+        writtenBuffers_[buffer] = use;
+    }
+}
+
+std::string CapturedJob::dataFileOf(const std::string& buffer, std::string_view suffix) const {
+    return fmt::format("{}-{}{}.npy", stem_, captureStemOf(buffer), suffix);
 }
 
 JobArgument CapturedJob::argumentOf(const CapturedLaunch::Argument& argument,
@@ -268,10 +189,9 @@ const JobBuffer& CapturedJob::bufferOf(std::size_t memory, const KernelSignature
                                                             .image = LocatedText{layout.channels}});
     // Writes a .npy file, and returns its name for the job.
     const auto saveArray = [&](const QByteArray& bytes, const char* suffix) {
-        const std::string name = fmt::format("{}-{}{}.npy", launch_.kernel, buffer.name, suffix);
+        const std::string name = dataFileOf(buffer.name, suffix);
         const ArrayView values{layout.type, std::as_bytes(std::span(bytes))};
-        NpyWriter(folder_ + name, layout.shape).append(values, values.size());
-        dataBytes_ += values.bytes.size();
+        NpyWriter(folder_ + '/' + name, layout.shape).append(values, values.size());
         return LocatedText{name};
     };
     const QByteArray before = bytesIn(launch_.memory[memory].beforePath, layout);
@@ -291,24 +211,6 @@ const JobBuffer& CapturedJob::bufferOf(std::size_t memory, const KernelSignature
     return buffer;
 }
 
-std::vector<JobFile> CapturedJob::jobsThatValidate(const std::string& name) const {
-    JobFile job = job_;
-    JobBuffer& buffer = job.buffers.at(job.findBuffer(name).value_or(0));
-    if (buffer.role == BufferRole::Output) {
-        return {};
-    }
-    // The launch left the buffer unchanged, so the file with its first values is also the expected result.
-    buffer.role = BufferRole::Output;
-    buffer.expect = buffer.file;
-    std::vector<JobFile> jobs{job};
-    // Without a file, an output starts as garbage.
-    if (!writtenBuffers_.at(name).isRead) {
-        buffer.file = {};
-        jobs.insert(jobs.begin(), job);
-    }
-    return jobs;
-}
-
 bool CapturedJob::stopExpecting(const std::string& output) {
     for (JobBuffer& buffer : job_.buffers) {
         if (buffer.expect.isGiven() && "buffer " + buffer.name == output) {
@@ -324,12 +226,21 @@ bool CapturedJob::stopExpecting(const std::string& output) {
 
 void CapturedJob::replace(JobFile job) {
     job_ = std::move(job);
-    // The device's name must stay on one line, since isAsCaptured() looks for the hash on the second.
-    const std::string device = QString::fromStdString(launch_.device).simplified().toStdString();
+    writeFileAtomically(path(), formatJobFile(job_));
+}
+
+std::uint64_t CapturedJob::finish() {
     const std::string text = formatJobFile(job_);
-    writeFileAtomically(path_,
-                        fmt::format("{} on {}. The .npy files hold that program's data.\n{}{}", captureMark,
-                                    device, hashLineOf(folder_ + launch_.kernel, text), text));
+    std::uint64_t dataBytes = 0;
+    for (const QFileInfo& file : QDir(QString::fromStdString(folder_)).entryInfoList({"*.npy"})) {
+        if (text.find(file.fileName().toStdString()) == std::string::npos) {
+            QFile::remove(file.filePath());
+        } else {
+            dataBytes += static_cast<std::uint64_t>(file.size());
+        }
+    }
+    writeCapturedJobFile(folder_, stem_, launch_.device, text);
+    return dataBytes;
 }
 
 } // namespace kernelscope

@@ -1,6 +1,7 @@
 #include "recording/control/captured_launch.hpp"
 
 #include "base/errors.hpp"
+#include "recording/distinct_kernels.hpp"
 
 #include <QFile>
 
@@ -24,22 +25,9 @@ void readShape(const ksr::Record& record, CapturedLaunch& launch) {
 
 /// Throws Unsupported if a job file could not repeat the launch.
 void requireReplayable(const CapturedLaunch& launch) {
-    if (launch.source.empty()) {
-        throw Unsupported("its program came from a binary, so there is no source. If the program keeps a "
-                          "cache of binaries, delete that or turn it off, and capture again");
-    }
-    for (std::size_t index = 0; index < launch.arguments.size(); ++index) {
-        const ksr::ArgumentKind kind = launch.arguments[index].kind;
-        if (kind == ksr::ArgumentKind::Shared) {
-            throw Unsupported("argument {} points into shared virtual memory, which a job cannot hold",
-                              index + 1);
-        }
-        if (kind == ksr::ArgumentKind::Unset) {
-            throw Unsupported(
-                "argument {} was set by an extension, as for unified shared memory, which a job "
-                "cannot hold",
-                index + 1);
-        }
+    if (launch.units.empty()) {
+        throw Unsupported(
+            "its description could not be written to the temporary folder; set TMPDIR to one with more room");
     }
     for (std::size_t axis = 0; axis < launch.group.size(); ++axis) {
         if (launch.group[axis] == 0 || launch.grid[axis] % launch.group[axis] != 0) {
@@ -57,23 +45,27 @@ CapturedLaunch readCapturedLaunch(const std::string& folder, std::size_t order, 
     }
     const std::string contents = file.readAll().toStdString();
     CapturedLaunch launch{kernel};
-    // The file is a series of records, each with a kind, numbers and a text. A record of one of these kinds
-    // has only a text, which goes into the member beside it.
-    const std::map<ksr::Kind, std::string*> texts{{ksr::Kind::OnDevice, &launch.device},
-                                                  {ksr::Kind::Folder, &launch.folder},
-                                                  {ksr::Kind::Source, &launch.source},
-                                                  {ksr::Kind::Options, &launch.options}};
+    // The file is a series of records, each with a kind, numbers and a text. ksr::Kind lists their meanings.
     std::string_view rest = contents;
     while (const auto record = ksr::Record::take(rest)) {
         const auto& [kind, numbers, text] = *record;
-        if (texts.contains(kind)) {
-            *texts.at(kind) = text;
+        if (kind == ksr::Kind::OnDevice) {
+            launch.device = text;
+        } else if (kind == ksr::Kind::Folder) {
+            launch.folder = text;
+        } else if (kind == ksr::Kind::Program) {
+            launch.program =
+                programMark(static_cast<std::uint32_t>(numbers[0]), static_cast<std::uint32_t>(numbers[1]));
+        } else if (kind == ksr::Kind::Source) {
+            launch.units.push_back({std::string(text)});
+        } else if (kind == ksr::Kind::Options && !launch.units.empty()) {
+            launch.units.back().options = text;
         } else if (kind == ksr::Kind::Shape) {
             readShape(*record, launch);
-        } else if (kind == ksr::Kind::Header) {
+        } else if (kind == ksr::Kind::Header && !launch.units.empty()) {
             // The text is the header's name followed by its contents, and the number is the length of the
             // name.
-            launch.headers.emplace(text.substr(0, numbers[0]), text.substr(numbers[0]));
+            launch.units.back().headers.emplace(text.substr(0, numbers[0]), text.substr(numbers[0]));
         } else if (kind == ksr::Kind::Memory) {
             const std::size_t index = launch.memory.size();
             launch.memory.push_back({.objectType = numbers[0],

@@ -24,12 +24,18 @@ struct CapturedLaunch {
         std::string bytes;
     };
 
+    /// A source that was compiled by itself. A linked program has several.
+    struct Unit {
+        std::string source;
+        std::string options;
+        std::map<std::string, std::string> headers; ///< Those that clCompileProgram got, by name.
+    };
+
     std::string kernel;
     std::string device;
-    std::string folder; ///< The program's working folder.
-    std::string source;
-    std::string options;
-    std::map<std::string, std::string> headers;
+    std::string folder;  ///< The program's working folder.
+    std::string program; ///< The hashes of its source and options, as in an overrides file.
+    std::vector<Unit> units;
     std::vector<std::uint64_t> grid;
     std::vector<std::uint64_t> group; ///< Empty if the program left it to the driver.
     std::vector<std::uint64_t> offset;

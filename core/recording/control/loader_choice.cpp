@@ -1,7 +1,7 @@
 // The loader is the library libOpenCL.so, which finds the drivers and passes a program's calls on to them.
 // The recorder is a layer: a library that the loader puts in between if OPENCL_LAYERS names it. Not every
-// loader supports layers, so this file finds one that does, such as ocl-icd, and puts it first on the library
-// path.
+// loader supports layers, so this file finds one that does, such as ocl-icd, and has app/loader-switch put it
+// in place of those that do not. A program whose loader supports layers keeps it.
 //
 // A loader learns of the drivers from .icd files, each of which names a driver's library, in the folder
 // OCL_ICD_VENDORS. Some loaders also take a list of libraries in OCL_ICD_FILENAMES.
@@ -11,10 +11,12 @@
 #include "base/text.hpp"
 #include "formats/files.hpp"
 #include "recording/file_format.hpp"
+#include "workers/driver_libraries.hpp"
 #include "workers/driver_setup.hpp"
 
 #include <QCoreApplication>
 #include <QDir>
+#include <QStandardPaths>
 
 namespace kernelscope {
 namespace {
@@ -25,29 +27,52 @@ QStringList ownFolders() {
     return {programs, programs + "/../lib/kernelscope"};
 }
 
-QString recorderPath() {
-    for (const QString& folder : ownFolders()) {
-        if (const QFileInfo file(folder + "/kernelscope-recorder.so"); file.exists()) {
-            return file.canonicalFilePath();
+/// Makes a link in `folder` to one of KernelScope's own libraries, and returns the link's path. The variables
+/// that name such a library are split at colons and spaces, which the library's own path may have.
+QString linkToOwnLibrary(const QString& name, const QString& folder) {
+    for (const QString& own : ownFolders()) {
+        if (const QFileInfo file(own + '/' + name); file.exists()) {
+            QFile::link(file.canonicalFilePath(), folder + '/' + name);
+            return folder + '/' + name;
         }
     }
-    throw InputError("kernelscope-recorder.so is not in {}", ownFolders().join(" or ").toStdString());
+    throw InputError("{} is not in {}", name.toStdString(), ownFolders().join(" or ").toStdString());
+}
+
+bool fileContains(const QString& path, QByteArrayView bytes) {
+    QFile file(path);
+    return file.open(QIODevice::ReadOnly) && file.readAll().contains(bytes);
 }
 
 /// Whether the OpenCL loader at this path reads an environment variable. If it does, its file contains the
 /// variable's name.
 bool readsVariable(const QString& loader, const char* variable) {
-    QFile file(loader);
-    return file.open(QIODevice::ReadOnly) && file.readAll().contains(variable);
+    return fileContains(loader, variable);
 }
 
-/// The path of the first OpenCL loader that supports layers. The CUDA toolkit's loader silently ignores
-/// layers, so the first loader on the library path may be of no use.
-QString loaderWithLayers() {
-    constexpr auto name = "libOpenCL.so.1";
-    // The system's loaders come in the dynamic linker's order, and then any that was installed with
-    // KernelScope.
-    const QStringList candidates = installedCopiesOf(name) << ownFolders().back() + '/' + name;
+constexpr auto loaderFileName = "libOpenCL.so.1";
+
+/// The loaders that silently ignore layers, as the CUDA toolkit's does. They are among the `installed` ones,
+/// or the program names one itself. Such a loader counts only if it finds its drivers where ocl-icd does,
+/// since the program must keep its drivers.
+QStringList loadersToReplace(const QStringList& installed, const std::string& program) {
+    QStringList loaders = installed;
+    QString path = QString::fromStdString(program);
+    if (!path.contains('/')) {
+        path = QStandardPaths::findExecutable(path);
+    }
+    constexpr std::string_view usualVendors("\0/etc/OpenCL/vendors", 20);
+    if (const QString own = librariesNeededBy(path)[loaderFileName];
+        !own.isEmpty() && fileContains(own, {usualVendors.data(), usualVendors.size()})) {
+        loaders.prepend(own);
+    }
+    loaders.removeIf([](const QString& loader) { return readsVariable(loader, "OPENCL_LAYERS"); });
+    return loaders;
+}
+
+/// The path of the first OpenCL loader that supports layers.
+QString loaderWithLayers(const QStringList& installed) {
+    const QStringList candidates = installed + QStringList{ownFolders().back() + '/' + loaderFileName};
     for (const QString& loader : candidates) {
         if (readsVariable(loader, "OPENCL_LAYERS")) {
             return QFileInfo(loader).absoluteFilePath();
@@ -57,7 +82,7 @@ QString loaderWithLayers() {
                      "Debian, ocl-icd-libopencl1)");
 }
 
-/// The value of a variable such as LD_LIBRARY_PATH, with `entry` put in front.
+/// The value of a variable such as OPENCL_LAYERS, with `entry` put in front.
 std::string prepended(const QString& entry, const char* variable) {
     std::string value = entry.toStdString();
     if (const QByteArray usual = qgetenv(variable); !usual.isEmpty()) {
@@ -94,38 +119,48 @@ std::string writeVendorsFolder(const QStringList& drivers, const QString& folder
     return vendors;
 }
 
+/// ocl-icd sorts the platforms, and may not read OCL_ICD_FILENAMES. This sees to it that a program still
+/// finds the drivers that `replaced` would have given it, in the same order.
+void keepDriversOf(const QString& replaced, const QString& substitute, const QString& folder,
+                   std::map<std::string, std::string>& variables) {
+    if (readsVariable(replaced, "OCL_ICD_PLATFORM_SORT")) {
+        return; // It is an older ocl-icd.
+    }
+    const QStringList drivers = driversOf(replaced);
+    writeFileAtomically(folder.toStdString() + ksr::driversName, drivers.join('\n').toStdString());
+    const bool wouldMissNamedDrivers = !drivers.empty() &&
+                                       !qEnvironmentVariableIsEmpty("OCL_ICD_FILENAMES") &&
+                                       !readsVariable(substitute, "OCL_ICD_FILENAMES");
+    if (wouldMissNamedDrivers) {
+        variables["OCL_ICD_VENDORS"] = writeVendorsFolder(drivers, folder);
+    }
+}
+
 } // namespace
 
-std::map<std::string, std::string> variablesForRecording(const QString& folder) {
-    const QString loader = loaderWithLayers();
-    QFile::link(recorderPath(), folder + "/kernelscope-recorder.so");
-    for (const char* name : {"/libOpenCL.so", "/libOpenCL.so.1"}) {
-        QFile::link(loader, folder + name);
-    }
+std::map<std::string, std::string> variablesForRecording(const QString& folder, const std::string& program) {
     // The recorder comes first in OPENCL_LAYERS, since some loaders cut that variable down to its first
     // layer, and child processes inherit only that.
     std::map<std::string, std::string> variables{
         {ksr::folderVariable, folder.toStdString()},
-        {"OPENCL_LAYERS", prepended(folder + "/kernelscope-recorder.so", "OPENCL_LAYERS")},
-        {"LD_LIBRARY_PATH", prepended(folder, "LD_LIBRARY_PATH")}};
+        {"OPENCL_LAYERS", prepended(linkToOwnLibrary("kernelscope-recorder.so", folder), "OPENCL_LAYERS")}};
 
-    // If the program's usual loader is replaced by ocl-icd, which sorts the platforms, the program must still
-    // find the same drivers in the same order. The usual loader is the first on the library path. It is
-    // replaced if it takes no layers, and it is ocl-icd itself if it reads OCL_ICD_PLATFORM_SORT.
-    const QString usual = installedCopiesOf("libOpenCL.so.1").value(0);
-    const bool replacesUnsortedLoader = !usual.isEmpty() && !readsVariable(usual, "OCL_ICD_PLATFORM_SORT") &&
-                                        !readsVariable(usual, "OPENCL_LAYERS");
-    if (replacesUnsortedLoader) {
-        const QStringList drivers = driversOf(usual);
-        // The recorder reads this list, and sorts the platforms by it.
-        writeFileAtomically(folder.toStdString() + ksr::driversName, drivers.join('\n').toStdString());
-        const bool wouldMissNamedDrivers = !drivers.empty() &&
-                                           !qEnvironmentVariableIsEmpty("OCL_ICD_FILENAMES") &&
-                                           !readsVariable(loader, "OCL_ICD_FILENAMES");
-        if (wouldMissNamedDrivers) {
-            variables["OCL_ICD_VENDORS"] = writeVendorsFolder(drivers, folder);
-        }
+    const QStringList installed = installedCopiesOf(loaderFileName);
+    const QStringList replaced = loadersToReplace(installed, program);
+    if (replaced.empty()) {
+        return variables;
     }
+    const QString substitute = loaderWithLayers(installed);
+    QFile::link(substitute, folder + ksr::loaderName);
+    for (qsizetype index = 0; index < replaced.size(); ++index) {
+        QFile::link(QFileInfo(replaced[index]).absoluteFilePath(),
+                    folder + ksr::loaderName + QString("-%1").arg(index));
+    }
+    variables["LD_AUDIT"] = prepended(linkToOwnLibrary("kernelscope-loader-switch.so", folder), "LD_AUDIT");
+    // With an audit library, glibc sets thread-local storage aside before it knows the program's libraries.
+    // Some, such as jemalloc, need more than it leaves by default.
+    variables["GLIBC_TUNABLES"] = prepended("glibc.rtld.optional_static_tls=16384", "GLIBC_TUNABLES");
+    keepDriversOf(replaced.front(), substitute, folder, variables);
     return variables;
 }
 

@@ -15,14 +15,18 @@ struct LaunchFilter {
 
     /// "blur", or "blur with grid 1280x720".
     [[nodiscard]] std::string describe() const;
+    /// Sets the two hashes from a text such as "1f0c22ab-811c9dc5". Throws InputError if it has another form.
+    void setProgram(const std::string& mark);
     bool operator==(const LaunchFilter&) const = default;
 };
 
-/// A change to some launches of a program.
+/// A change to some launches of a program, as an overrides file gives it.
 struct Override {
     LaunchFilter launches;
     std::optional<Extent> group;
     std::string source; ///< The path of the source that replaces the kernel's.
+    bool isUnchecked =
+        false; ///< It is meant to change the results, so they are not compared with the original's.
 
     bool operator==(const Override&) const = default;
 };

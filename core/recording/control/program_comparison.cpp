@@ -31,8 +31,9 @@ struct BothSides {
 /// Calls `measure` without the overrides and with them. The order swaps from one round to the next, which
 /// cancels a steady drift.
 template <typename Measurement>
-BothSides<Measurement> measureRound(std::size_t round, const std::vector<Override>& overrides,
-                                    const std::function<Measurement(const std::vector<Override>&)>& measure) {
+BothSides<Measurement>
+measureRound(std::size_t round, const std::vector<OverrideOrder>& overrides,
+             const std::function<Measurement(const std::vector<OverrideOrder>&)>& measure) {
     BothSides<Measurement> sides;
     if (round % 2 == 0) {
         sides.without = measure({});
@@ -82,24 +83,34 @@ std::unique_ptr<RecordedRun> ProgramComparison::record(RecordedRun::Setup setup)
 }
 
 std::vector<ProgramComparison::KernelGain>
-ProgramComparison::kernelGains(const std::vector<Override>& overrides) const {
+ProgramComparison::kernelGains(const std::vector<OverrideOrder>& overrides) const {
     if (overrides.empty()) {
         return {};
     }
-    // Some drivers compile a kernel anew for each group, so the first run with the overrides is not timed.
-    std::ignore = record({.overrides = overrides});
-
-    // Runs the program with `applied`, which is all the overrides or none. Either way, it returns for each
-    // override the total time of the launches that it picks.
-    const auto timesOfKernels = [&](const std::vector<Override>& applied) {
-        const std::unique_ptr<RecordedRun> run = record({.overrides = applied});
+    std::vector<KernelGain> gains(overrides.size());
+    const auto timesOfKernels = [&](const std::vector<OverrideOrder>& applied) {
+        const std::unique_ptr<RecordedRun> run = record({.needsSources = true, .overrides = applied});
         const Recording recording = readRecording(run->recordingPath());
         std::vector<double> microseconds;
-        for (const Override& each : overrides) {
-            microseconds.push_back(timeOfLaunches(recording, each.launches));
+        for (std::size_t index = 0; index < overrides.size(); ++index) {
+            LaunchFilter launches = overrides[index].launches;
+            if (overrides[index].grid) {
+                launches.grid.reset(); // The recording has the changed launches under their new grid.
+            }
+            microseconds.push_back(timeOfLaunches(recording, launches));
+            if (!applied.empty() && !gains[index].outcome.gaveOtherResults) {
+                gains[index].outcome = recording.orders[index];
+            }
         }
         return microseconds;
     };
+    // Some drivers compile a kernel anew for each group, so the times of the first run with the overrides are
+    // not used.
+    timesOfKernels(overrides);
+    if (std::ranges::none_of(gains, &KernelGain::wasCarriedOut)) {
+        return gains;
+    }
+
     std::vector<RoundTimes> kernels(overrides.size());
     // Each round adds a pair for every kernel, so the first kernel's comparison can say when to stop for all.
     const PairedComparison& first = kernels.front().comparison;
@@ -112,27 +123,38 @@ ProgramComparison::kernelGains(const std::vector<Override>& overrides) const {
         }
     }
 
-    std::vector<KernelGain> gains;
-    for (const RoundTimes& kernel : kernels) {
-        KernelGain gain{.withoutUs = summarise(kernel.withoutUs).median,
-                        .withUs = summarise(kernel.withUs).median};
-        // A time of 0 means that the launches are missing from the recording, which is no gain.
-        gain.isClear =
-            gain.withUs > 0 && kernel.comparison.verdict(kernelThresholdPercent) == SpeedVerdict::Faster;
-        gains.push_back(gain);
+    for (std::size_t index = 0; index < kernels.size(); ++index) {
+        KernelGain& gain = gains[index];
+        gain.withoutUs = summarise(kernels[index].withoutUs).median;
+        gain.withUs = summarise(kernels[index].withUs).median;
+        // A time of 0 means that the launches have no times in the recording, which is no gain.
+        if (gain.withUs > 0 && gain.withoutUs > 0) {
+            gain.verdict = kernels[index].comparison.verdict(kernelThresholdPercent);
+        }
     }
     return gains;
 }
 
-ProgramComparison::TimedRun ProgramComparison::timeOneRun(const std::vector<Override>& overrides) const {
-    const std::uint64_t startNs = ksr::clockNs();
+ProgramComparison::TimedRun ProgramComparison::timeOneRun(const std::vector<OverrideOrder>& overrides) const {
     ProgramEnd end;
+    TimeSpan wall;
+    double checksUs = 0;
     if (overrides.empty()) {
+        wall.start = static_cast<std::int64_t>(ksr::clockNs());
         end = runPlainly(program_);
+        wall.end = static_cast<std::int64_t>(ksr::clockNs());
     } else {
-        end = record({.recordsCalls = false, .overrides = overrides})->end();
+        const std::unique_ptr<RecordedRun> run =
+            record({.mode = ksr::Mode::OnlyOrders, .overrides = overrides});
+        const Recording recording = readRecording(run->recordingPath());
+        end = run->end();
+        wall.end = recording.wallNs;
+        for (const Recording::OrderOutcome& outcome : recording.orders) {
+            checksUs += outcome.checksUs;
+        }
+        // Several processes may check at the same time, so the sum can exceed the time that it has cost.
+        checksUs /= static_cast<double>(std::max<std::size_t>(recording.processes.size(), 1));
     }
-    const double microseconds = static_cast<double>(ksr::clockNs() - startNs) / 1e3;
     requireUninterrupted(end);
 
     QFile output(QString::fromStdString(program_.outputFile));
@@ -140,29 +162,38 @@ ProgramComparison::TimedRun ProgramComparison::timeOneRun(const std::vector<Over
     if (output.open(QIODevice::ReadOnly)) {
         hash.addData(&output);
     }
-    return {microseconds, fmt::format("{} {} {}", end.exitCode, end.signal, hash.result().toStdString())};
+    return {
+        wall.microseconds() - checksUs, checksUs, {end.exitCode, end.signal}, hash.result().toStdString()};
 }
 
-ProgramComparison::WallGain ProgramComparison::wallGain(const std::vector<Override>& overrides) const {
-    const auto timeProgram = [this](const std::vector<Override>& applied) { return timeOneRun(applied); };
+ProgramComparison::WallGain ProgramComparison::wallGain(const std::vector<OverrideOrder>& overrides) const {
+    const auto timeProgram = [this](const std::vector<OverrideOrder>& applied) {
+        return timeOneRun(applied);
+    };
     RoundTimes times;
-    std::set<std::string> outcomesWithout;
-    std::set<std::string> outcomesWith;
+    std::vector<double> checksUs;
+    BothSides<std::set<std::pair<int, int>>> statuses;
+    BothSides<std::set<std::string>> outputs;
     QElapsedTimer timer;
     timer.start();
     while (!times.comparison.canStop(wallRounds, secondsOn(timer))) {
         const auto round = measureRound<TimedRun>(times.comparison.pairCount(), overrides, timeProgram);
         times.add(round.without.microseconds, round.with.microseconds);
-        outcomesWithout.insert(round.without.outcome);
-        outcomesWith.insert(round.with.outcome);
+        checksUs.push_back(round.with.checksUs);
+        statuses.without.insert(round.without.status);
+        statuses.with.insert(round.with.status);
+        outputs.without.insert(round.without.outputHash);
+        outputs.with.insert(round.with.outputHash);
     }
     // If the rounds give no interval, a ratio of 1 reports a change of 0%.
     const Interval timeRatio = times.comparison.timeRatio().interval.value_or(Interval{1, 1});
     return {.rounds = times.comparison.pairCount(),
             .withoutUs = summarise(times.withoutUs).median,
             .withUs = summarise(times.withUs).median,
+            .checksUs = summarise(checksUs).median,
             .percent = changePercentOf(timeRatio),
-            .changesOutput = outcomesWithout.size() == 1 && outcomesWith != outcomesWithout,
+            .changesStatus = !std::ranges::includes(statuses.without, statuses.with),
+            .changesOutput = outputs.without.size() == 1 && outputs.with != outputs.without,
             .verdict = times.comparison.verdict(/*thresholdPercent=*/0)};
 }
 

@@ -7,12 +7,10 @@
 
 #include "base/text.hpp"
 #include "formats/files.hpp"
-#include "formats/source_file.hpp"
-#include "jobs/file/job_loader.hpp"
-#include "recording/control/captured_job.hpp"
 #include "recording/control/loader_choice.hpp"
 
 #include <QCoreApplication>
+#include <QDir>
 #include <QStandardPaths>
 
 #include <cstddef>
@@ -72,46 +70,6 @@ void requireStartable(const std::string& program) {
     throw CannotStart("{0} cannot be started: it is not on the PATH; write ./{0}", program);
 }
 
-/// The include folders for an override's source. They are the source's own folder, and for a captured kernel
-/// also the folders with the copies of its headers, which the user may have edited too.
-QStringList includeFoldersOf(const std::string& source, const std::string& kernel) {
-    const QDir folder = QFileInfo(QString::fromStdString(source)).absoluteDir();
-    QStringList folders{folder.path()};
-    const QString name = QString::fromStdString(kernel);
-    if (folder.exists(name + "-include") && folder.exists(name + ".toml")) {
-        // The capture's job file names the folders of the copies in its -I options.
-        QString options = QString::fromStdString(
-            readJobFile({folder.filePath(name + ".toml").toStdString()}, {}).options.text);
-        folders += takeIncludeFolders(options, folder);
-    }
-    return folders;
-}
-
-/// The records that begin an order, and say which launches it is for.
-std::string matchRecordsOf(const LaunchFilter& launches) {
-    // To the recorder, a grid of zeros matches any grid.
-    const Extent grid = launches.grid.value_or(Extent{0, 0, 0});
-    return Record{Kind::Match,
-                  {grid.x, grid.y, grid.z, launches.sourceHash, launches.optionsHash},
-                  launches.kernel}
-               .encoded() +
-           Record{Kind::OnDevice, {}, launches.device}.encoded();
-}
-
-/// The records that replace a kernel's source. Not every driver takes an include path with spaces, so each
-/// folder gets a link, whose path starts with `linkPrefix`.
-std::string sourceRecordsOf(const Override& entry, const std::string& linkPrefix) {
-    const std::string text = readTextFile(entry.source, maxSourceBytes) + '\n';
-    const QStringList folders = includeFoldersOf(entry.source, entry.launches.kernel);
-    std::string options;
-    for (qsizetype index = 0; index < folders.size(); ++index) {
-        const std::string link = fmt::format("{}-{}", linkPrefix, index);
-        QFile::link(folders[index], QString::fromStdString(link));
-        options += fmt::format("-I {} ", link);
-    }
-    return Record{Kind::UseSource, {}, text}.encoded() + Record{Kind::Options, {}, options}.encoded();
-}
-
 } // namespace
 
 ProgramEnd runPlainly(const ProgramStart& program) {
@@ -123,17 +81,21 @@ ProgramEnd runPlainly(const ProgramStart& program) {
 }
 
 RecordedRun::RecordedRun(const Setup& setup)
-    : folder_(QDir::temp().absoluteFilePath("kernelscope-XXXXXX")), recordingPath_(setup.recordingPath) {
-    if (!folder_.isValid()) {
-        throw InputError("cannot make a folder in {}: {}", QDir::tempPath().toStdString(),
-                         folder_.errorString().toStdString());
+    : folder_(QDir::tempPath()), recordingPath_(setup.recordingPath) {
+    if (!setup.captures.empty()) {
+        folder_.removeEvenIfKilled();
     }
     ProgramStart program = setup.program;
-    program.variables.merge(variablesForRecording(folder_.path()));
-    if (setup.needsSources) {
-        program.variables.insert({{"OPENCV_OPENCL_CACHE_ENABLE", "0"}, {"PYOPENCL_NO_CACHE", "1"}});
+    program.variables.merge(variablesForRecording(QString::fromStdString(folder()), program.words.front()));
+    // Only the source shows whether an order is for an OpenCL program. These are the switches of OpenCV,
+    // pyopencl, clEsperanto and tinygrad.
+    if (setup.needsSources || !setup.overrides.empty() || !setup.captures.empty()) {
+        program.variables.insert({{"OPENCV_OPENCL_CACHE_ENABLE", "0"},
+                                  {"PYOPENCL_NO_CACHE", "1"},
+                                  {"CLESPERANTO_NO_CACHE", "1"},
+                                  {"DISABLE_COMPILER_CACHE", "1"}});
     }
-    writeOrders(setup);
+    writeOrders(folder(), setup.overrides, setup.captures);
     requireStartable(program.words.front());
 
     // The recorder always opens this path. It is the recording itself, or else a link to the user's file.
@@ -141,7 +103,7 @@ RecordedRun::RecordedRun(const Setup& setup)
     if (recordingPath_.empty()) {
         recordingPath_ = link;
     }
-    ksr::FileHeader header{.recordsCalls = setup.recordsCalls ? 1U : 0U};
+    ksr::FileHeader header{.mode = setup.mode};
     // This makes a new file and does not overwrite the old one, which another program may still have mapped.
     writeFileAtomically(recordingPath_, firstChunk(header, program.words));
     QFile file(QString::fromStdString(recordingPath_));
@@ -162,24 +124,9 @@ RecordedRun::RecordedRun(const Setup& setup)
     // The seal is a checksum of the time, the exit code and the signal. It shows that they are valid.
     header.seal = header.rightSeal();
     sealRecording(file, header);
-}
-
-void RecordedRun::writeOrders(const Setup& setup) const {
-    std::string orders;
-    for (std::size_t index = 0; index < setup.overrides.size(); ++index) {
-        const Override& entry = setup.overrides[index];
-        orders += matchRecordsOf(entry.launches);
-        if (const std::optional<Extent>& group = entry.group) {
-            orders += Record{Kind::UseGroup, {group->x, group->y, group->z}}.encoded();
-        }
-        if (!entry.source.empty()) {
-            orders += sourceRecordsOf(entry, fmt::format("{}/includes-{}", folder(), index));
-        }
-    }
-    for (const auto& [launches, number] : setup.captures) {
-        orders += matchRecordsOf(launches) + Record{Kind::Capture, {number}}.encoded();
-    }
-    writeFileAtomically(folder() + ksr::ordersName, orders);
+    file.seek(0);
+    file.read(reinterpret_cast<char*>(&header), sizeof header);
+    hasStoppedEarly_ = header.writeError != 0;
 }
 
 std::string whyNothingWasSeen(const Recording& recording) {

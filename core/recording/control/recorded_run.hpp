@@ -1,17 +1,10 @@
 #pragma once
 
 #include "base/system.hpp"
-#include "recording/control/overrides.hpp"
-
-#include <QTemporaryDir>
+#include "recording/control/orders.hpp"
+#include "recording/control/scratch_folder.hpp"
 
 namespace kernelscope {
-
-/// Asks the recorder to copy out the `number`th launch that matches, counted from 1.
-struct CaptureOrder {
-    LaunchFilter launches;
-    std::uint64_t number = 1;
-};
 
 /// The program could not be started.
 class CannotStart : public InputError {
@@ -25,11 +18,12 @@ public:
     struct Setup {
         ProgramStart program;
         std::string recordingPath; ///< If empty, the recording lasts only as long as this object.
-        bool recordsCalls = true;  ///< If false, the recorder only carries out the orders.
-        bool needsSources = false; ///< Turns off the binary caches that KernelScope knows.
-        // Each of these is an order to the recorder. Recording::matches and readCapturedLaunch() number them
+        ksr::Mode mode = ksr::Mode::Samples;
+        /// Turns off the caches of binaries that KernelScope knows. Any order does that too.
+        bool needsSources = false;
+        // Each of these is an order to the recorder. Recording::orders and readCapturedLaunch() number them
         // from 0, the overrides first.
-        std::vector<Override> overrides;
+        std::vector<OverrideOrder> overrides;
         std::vector<CaptureOrder> captures;
     };
 
@@ -40,12 +34,13 @@ public:
     [[nodiscard]] const std::string& recordingPath() const { return recordingPath_; }
     /// The temporary folder that holds the orders and what has been captured. It lasts as long as this
     /// object.
-    [[nodiscard]] std::string folder() const { return folder_.path().toStdString(); }
+    [[nodiscard]] std::string folder() const { return folder_.path(); }
+    /// Whether the recording's file could not grow, as on a full disk.
+    [[nodiscard]] bool hasStoppedEarly() const { return hasStoppedEarly_; }
 
 private:
-    void writeOrders(const Setup& setup) const;
-
-    QTemporaryDir folder_;
+    ScratchFolder folder_;
+    bool hasStoppedEarly_ = false;
     std::string recordingPath_;
     ProgramEnd end_;
 };
