@@ -27,5 +27,6 @@ set_property(SOURCE ${application_icon} PROPERTY QT_RESOURCE_ALIAS kernelscope.s
 qt_add_resources(kernelscope_style icons PREFIX / FILES ${ICON_FONT} ${application_icon})
 
 set(examples_folder ${PROJECT_SOURCE_DIR}/resources/examples)
-file(GLOB examples CONFIGURE_DEPENDS ${examples_folder}/*.cl ${examples_folder}/*.h ${examples_folder}/*.py ${examples_folder}/*.toml)
+file(GLOB examples CONFIGURE_DEPENDS ${examples_folder}/*.cl ${examples_folder}/*.h ${examples_folder}/*.py
+     ${examples_folder}/*.toml ${examples_folder}/*.ksr)
 qt_add_resources(kernelscope_models examples PREFIX /examples BASE ${examples_folder} FILES ${examples})

@@ -56,7 +56,7 @@ ExitStatus compareWithAndWithout(const PreparedOverrides& overrides, const Apply
     }
     fmt::print("{}", formatText(report));
     writeChildOutcome(arguments.outcomePath, {report});
-    return exitStatusOf(report.tone != Tone::Bad);
+    return exitStatusOf(report.tone != Tone::Bad && overrides.refusals.empty());
 }
 
 ExitStatus applyToProgram(const ApplyArguments& arguments, const Application& application) {

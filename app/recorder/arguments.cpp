@@ -1,6 +1,6 @@
 // Remembers the arguments that the program sets on its kernels. Only captures and overrides need them, so
 // these hooks are installed only if there are orders, which are KernelScope's requests to capture or override
-// launches. The file also watches user events and callbacks (see mayWaitForQueue()).
+// launches. The file also watches user events and callbacks (see tryToDrain()).
 //
 // A hook is a function that the recorded program reaches in place of an OpenCL function. It passes the call
 // on through `driver`, the table of the real functions.
@@ -8,6 +8,8 @@
 #include "arguments.hpp"
 
 #include "programs.hpp"
+
+#include <thread>
 
 namespace kernelscope::recorder {
 namespace {
@@ -32,6 +34,7 @@ std::unordered_map<const void*, LiveObject>& liveObjects() {
 cl_icd_dispatch belowArgumentHooks;
 std::atomic<int> openUserEvents;
 thread_local int openCallbacks = 0;
+std::atomic<int> openCallbacksOfAllThreads;
 
 /// Calls a function that creates a memory object or a sampler, and adds the result to liveObjects().
 template <auto Function, ArgumentKind Made, typename Handle, typename... Arguments>
@@ -55,6 +58,9 @@ cl_int countReference(Handle handle) {
             if (entry->second.references == 0) {
                 liveObjects().erase(entry);
             }
+        } else if (std::is_same_v<Handle, cl_mem> && Change > 0) {
+            // The program can get a buffer back from its sub-buffer, after it has released it.
+            liveObjects()[handle] = {ArgumentKind::Memory};
         }
     }
     return (driver.*Function)(handle);
@@ -138,7 +144,9 @@ cl_int setEventCallback(cl_event event, cl_int stage, void(CL_CALLBACK* function
     const auto wrapper = [](cl_event subject, cl_int status, void* stored) {
         const std::unique_ptr<Callback> callback(static_cast<Callback*>(stored));
         ++openCallbacks;
+        ++openCallbacksOfAllThreads;
         callback->programsFunction(subject, status, callback->programsData);
+        --openCallbacksOfAllThreads;
         --openCallbacks;
     };
     auto* callback = new Callback{function, data};
@@ -175,8 +183,31 @@ bool isInEventCallback() {
     return openCallbacks > 0;
 }
 
-bool mayWaitForQueue() {
-    return !hasOpenUserEvents() && !isInEventCallback();
+bool tryToDrain(cl_command_queue queue) {
+    using namespace std::chrono_literals;
+    if (isInEventCallback()) {
+        return false;
+    }
+    cl_event marker = nullptr;
+    if (driver.clEnqueueMarkerWithWaitList(queue, 0, nullptr, &marker) != CL_SUCCESS) {
+        return false;
+    }
+    driver.clFlush(queue);
+    bool isDrained = false;
+    auto latestCalm = std::chrono::steady_clock::now(); // when no callback was running
+    while (!isDrained && !hasOpenUserEvents() && std::chrono::steady_clock::now() - latestCalm < 1s) {
+        const auto status =
+            ask<cl_int>(driver.clGetEventInfo, marker, cl_event_info{CL_EVENT_COMMAND_EXECUTION_STATUS});
+        if (openCallbacksOfAllThreads == 0) {
+            latestCalm = std::chrono::steady_clock::now();
+            isDrained = status <= CL_COMPLETE;
+        }
+        if (!isDrained) {
+            std::this_thread::sleep_for(50us);
+        }
+    }
+    driver.clReleaseEvent(marker);
+    return isDrained;
 }
 
 void noteForeignObject(const void* handle) {

@@ -19,9 +19,10 @@ Handle handleIn(const Argument& argument) {
 bool hasOpenUserEvents();
 /// Whether this thread is in a function that the program has given to clSetEventCallback.
 bool isInEventCallback();
-/// Whether the recorder can wait for a queue without risking a deadlock. A command may be waiting for an open
-/// user event, and a callback may be holding up the driver's only thread.
-bool mayWaitForQueue();
+/// Waits for the queue's commands, and returns true. It gives up where that could be a deadlock: a command
+/// may be waiting for an open user event, and a callback may be holding up the driver's only thread. That
+/// callback may be this thread's, or may be waiting for a lock that this thread holds.
+bool tryToDrain(cl_command_queue queue);
 
 /// Notes that an extension has made this object, or has set this argument.
 void noteForeignObject(const void* handle);

@@ -195,7 +195,7 @@ void Capture::finish(bool wasLaunched) {
     if (wasLaunched) {
         queueMemoryReads(/*isAfter=*/true);
     }
-    if (mayWaitForQueue()) {
+    if (tryToDrain(queue_)) {
         contents_->save(driver.clFinish(queue_));
         return;
     }
@@ -211,6 +211,7 @@ void Capture::finish(bool wasLaunched) {
             (*contents)->save(status);
         },
         new std::shared_ptr(contents_));
+    driver.clFlush(queue_);
     driver.clReleaseEvent(done);
 }
 

@@ -84,7 +84,7 @@ void* wrapped(void* function, const char* name) {
             slot.effect = effectOf(name);
             std::string_view(name).copy(slot.name.data(), slot.name.size() - 1);
         }
-        if (slot.function == reinterpret_cast<AnyFunction>(function)) {
+        if (slot.function == reinterpret_cast<AnyFunction>(function) && slot.effect == effectOf(name)) {
             return reinterpret_cast<void*>(wrappers.at(index));
         }
     }

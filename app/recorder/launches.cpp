@@ -77,7 +77,9 @@ cl_int enqueueAndRecord(const Launch& launch, std::uint64_t kernelNumber, const 
     Record record = recordOf(launch, kernelNumber);
     // If the program wants an event anyway, timing the launch costs little more.
     LaunchSampler::Choice choice;
-    if (event == nullptr && queue.isTimed && RecordingFile::instance().header->mode == ksr::Mode::Samples) {
+    if (event != nullptr) {
+        record.kind = Kind::LaunchWithEvent;
+    } else if (queue.isTimed && RecordingFile::instance().header->mode == ksr::Mode::Samples) {
         const Sizes grid = launch.gridSizes();
         const std::scoped_lock lock(process.mutex);
         choice = process.sampler.choose(kernelNumber, queue.number,

@@ -59,6 +59,8 @@ void addToOrder(const Record& record, Order& order) {
         order.newArguments.push_back(newArgumentIn(record));
     } else if (kind == Kind::Compare) {
         addColumn(record, order);
+    } else if (kind == Kind::Prints) {
+        order.prints = true;
     } else if (kind == Kind::Unchecked) {
         order.isUnchecked = true;
     }
@@ -94,7 +96,7 @@ std::string differenceFromOrigin(const Order& order, const Program& program) {
     }
     for (const auto& [path, hash] : order.headerHashes) {
         if (!program.headerHashes.contains(path) || program.headerHashes.at(path) != hash) {
-            return "the header " + path + " has changed since the capture";
+            return "the header " + path + " has changed since the override was made";
         }
     }
     return "";

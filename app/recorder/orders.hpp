@@ -39,13 +39,15 @@ struct Launch {
 /// Numbers of one kind in a memory object, and how far they may be from the original kernel's. They are all
 /// of its elements, or one field of each of its structs.
 struct Column {
-    ksr::NumberKind kind = ksr::NumberKind::Ignored;
+    ksr::NumberKind kind = ksr::NumberKind::Unsigned;
     // These three are in bytes.
     std::size_t size = 0;
     std::size_t offset = 0;
     std::size_t stride = 0;
     double relativeTolerance = 0;
     double absoluteTolerance = 0;
+
+    bool operator==(const Column&) const = default;
 };
 
 /// Tells the recorder to capture one launch of a kernel, or to override some of its launches.
@@ -78,6 +80,7 @@ struct Order {
     std::vector<Unit> newUnits;
     std::string newKernel;            ///< Its name in `newUnits`.
     bool addsProgramsOptions = false; ///< To those of `newUnits`.
+    bool prints = false;              ///< `newUnits` or their headers mention printf.
     std::vector<NewArgument> newArguments;
 
     // How its results are compared with the original's.

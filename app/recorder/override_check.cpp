@@ -10,11 +10,12 @@ namespace {
 constexpr auto copyStep = "copying its data for the check";
 
 /// A buffer's copy ends with a guard of this many bytes, which shows a write past the end.
-std::size_t guardBytesFor(std::size_t bytes) {
+std::size_t guardBytesFor(cl_mem buffer, std::size_t bytes) {
     constexpr std::size_t guardBytes = 4096;
     // A guard must not push a buffer over the usual limit for constant memory.
     constexpr std::size_t mostConstantBytes = 65536;
-    if (bytes <= mostConstantBytes) {
+    if (bytes <= mostConstantBytes &&
+        (askMemory<cl_mem_flags>(buffer, CL_MEM_FLAGS) & CL_MEM_READ_ONLY) != 0) {
         return std::min(guardBytes, mostConstantBytes - bytes);
     }
     return guardBytes;
@@ -46,14 +47,13 @@ OwnMemory makeImageLike(cl_mem image) {
 
 /// One of the program's memory objects, and the object that stands in for it during a check.
 struct StandIn {
-    explicit StandIn(cl_mem programsObject, std::size_t firstArgument)
-        : real(programsObject), argument(firstArgument) {
+    explicit StandIn(cl_mem programsObject) : real(programsObject) {
         if (isImage(real)) {
             copy = makeImageLike(real);
             return;
         }
         bytes = askMemory<std::size_t>(real, CL_MEM_SIZE);
-        guardBytes = guardBytesFor(bytes);
+        guardBytes = guardBytesFor(real, bytes);
         cl_int status = CL_SUCCESS;
         copy.reset(driver.clCreateBuffer(askMemory<cl_context>(real, CL_MEM_CONTEXT), CL_MEM_READ_WRITE,
                                          bytes + guardBytes, nullptr, &status));
@@ -90,7 +90,7 @@ struct StandIn {
     }
 
     cl_mem real;
-    std::size_t argument; ///< The index of the first argument that refers to the object.
+    std::vector<std::size_t> arguments; ///< The indexes of those that refer to the object.
     OwnMemory copy;
     // Both are 0 for an image.
     std::size_t bytes = 0;
@@ -130,9 +130,11 @@ private:
     cl_mem standInFor(cl_mem memory, std::size_t argument) {
         cl_mem whole = wholeObjectOf(memory);
         if (std::ranges::count(standIns, whole, &StandIn::real) == 0) {
-            standIns.emplace_back(whole, argument);
+            standIns.emplace_back(whole);
         }
-        cl_mem copy = std::ranges::find(standIns, whole, &StandIn::real)->copy.get();
+        StandIn& standIn = *std::ranges::find(standIns, whole, &StandIn::real);
+        standIn.arguments.push_back(argument);
+        cl_mem copy = standIn.copy.get();
         if (whole == memory) {
             return copy;
         }
@@ -165,6 +167,17 @@ std::vector<Column> columnsOf(const Order& order, std::size_t argument, cl_kerne
     return {*std::ranges::find(order.usualColumns, floatSizes.at(element), &Column::size)};
 }
 
+/// Arguments of different types may share one buffer, such as a pool. It must then be equal byte for byte.
+std::vector<Column> sharedColumnsOf(const Order& order, const StandIn& standIn, cl_kernel kernel) {
+    std::vector<Column> columns = columnsOf(order, standIn.arguments.front(), kernel);
+    for (const std::size_t argument : standIn.arguments) {
+        if (columnsOf(order, argument, kernel) != columns) {
+            return {};
+        }
+    }
+    return columns;
+}
+
 } // namespace
 
 CheckOutcome checkOnCopies(const Order& order, const std::vector<Argument>& arguments,
@@ -187,14 +200,14 @@ CheckOutcome checkOnCopies(const Order& order, const std::vector<Argument>& argu
         const std::string_view right = expected[index];
         const std::string_view actual = actualBytes;
         const std::size_t length = right.size() - standIn.guardBytes;
-        std::string difference =
-            describeDifference(right.substr(0, length), actual.substr(0, length),
-                               columnsOf(order, standIn.argument, changed.launch.kernel));
+        std::string difference = describeDifference(right.substr(0, length), actual.substr(0, length),
+                                                    sharedColumnsOf(order, standIn, changed.launch.kernel));
         if (right.substr(length) != actual.substr(length)) {
             difference = "it writes past the end";
         }
         if (!difference.empty()) {
-            outcome.difference = "in argument " + std::to_string(standIn.argument + 1) + ", " + difference;
+            outcome.difference =
+                "in argument " + std::to_string(standIn.arguments.front() + 1) + ", " + difference;
         }
     }
     return outcome;

@@ -5,6 +5,8 @@
 #include "override_check.hpp"
 #include "trust.hpp"
 
+#include <ranges>
+
 namespace kernelscope::recorder {
 namespace {
 
@@ -22,13 +24,14 @@ struct OverrideState {
     /// Guards the members below. It also keeps other threads out between setting a kernel's arguments and
     /// launching it.
     std::mutex mutex;
-    /// By the order's index, the use, the context, the device, and the hashes of the original's source and
-    /// options.
-    std::map<std::tuple<std::size_t, Use, cl_context, cl_device_id, std::uint32_t, std::uint32_t>,
+    /// By the order's index, the use, the context, the device, and the OpenCL program if the build depends on
+    /// that.
+    std::map<std::tuple<std::size_t, Use, cl_context, cl_device_id, std::shared_ptr<const Program>>,
              BuiltKernel>
         kernels;
-    /// By the order's index, the OpenCL program, the device, the grid and the group.
-    std::map<std::tuple<std::size_t, std::shared_ptr<const Program>, cl_device_id, Sizes, Sizes>, Trust>
+    /// By the order's index, the OpenCL program, the device, and Attempt::shapeOfLaunch().
+    std::map<std::tuple<std::size_t, std::shared_ptr<const Program>, cl_device_id, std::vector<std::size_t>>,
+             Trust>
         trust;
 
     static OverrideState& instance() {
@@ -38,9 +41,11 @@ struct OverrideState {
     }
 };
 
-bool mayPrint(const std::vector<Unit>& units) {
-    return std::ranges::any_of(
-        units, [](const Unit& unit) { return unit.source.find("printf") != std::string::npos; });
+bool mayPrint(const Program& program) {
+    const auto prints = [](const std::string& text) { return text.find("printf") != std::string::npos; };
+    return std::ranges::any_of(program.units, [&](const Unit& unit) {
+        return prints(unit.source) || std::ranges::any_of(unit.headers | std::views::values, prints);
+    });
 }
 
 /// Copies the program's grid, group or offset. A missing axis gets `filler`.
@@ -62,10 +67,14 @@ public:
 
     /// Returns false if the results of this shape differ, now or earlier. That has been noted already.
     bool run(const std::function<cl_int(const Launch&)>& enqueue) {
+        if (order_.addsProgramsOptions && !kernel_.program->hasSource) {
+            throw OverrideFailure{
+                "the program loads it as a binary, so the options that it needs are not known; delete the "
+                "program's cache of binaries, or turn that off"};
+        }
         reshape();
         Trust& trust =
-            OverrideState::instance()
-                .trust[{order_.index, kernel_.program, queue_.device, original_.gridSizes(), group_}];
+            OverrideState::instance().trust[{order_.index, kernel_.program, queue_.device, shapeOfLaunch()}];
         if (!order_.isUnchecked && !trust.hasFailed) {
             checkIfDue(trust);
         }
@@ -148,9 +157,14 @@ private:
     [[nodiscard]] cl_kernel builtKernel(Use use) const {
         auto* context =
             ask<cl_context>(driver.clGetKernelInfo, original_.kernel, cl_kernel_info{CL_KERNEL_CONTEXT});
-        const Program& program = *kernel_.program;
-        const auto [entry, isNew] = OverrideState::instance().kernels.try_emplace(
-            {order_.index, use, context, queue_.device, program.contentHash, program.optionsHash()});
+        // Two builds of one source may differ in their headers, so a build that takes after the program is
+        // its own.
+        std::shared_ptr<const Program> model;
+        if (use == Use::SilentOriginal || order_.addsProgramsOptions) {
+            model = kernel_.program;
+        }
+        const auto [entry, isNew] =
+            OverrideState::instance().kernels.try_emplace({order_.index, use, context, queue_.device, model});
         BuiltKernel& built = entry->second;
         if (isNew) {
             try {
@@ -166,19 +180,36 @@ private:
         return built.kernel.get();
     }
 
-    /// A hash of the scalars, and of the sizes of the memory that the launch gets.
-    [[nodiscard]] std::size_t hashOfValues() const {
-        std::size_t hash = 0;
+    /// What launches must have in common to be trusted alike: the grid, the group, whether there is an
+    /// offset, the sizes of their memory, and which arguments share it.
+    [[nodiscard]] std::vector<std::size_t> shapeOfLaunch() const {
+        const Sizes grid = original_.gridSizes();
+        std::vector<std::size_t> shape{
+            grid[0], grid[1], grid[2], group_[0], group_[1], group_[2], offset_ == Sizes{} ? 0U : 1U};
+        std::vector<cl_mem> objects;
         for (const Argument& argument : kernel_.arguments) {
-            std::size_t own = argument.size;
-            if (argument.kind == ksr::ArgumentKind::Value) {
-                own = ksr::hashOf(argument.bytes);
-            } else if (argument.kind == ksr::ArgumentKind::Memory) {
-                own = askMemory<std::size_t>(handleIn<cl_mem>(argument), CL_MEM_SIZE);
+            shape.push_back(argument.bytes.empty() ? argument.size : static_cast<std::size_t>(argument.kind));
+            if (argument.kind == ksr::ArgumentKind::Memory) {
+                auto* memory = handleIn<cl_mem>(argument);
+                objects.push_back(wholeObjectOf(memory));
+                shape.push_back(askMemory<std::size_t>(memory, CL_MEM_SIZE));
+                shape.push_back(
+                    static_cast<std::size_t>(std::ranges::find(objects, objects.back()) - objects.begin()));
             }
-            hash = (hash * 31) + own;
         }
-        return hash;
+        return shape;
+    }
+
+    /// A hash of each argument that is passed by value, and then the offsets of the grid.
+    [[nodiscard]] std::vector<std::size_t> scalarsOfLaunch() const {
+        std::vector<std::size_t> scalars;
+        for (const Argument& argument : kernel_.arguments) {
+            if (argument.kind == ksr::ArgumentKind::Value) {
+                scalars.push_back(ksr::hashOf(argument.bytes));
+            }
+        }
+        scalars.insert(scalars.end(), offset_.begin(), offset_.end());
+        return scalars;
     }
 
     [[nodiscard]] CheckOutcome check() const {
@@ -191,18 +222,20 @@ private:
 
         CheckedSide before{original_, [](const std::vector<Argument>& arguments) { return arguments; }};
         before.launch.kernel =
-            mayPrint(kernel_.program->units) ? builtKernel(Use::SilentOriginal) : twin.get();
+            mayPrint(*kernel_.program) || order_.prints ? builtKernel(Use::SilentOriginal) : twin.get();
         CheckedSide after{
             changed_, [this](const std::vector<Argument>& arguments) { return newArgumentsFrom(arguments); }};
         after.launch.kernel = before.launch.kernel;
         if (!order_.newUnits.empty()) {
-            after.launch.kernel =
-                builtKernel(mayPrint(order_.newUnits) ? Use::SilentOverride : Use::Override);
+            after.launch.kernel = builtKernel(order_.prints ? Use::SilentOverride : Use::Override);
         }
 
         // The program's own earlier commands must not count as time spent on the check.
         enqueueWaitForInputs(original_);
-        requireSuccess(driver.clFinish(original_.queue), "an earlier command");
+        if (!tryToDrain(original_.queue)) {
+            throw OverrideFailure{
+                "it cannot be checked in a callback, or while a user event or a callback is open"};
+        }
         const std::uint64_t startNs = ksr::clockNs();
         CheckOutcome outcome = checkOnCopies(order_, kernel_.arguments, before, after);
         Process::current().write({Kind::Checked, {order_.index, ksr::clockNs() - startNs}});
@@ -214,26 +247,21 @@ private:
         if (const std::string reason = whyNotCopyable(original_, kernel_, queue_); !reason.empty()) {
             throw OverrideFailure{"it cannot be checked, since " + reason};
         }
-        const std::size_t values = hashOfValues();
-        if (!trust.wantsCheck(values)) {
+        const std::vector<std::size_t> scalars = scalarsOfLaunch();
+        if (!trust.wantsCheck(scalars)) {
             return;
-        }
-        if (!mayWaitForQueue()) {
-            throw OverrideFailure{"it cannot be checked in a callback, or while a user event is open"};
         }
         const CheckOutcome outcome = check();
         if (outcome.difference.empty()) {
-            trust.addPassedCheck(values, outcome.resultHash);
+            trust.addPassedCheck(scalars, outcome.resultHash);
             return;
         }
         trust.hasFailed = true;
-        std::string reason = "the override gives other results: " + outcome.difference +
-                             ". That is in launch " + std::to_string(trust.changedLaunches() + 1) +
-                             " with the grid " + original_.describeGrid();
-        if (trust.changedLaunches() > trust.passedChecks()) {
-            reason += ". Not every earlier one was checked, so do not rely on this run's results";
-        }
-        noteUnchanged(order_, reason, ksr::NoteKind::OtherResults);
+        const std::string reason = "the override gives other results: " + outcome.difference +
+                                   ". That is in launch " + std::to_string(trust.changedLaunches() + 1) +
+                                   " with the grid " + original_.describeGrid();
+        noteUnchanged(order_, reason,
+                      trust.hasCheckedAll() ? ksr::NoteKind::OtherResults : ksr::NoteKind::OtherResultsLate);
     }
 
     const Order& order_;
@@ -255,7 +283,8 @@ void noteUnchanged(const Order& order, const std::string& reason, ksr::NoteKind 
     // Never destroyed, since a program may call OpenCL from its own static destructors.
     static auto* const noted = new std::map<std::size_t, std::set<std::string>>;
     std::set<std::string>& reasons = (*noted)[order.index];
-    if ((reasons.size() < mostReasons || kind == ksr::NoteKind::OtherResults) &&
+    if ((reasons.size() < mostReasons || kind == ksr::NoteKind::OtherResults ||
+         kind == ksr::NoteKind::OtherResultsLate) &&
         reasons.insert(reason).second) {
         process.log.write({Kind::Note, {order.index, static_cast<std::uint64_t>(kind)}, reason});
     }

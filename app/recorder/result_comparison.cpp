@@ -1,5 +1,6 @@
 #include "result_comparison.hpp"
 
+#include <cfloat>
 #include <charconv>
 #include <cmath>
 #include <cstring>
@@ -71,9 +72,9 @@ void forEachUnequal(std::string_view expected, std::string_view actual, const Co
 /// The median magnitude of the expected values that the override does not match exactly. Values that both
 /// agree on, such as a large mark for "none", therefore widen no tolerance.
 double typicalValueOf(std::string_view expected, std::string_view actual, const Column& column) {
-    std::vector<float> magnitudes;
+    std::vector<double> magnitudes;
     forEachUnequal(expected, actual, column, [&](std::size_t at) {
-        const auto magnitude = static_cast<float>(std::abs(numberAt(&expected[at], column)));
+        const auto magnitude = static_cast<double>(std::abs(numberAt(&expected[at], column)));
         if (std::isfinite(magnitude)) {
             magnitudes.push_back(magnitude);
         }
@@ -90,8 +91,13 @@ double typicalValueOf(std::string_view expected, std::string_view actual, const 
 std::string describeDifferenceIn(std::string_view expected, std::string_view actual, const Column& column) {
     // An f16 is usually summed as an f32 and rounded once, so its tolerance covers the terms already.
     long double terms = 0;
+    bool mustBeExact = false;
     if (column.kind == ksr::NumberKind::Float && column.size >= sizeof(float)) {
-        terms = termsOverTypicalValue * typicalValueOf(expected, actual, column);
+        const long double typical = typicalValueOf(expected, actual, column);
+        terms = termsOverTypicalValue * typical;
+        // Some kernels store integers through a pointer to floats. Those read as subnormal numbers, which any
+        // tolerance would swallow.
+        mustBeExact = typical > 0 && typical < (column.size == sizeof(float) ? FLT_MIN : DBL_MIN);
     }
     std::string difference;
     forEachUnequal(expected, actual, column, [&](std::size_t at) {
@@ -100,7 +106,7 @@ std::string describeDifferenceIn(std::string_view expected, std::string_view act
         const long double allowed =
             column.absoluteTolerance + (column.relativeTolerance * std::max(std::abs(right), terms));
         const bool isClose = std::isfinite(right) && std::abs(found - right) <= allowed;
-        if (isClose || (std::isnan(right) && std::isnan(found))) {
+        if (!mustBeExact && (isClose || (std::isnan(right) && std::isnan(found)))) {
             return true;
         }
         difference = "element " + std::to_string(at / column.stride) + " is " + textOf(found) +
@@ -122,9 +128,6 @@ std::string describeDifference(std::string_view expected, std::string_view actua
                " differs";
     }
     for (const Column& column : columns) {
-        if (column.kind == ksr::NumberKind::Ignored) {
-            continue;
-        }
         if (std::string difference = describeDifferenceIn(expected, actual, column); !difference.empty()) {
             return difference;
         }

@@ -21,8 +21,12 @@ Figure beforeAndAfter(double withoutUs, double withUs, const std::string& captio
     return {fmt::format("{} → {}", formatTime(withoutUs), formatTime(withUs)), caption};
 }
 
-bool changesBehaviour(const WallGain& gain) {
-    return gain.changesStatus || gain.changesOutput;
+/// "The program's output changes", or the like. The gain must be one that changesResults().
+std::string whatChanges(const WallGain& gain) {
+    if (gain.changesStatus) {
+        return "The program's exit status changes";
+    }
+    return gain.changesOutput ? "The program's output changes" : "A kernel's result changes";
 }
 
 } // namespace
@@ -42,9 +46,12 @@ std::vector<std::string> linesOnOutcome(const LaunchFilter& launches,
     if (lines.empty() && !outcome.hasMatched) {
         lines.push_back(lead);
     }
-    if (outcome.gaveOtherResults) {
+    if (outcome.mayHaveChangedResults) {
         lines.emplace_back(
-            "if you mean to change the results, give --unchecked, or write unchecked = true in the entry");
+            "earlier launches were changed without a check, so this run's results may be wrong");
+    }
+    if (outcome.gaveOtherResults) {
+        lines.emplace_back("if you mean to change the results, give --unchecked");
     }
     std::string count =
         fmt::format("changed {} of {}", counted(outcome.launches, "launch", "launches"), launches.describe());
@@ -70,9 +77,8 @@ std::string sentenceOnKernelGain(const LaunchFilter& launches, const KernelGain&
 }
 
 std::string sentenceOnWallGain(const WallGain& gain) {
-    if (changesBehaviour(gain)) {
-        return fmt::format("The program's {} changes with the overrides.",
-                           gain.changesStatus ? "exit status" : "output");
+    if (gain.changesResults()) {
+        return whatChanges(gain) + " with the overrides.";
     }
     std::string sentence = fmt::format(
         "In {} rounds, the program took {} with the overrides and {} without. The change in time lies "
@@ -114,12 +120,10 @@ Report reportOfGains(const std::string& subject, std::span<const OverrideOrder> 
     report.figures = {beforeAndAfter(withoutUs, withUs, orders.size() == 1 ? "the kernel" : "the kernels"),
                       beforeAndAfter(wall.withoutUs, wall.withUs, "the whole program")};
     report.notes.push_back({.text = sentenceOnWallGain(wall)});
-    if (wall.changesStatus) {
-        report.tone = Tone::Bad;
-        report.headline = "The program's exit status changes";
-    } else if (wall.changesOutput) {
-        report.tone = Tone::Caution;
-        report.headline = "The program's output changes";
+    if (wall.changesResults()) {
+        const bool isMeant = !wall.changesStatus && std::ranges::any_of(orders, &OverrideOrder::isUnchecked);
+        report.tone = isMeant ? Tone::Caution : Tone::Bad;
+        report.headline = whatChanges(wall);
     } else if (wall.verdict == SpeedVerdict::Faster || wall.verdict == SpeedVerdict::Slower) {
         report.tone = wall.verdict == SpeedVerdict::Faster ? Tone::Good : Tone::Caution;
         report.headline = "The program is " + changeInWords(wall.verdict, wall.withoutUs, wall.withUs);

@@ -6,6 +6,9 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
+#include <map>
+#include <sstream>
+#include <utility>
 
 /// Helpers for reading TOML files. All throw an InputError that names the line.
 namespace kernelscope::tomlKeys {
@@ -143,6 +146,39 @@ inline std::optional<Extent> extentAt(const Keys& keys, const char* key) {
         }
         return extents.front();
     });
+}
+
+/// The value of a key, which must be a whole number of at most `most`. It is 0 if `node` is null.
+inline std::uint64_t countAt(const toml::node* node, std::string_view key, std::uint64_t most = INT64_MAX) {
+    if (node == nullptr) {
+        return 0;
+    }
+    const std::int64_t count = node->value_exact<std::int64_t>().value_or(-1);
+    if (count < 0 || std::cmp_greater(count, most)) {
+        refuse(lineOf(*node), "{} must be a whole number from 0 to {}", key, most);
+    }
+    return static_cast<std::uint64_t>(count);
+}
+
+/// Reads the table `headers`, which has a hash for each path. Empty if there is none.
+inline std::map<std::string, std::uint32_t> headerHashesIn(const Keys& keys) {
+    std::map<std::string, std::uint32_t> hashes;
+    if (const toml::node* headers = keys.find("headers")) {
+        if (!headers->is_table()) {
+            refuse(lineOf(*headers), "headers must be a table");
+        }
+        for (const auto& [path, hash] : *headers->as_table()) {
+            hashes.emplace(path.str(), countAt(&hash, "a header's hash", UINT32_MAX));
+        }
+    }
+    return hashes;
+}
+
+/// The text in quotes, for writing a file.
+inline std::string tomlString(const std::string& text) {
+    std::ostringstream stream;
+    stream << toml::toml_formatter(toml::value(text), toml::format_flags::allow_unicode_strings);
+    return stream.str();
 }
 
 /// Refuses a key such as a.b.c with very many parts. toml++ recurses once for each, and would overflow the

@@ -13,7 +13,6 @@
 #include "plan/other_inputs.hpp"
 
 #include <cmath>
-
 #include <numeric>
 
 namespace kernelscope {

@@ -3,9 +3,9 @@
 namespace kernelscope {
 
 Tolerance UserProgram::toleranceOf(const UserBuffer& buffer, ElementType type) const {
-    if (buffer.image && buffer.image->isNormalised) {
+    if (buffer.image && buffer.image->isNormalised && tolerance != Tolerance()) {
         // The image stores integers, and a device may round a float to either of the two nearest. An error
-        // of 1 is therefore allowed.
+        // of 1 is therefore allowed, unless the job asks for exact results.
         const Tolerance given = tolerance.value_or(Tolerance());
         return {given.relative, std::max(given.absolute, 1.0)};
     }

@@ -78,6 +78,9 @@ enum class Kind : std::uint8_t {
     Note,       ///< order, NoteKind; why it was not carried out
     /// The same as for Launch. The recorder has not asked for its time, since it only takes a sample.
     SkippedLaunch,
+    /// The same as for Launch. It is timed because the program wanted its event, so it is no part of the
+    /// sample.
+    LaunchWithEvent,
     Extension, ///< ; an extension's function that has queued work, which is not recorded
     Checked,   ///< order, how long it took to compare the override with the original
 
@@ -101,6 +104,7 @@ enum class Kind : std::uint8_t {
     /// size, offset and stride in bytes, and the bits of the relative and the absolute tolerance as doubles.
     /// With a 0 in place of the argument, it is for any buffer that the driver reports to hold such numbers.
     Compare,
+    Prints,    ///< The new source or one of its headers mentions printf.
     Unchecked, ///< The override is meant to change the results.
 
     // What was captured, along with Folder and OnDevice.
@@ -129,11 +133,12 @@ enum class ArgumentKind : std::uint8_t {
 
 enum class NoteKind : std::uint8_t {
     Failed,
-    OtherResults, ///< A check has found a difference.
-    NoMatch       ///< The launch is of the order's kernel, but not one that the order is for.
+    OtherResults,     ///< A check has found a difference.
+    OtherResultsLate, ///< The same, after earlier launches were changed without a check.
+    NoMatch           ///< The launch is of the order's kernel, but not one that the order is for.
 };
 
-enum class NumberKind : std::uint8_t { Ignored, Signed, Unsigned, Float };
+enum class NumberKind : std::uint8_t { Signed, Unsigned, Float };
 
 /// What the recorder writes down.
 enum class Mode : std::uint32_t { // NOLINT(performance-enum-size): it has four bytes in the file

@@ -4,6 +4,7 @@
 #include "recording/program_findings.hpp"
 
 #include "base/text.hpp"
+#include "recording/distinct_kernels.hpp"
 
 #include <cmath>
 #include <set>
@@ -28,9 +29,9 @@ constexpr double notableShare = 0.05;
 constexpr double timingAddsToCallUs = 8;
 constexpr double timingAddsToWorkUs = 5;
 
-/// Takes off what timing the launch has added to a time on the host.
-double withoutTimingCost(double hostUs, const Activity& launch, const Recording& recording) {
-    if (!launch.isTimed || launch.isEstimated || !recording.queues[launch.queue].hasOwnMemory) {
+/// Takes off what timing the command has added to a time on the host.
+double withoutTimingCost(double hostUs, const Activity& command, const Recording& recording) {
+    if (!command.isTimed || command.isEstimated || !recording.queues[command.queue].hasOwnMemory) {
         return hostUs;
     }
     return std::max(hostUs - timingAddsToCallUs, hostUs / 4); // Another GPU may add less.
@@ -131,7 +132,8 @@ void findTinyCommands(const Recording& recording, Findings& findings) {
         } else if (isUploadOrDownload(activity) && activity.amount <= tinyTransferBytes) {
             // A blocking call may also have waited for a kernel, which is not its own cost. So it counts as
             // at most its time on the device, plus tinyLaunchUs for queuing it.
-            transfers.add(std::min(time, activity.span().microseconds() + tinyLaunchUs), activity.amount);
+            const double ownUs = std::min(time, activity.span().microseconds() + tinyLaunchUs);
+            transfers.add(withoutTimingCost(ownUs, activity, recording), activity.amount);
         }
     }
     if (const std::size_t launches = launchCallsUs.size(); launches >= fewestTinyCommands) {
@@ -254,6 +256,7 @@ void findRepeatedBuilds(const Recording& recording, Findings& findings) {
 struct DispatchCost {
     const Recording::Shape* shape;
     const Recording::Kernel* kernel;
+    std::string title; ///< Of the kernel, as in the report.
     std::uint64_t computeUnits;
     double microseconds;
 };
@@ -271,13 +274,13 @@ std::optional<ProgramFinding> fewGroupsIn(const DispatchCost& dispatch) {
         return std::nullopt;
     }
     const double idleShare = 1 - (static_cast<double>(groups) / static_cast<double>(dispatch.computeUnits));
-    return ProgramFinding{
-        "few_groups", "Too few groups",
-        fmt::format("{} ({}) has work for only {} of the {} compute units.", dispatch.kernel->name,
-                    dispatch.shape->describe(), groups, dispatch.computeUnits),
-        dispatch.shape->group ? "Use smaller groups, or spread the work over more work-items."
+    return ProgramFinding{"few_groups", "Too few groups",
+                          fmt::format("{} ({}) has work for only {} of the {} compute units.", dispatch.title,
+                                      dispatch.shape->describe(), groups, dispatch.computeUnits),
+                          dispatch.shape->group
+                              ? "Use smaller groups, or spread the work over more work-items."
                               : "Spread the work over more work-items.",
-        dispatch.microseconds * idleShare};
+                          dispatch.microseconds * idleShare};
 }
 
 /// A finding if the group leaves much of its last wave empty.
@@ -297,7 +300,7 @@ std::optional<ProgramFinding> wastedLanesIn(const DispatchCost& dispatch) {
     return ProgramFinding{
         "wasted_lanes", "A group wastes lanes",
         fmt::format("{} ({}) leaves {:.0f}% of the lanes idle, since the device runs waves of {}.",
-                    dispatch.kernel->name, dispatch.shape->describe(), 100 * waste, wave),
+                    dispatch.title, dispatch.shape->describe(), 100 * waste, wave),
         "Make the group a multiple of the wave, or let `kernelscope-cli tune -- PROGRAM` find one.",
         dispatch.microseconds * waste};
 }
@@ -315,6 +318,7 @@ void findPoorDispatches(const Recording& recording, Findings& findings) {
             totalUs += activity.span().microseconds();
         }
     }
+    const DistinctKernels kernels(recording);
     for (const auto rule : {fewGroupsIn, wastedLanesIn}) {
         // A kernel gets one finding, with the stakes of all its dispatches and the evidence of the worst.
         struct KernelFindings {
@@ -326,8 +330,9 @@ void findPoorDispatches(const Recording& recording, Findings& findings) {
             const auto& [shapeIndex, computeUnits] = key;
             const Recording::Shape& shape = recording.shapes[shapeIndex];
             const Recording::Kernel& kernel = recording.kernels[shape.kernel];
-            if (const auto finding = rule({&shape, &kernel, computeUnits, time})) {
-                KernelFindings& entry = byKernel[kernel.name];
+            const std::string& title = kernels.all[kernels.indexByKernel[shape.kernel]].title;
+            if (const auto finding = rule({&shape, &kernel, title, computeUnits, time})) {
+                KernelFindings& entry = byKernel[title];
                 if (finding->stakeUs >= entry.worst.stakeUs) {
                     entry.worst = *finding;
                 }

@@ -42,6 +42,9 @@ struct Activity {
     bool isTimed = false;
     /// The recorder has timed only a sample of such launches, and `work` has the length of one of those.
     bool isEstimated = false;
+    /// The program has asked for this launch's event, perhaps because it is special. It stands in for no
+    /// other.
+    bool isOutsideSample = false;
     /// Whether the call waited for its command to finish.
     bool blocks = false;
     /// For an upload or a download: whether the host's side is pinned memory that the program has mapped.
@@ -104,10 +107,11 @@ struct Recording {
     /// What became of an order, which tells the recorder to capture a launch, or to override some launches.
     struct OrderOutcome {
         std::uint32_t launches = 0; ///< That have matched the capture, or that the override has changed.
-        std::vector<std::string> reasons; ///< Why launches of the override's kernel ran unchanged.
-        bool hasMatched = false;          ///< Some launch was one that the order is for.
-        bool gaveOtherResults = false;    ///< A check of the override has found a difference.
-        std::uint64_t checks = 0;         ///< How often the override was compared with the original.
+        std::vector<std::string> reasons;   ///< Why launches of the override's kernel ran unchanged.
+        bool hasMatched = false;            ///< Some launch was one that the order is for.
+        bool gaveOtherResults = false;      ///< A check of the override has found a difference.
+        bool mayHaveChangedResults = false; ///< It came after launches that were changed without a check.
+        std::uint64_t checks = 0;           ///< How often the override was compared with the original.
         double checksUs = 0;
     };
 

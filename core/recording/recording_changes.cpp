@@ -159,7 +159,7 @@ void addChangeOfEnd(const Recording& before, const Recording& after, std::vector
     if (after.signal != 0) {
         title = fmt::format("(the program: {})", signalName(after.signal));
     }
-    if (hasFailed(after) && !hasFailed(before)) {
+    if ((hasFailed(after) && !hasFailed(before)) || (after.signal != 0 && before.signal == 0)) {
         changes.push_back(rowWithoutTimes(ChangeKind::NowFails, title, ""));
     } else if (after.signal != 0 || (after.exitCode != 0 && after.exitCode != before.exitCode)) {
         changes.push_back(rowWithoutTimes(ChangeKind::NotTimed, title, "failing"));

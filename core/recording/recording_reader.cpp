@@ -175,7 +175,8 @@ private:
     /// calls.
     void readRecord(const ksr::Record& record, ProcessState& state) {
         const auto& [kind, numbers, text] = record;
-        if ((kind >= Kind::Launch && kind <= Kind::Failure) || kind == Kind::SkippedLaunch) {
+        if ((kind >= Kind::Launch && kind <= Kind::Failure) || kind == Kind::SkippedLaunch ||
+            kind == Kind::LaunchWithEvent) {
             readCall(record, state);
         } else if (kind == Kind::Timing || kind == Kind::Aborted) {
             readEnding(record, state);
@@ -199,7 +200,8 @@ private:
                                           .wave = numbers[1],
                                           .sourceHash = static_cast<std::uint32_t>(numbers[2]),
                                           .optionsHash = static_cast<std::uint32_t>(numbers[3]),
-                                          .binaryHash = static_cast<std::uint32_t>(numbers[4])};
+                                          .binaryHash = static_cast<std::uint32_t>(numbers[4]),
+                                          .queue = recording_.kernels[kernel].queue};
         } else if (kind == Kind::Exit) {
             state.hasExited = true;
             // The process says how many records it has written, so any other count means that some are lost.
@@ -224,8 +226,10 @@ private:
         constexpr std::size_t mostReasons = 4;
         const auto noteKind = static_cast<ksr::NoteKind>(numbers[1]);
         outcome.hasMatched = outcome.hasMatched || noteKind != ksr::NoteKind::NoMatch;
-        const bool isFirstDifference =
-            noteKind == ksr::NoteKind::OtherResults && !std::exchange(outcome.gaveOtherResults, true);
+        const bool isLate = noteKind == ksr::NoteKind::OtherResultsLate;
+        outcome.mayHaveChangedResults = outcome.mayHaveChangedResults || isLate;
+        const bool isFirstDifference = (isLate || noteKind == ksr::NoteKind::OtherResults) &&
+                                       !std::exchange(outcome.gaveOtherResults, true);
         if (isFirstDifference ||
             (outcome.reasons.size() < mostReasons && std::ranges::count(outcome.reasons, text) == 0)) {
             outcome.reasons.emplace_back(text);
@@ -240,9 +244,10 @@ private:
             Activity{.call = {limitedTime(numbers[1]), limitedTime(numbers[1]) + limitedTime(numbers[2])},
                      .thread = threadOf(numbers[0], state),
                      .kind = kind});
-        if (kind == Kind::SkippedLaunch) {
+        if (kind == Kind::SkippedLaunch || kind == Kind::LaunchWithEvent) {
             activity.kind = Kind::Launch;
-            activity.isEstimated = true;
+            activity.isEstimated = kind == Kind::SkippedLaunch;
+            activity.isOutsideSample = kind == Kind::LaunchWithEvent;
         }
         if (!activity.isCommand()) {
             // An allocation's bytes, a build's hash, or a failure's negated error code.

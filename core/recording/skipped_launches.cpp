@@ -8,57 +8,59 @@ namespace {
 /// The recorder samples the launches of each queue, kernel and size class by themselves.
 using SeriesKey = std::tuple<std::uint32_t, std::uint32_t, std::uint32_t>;
 
-/// Gives each skipped launch that has no length yet that of the nearest timed launch of its series, among
-/// those that come before it in `activities`.
-void copyLengths(const Recording& recording, auto&& activities) {
-    std::map<SeriesKey, std::int64_t> nearest;
-    for (Activity& activity : activities) {
-        if (activity.kind != ksr::Kind::Launch) {
+/// Gives the skipped launches of one series the lengths of its timed ones.
+class Series {
+public:
+    void addSkipped(Activity& launch) { waiting_.push_back(&launch); }
+
+    /// The recorder chooses how many launches to skip before it knows the time of the next one. So that time
+    /// is a fair stand-in for theirs.
+    void addTimed(const Activity& launch) {
+        // One that is far longer than any before it was probably held up, as by another process. If the
+        // program has such launches, the next one counts.
+        constexpr std::int64_t mostFactor = 4;
+        const std::int64_t length = launch.work.length();
+        if (!standIn_ || length <= mostFactor * longest_) {
+            standIn_ = length;
+        }
+        longest_ = std::max(longest_, length);
+        settle();
+    }
+
+    /// Gives the latest stand-in, if there is one, to the launches that have none.
+    void settle() {
+        if (!standIn_) {
+            return;
+        }
+        for (Activity* launch : waiting_) {
+            launch->work = {0, *standIn_};
+            launch->isTimed = true;
+        }
+        waiting_.clear();
+    }
+
+private:
+    std::vector<Activity*> waiting_;
+    std::optional<std::int64_t> standIn_;
+    std::int64_t longest_ = 0;
+};
+
+void copyLengths(Recording& recording) {
+    std::map<SeriesKey, Series> allSeries;
+    for (Activity& activity : recording.activities) {
+        if (activity.kind != ksr::Kind::Launch || activity.isOutsideSample) {
             continue;
         }
         const Recording::Shape& shape = recording.shapes[activity.subject];
-        const SeriesKey series{activity.queue, shape.kernel, ksr::sizeClassOf(shape.grid.volume())};
-        if (activity.isTimed && !activity.isEstimated) {
-            nearest[series] = activity.work.length();
-        } else if (activity.isEstimated && !activity.isTimed && nearest.contains(series)) {
-            activity.work = {0, nearest.at(series)};
-            activity.isTimed = true;
+        Series& series = allSeries[{activity.queue, shape.kernel, ksr::sizeClassOf(shape.grid.volume())}];
+        if (activity.isEstimated) {
+            series.addSkipped(activity);
+        } else if (activity.isTimed) {
+            series.addTimed(activity);
         }
     }
-}
-
-/// A timed launch may have been held up, as by another process. The launches that it stands in for cannot all
-/// have taken that long, since they had to fit between the timed commands around them.
-void shortenToFit(Recording& recording) {
-    // Timing adds to a tiny launch's time, so the right estimates can be somewhat longer than the room.
-    constexpr double mostFill = 2;
-    struct Run {
-        std::int64_t previousEnd = 0; ///< Of the queue's latest timed command.
-        std::vector<Activity*> launches;
-    };
-    std::vector<Run> runs(recording.queues.size());
-    for (Activity& activity : recording.activities) {
-        if (!activity.isTimed) {
-            continue;
-        }
-        auto& [previousEnd, launches] = runs[activity.queue];
-        if (activity.isEstimated) {
-            launches.push_back(&activity);
-            continue;
-        }
-        double totalNs = 0;
-        for (const Activity* launch : launches) {
-            totalNs += static_cast<double>(launch->work.length());
-        }
-        const double roomNs = mostFill * static_cast<double>(activity.work.start - previousEnd);
-        if (roomNs > 0 && totalNs > roomNs) {
-            for (Activity* launch : launches) {
-                launch->work.end =
-                    static_cast<std::int64_t>(static_cast<double>(launch->work.length()) * roomNs / totalNs);
-            }
-        }
-        launches.clear();
-        previousEnd = activity.work.end;
+    for (auto& [key, series] : allSeries) {
+        series.settle();
     }
 }
 
@@ -100,11 +102,7 @@ std::size_t estimateSkippedLaunches(Recording& recording) {
     if (std::ranges::none_of(recording.activities, &Activity::isEstimated)) {
         return 0;
     }
-    // The recorder chooses how many launches to skip before it knows the time of the next one. So that time
-    // is a fair stand-in for theirs. Only those at the end of a series go by the launch before them.
-    copyLengths(recording, recording.activities | std::views::reverse);
-    copyLengths(recording, recording.activities);
-    shortenToFit(recording);
+    copyLengths(recording);
     placeBetweenNeighbours(recording);
 
     std::size_t untimed = 0;

@@ -3,6 +3,7 @@
 #include "base/tokens.hpp"
 #include "recording/control/capture_folder.hpp"
 #include "recording/control/recorded_run.hpp"
+#include "recording/distinct_kernels.hpp"
 #include "recording/recording_reader.hpp"
 #include "recording/typical_launch.hpp"
 #include "report/text_table.hpp"
@@ -14,10 +15,14 @@ namespace {
 struct WantedLaunch {
     std::string kernel;
     std::optional<std::uint64_t> number; ///< Empty for a typical one.
+    std::string title; ///< Such as "map #2", if the user means only one of the kernels with that name.
 };
 
-/// Parses KERNEL or KERNEL:N.
+/// Parses KERNEL, KERNEL:N, or a title from a report.
 WantedLaunch parseWantedLaunch(const std::string& text) {
+    if (const std::string name = text.substr(0, text.find(' ')); name != text && isIdentifier(name)) {
+        return {.kernel = name, .title = text};
+    }
     const std::vector<std::string> parts = split(text, ':');
     WantedLaunch wanted{parts.front()};
     if (parts.size() == 2) {
@@ -53,9 +58,9 @@ struct CapturingRun {
         for (const auto& [name, count] : counts) {
             kernels.push_back(fmt::format("{} ({})", name, count));
         }
-        throw InputError("the program made no launch {} of {}. Its kernels and their launches are: {}",
-                         order.number, order.launches.describe(),
-                         printable(fmt::to_string(fmt::join(kernels, ", "))));
+        const std::string which = order.number == 1 ? "launch" : fmt::format("launch {}", order.number);
+        throw InputError("the program made no {} of {}. Its kernels and their launches are: {}", which,
+                         order.launches.describe(), printable(fmt::to_string(fmt::join(kernels, ", "))));
     }
 
     RecordedRun run;
@@ -78,8 +83,15 @@ Capture captureLaunch(const CaptureSettings& settings, const DeviceChooser& list
     const std::uint64_t launchCount = capturing->recording.orders.front().launches;
     if (!wanted.number && !capturing->run.end().wasInterrupted) {
         const Recording& recording = capturing->recording;
-        const auto typical = typicalLaunchOf(
-            recording, [&](const Activity& launch) { return recording.kernelOf(launch).name == kernel; });
+        const DistinctKernels kernels(recording);
+        const auto typical = typicalLaunchOf(recording, [&](const Activity& launch) {
+            const DistinctKernel& found = kernels.all[kernels.indexOf(recording, launch)];
+            return found.name == kernel &&
+                   (wanted.title.empty() || (found.title + ' ').starts_with(wanted.title + ' '));
+        });
+        if (!typical && !wanted.title.empty()) {
+            throw InputError("the program's report has no row {}", excerpt(wanted.title));
+        }
         if (typical && typical->number > 1) {
             number = typical->number;
             const Extent grid = recording.shapes[recording.activities[typical->activity].subject].grid;
@@ -92,6 +104,15 @@ Capture captureLaunch(const CaptureSettings& settings, const DeviceChooser& list
         const CapturedLaunch launch = readCapturedLaunch(capturing->run.folder(), /*order=*/0, kernel);
         Replay replay = writeAndReplay(launch, {folder.stagingPath(), settings.program, settings.timeout},
                                        listDevices(), runToEnd);
+        if (folder.hasEarlierCapture() && capturing->run.end().wasInterrupted) {
+            throw Error(
+                "the program was interrupted, so the earlier capture of {} is kept; choose another folder",
+                kernel);
+        }
+        if (folder.hasEarlierCapture() && !isMeasured(replay.row.status)) {
+            throw Unsupported("its replay is {}, so the earlier capture is kept: {}",
+                              nameOf(replay.row.status), replay.row.message);
+        }
         return {folder.commit(), number, launchCount, std::move(replay)};
     } catch (const Unsupported& reason) {
         throw Error("{} cannot be captured: {}", kernel, printable(reason.what()));

@@ -27,6 +27,9 @@ public:
         // output.
         JobBuffer& buffer = job_.buffers[index_];
         const bool looksUnchanged = buffer.role != BufferRole::Output;
+        if (!looksUnchanged && !buffer.expect.isGiven()) {
+            return; // The kernel does not reproduce this output.
+        }
         if (looksUnchanged) {
             buffer.role = BufferRole::Output;
             buffer.expect = buffer.file;
@@ -71,7 +74,9 @@ private:
 
     bool takeIfPassed(const JobFile& job) {
         Result row = runToEnd_(std::make_shared<FixedCampaign>(batchesOf(job)));
-        if (row.status != Status::Passed) {
+        // Beside an output that is not compared, a job is at best unchecked.
+        if (row.status != Status::Passed &&
+            (replay_.unsteadyOutputs.empty() || row.status != Status::Unchecked)) {
             return false;
         }
         replay_.row = std::move(row);

@@ -9,7 +9,6 @@
 #include "recording/control/captured_code.hpp"
 #include "recording/control/job_order.hpp"
 #include "runs/sweep_builder.hpp"
-#include "workers/kernel_lister.hpp"
 
 #include <QDir>
 #include <QRegularExpression>
@@ -17,19 +16,14 @@
 namespace kernelscope {
 namespace {
 
-/// A captured job does not pass with its edits.
-class InvalidEdit : public Error {
-public:
-    using Error::Error;
-};
-
 bool isJobText(const std::string& text) {
     static const QRegularExpression launches(R"(^\s*\[\[\s*launches\s*\]\])",
                                              QRegularExpression::MultilineOption);
     return QString::fromStdString(text).contains(launches);
 }
 
-/// Turns captured jobs into orders. It lists the devices only once, and only if there is such a job.
+/// Turns captured jobs into orders. It lists the devices only once, and only if there is such a job. It
+/// throws Unsupported for a job that does not build or pass.
 class JobPreparer {
 public:
     JobPreparer(const DeviceChooser& listDevices, const CampaignRunner& runToEnd)
@@ -46,17 +40,23 @@ public:
                              options.jobFile);
         }
         const DeviceInfo device = deviceFor(*origin);
-        if (const std::uint64_t count = countJobs(sweep, std::span(&device, 1)); count != 1) {
-            throw InputError(
-                "{} stands for {} jobs; choose one value of each parameter with --set, and one group",
-                options.jobFile, count);
+        for (const JobAxis& parameter : sweep.jobFile->parameters) {
+            if (parameter.values.size() > 1) {
+                throw InputError("{} has several values for {}; choose one value with --set {}={}, or leave "
+                                 "only one in the job",
+                                 options.jobFile, parameter.name, parameter.name, parameter.values.front());
+            }
+        }
+        if (countJobs(sweep, std::span(&device, 1)) > 1) {
+            throw InputError("{} stands for several jobs; give one group, and one value of each size",
+                             options.jobFile);
         }
         const std::vector<Batch> batches = expandSweep(sweep, std::span(&device, 1));
         const Job& job = batches.front().jobs.front();
         if (!isUnchecked) {
             const Result row = runToEnd_(std::make_shared<FixedCampaign>(batches));
             if (!isMeasured(row.status)) {
-                throw InvalidEdit("{} does not pass: {}: {}", options.jobFile, nameOf(row.status),
+                throw Unsupported("{} does not pass: {}: {}", options.jobFile, nameOf(row.status),
                                   row.message);
             }
         }
@@ -81,17 +81,10 @@ private:
 
     static KernelSignature signatureOf(const Job& job, const DeviceInfo& device) {
         const LaunchPlan plan = planWorkload(job.user(), device);
-        const auto [kernels, problem] = listKernels({.source = plan.source,
-                                                     .options = job.user().program->buildOptions,
-                                                     .includes = plan.includes,
-                                                     .timeoutSeconds = job.method.timeoutSeconds},
-                                                    device);
-        const std::string& name = job.user().launches.front().kernel.text;
-        const auto found = std::ranges::find(kernels, name, &KernelSignature::name);
-        if (found == kernels.end()) {
-            throw InvalidEdit("the job's source gives no kernel {}. {}", name, problem);
-        }
-        return *found;
+        return signatureOfKernel(
+            job.user().launches.front().kernel.text,
+            {plan.source, job.user().program->buildOptions, plan.includes, job.method.timeoutSeconds},
+            device);
     }
 
     const DeviceChooser& listDevices_;
@@ -125,6 +118,11 @@ OverrideOrder orderOfEntry(const Override& entry, const OverrideSettings& settin
         throw InputError("the entry for {} has another grid than the capture, whose edit changes the grid",
                          entry.launches.kernel);
     }
+    if (entry.launches.sourceHash != 0 && (entry.launches.sourceHash != order.launches.sourceHash ||
+                                           entry.launches.optionsHash != order.launches.optionsHash)) {
+        throw InputError("the entry for {} names another program than the capture beside its source",
+                         entry.launches.kernel);
+    }
     order.launches.device = entry.launches.device;
     return order;
 }
@@ -138,7 +136,7 @@ PreparedOverrides prepareOverrides(const OverrideSettings& settings, const Devic
     if (isJobText(readTextFile(options.jobFile, maxSourceBytes))) {
         try {
             return {.orders = {jobs.orderFor(options, settings.isUnchecked)}};
-        } catch (const InvalidEdit& error) {
+        } catch (const Unsupported& error) {
             throw Error("the program was not run, because {}", error.what());
         }
     }
@@ -151,7 +149,7 @@ PreparedOverrides prepareOverrides(const OverrideSettings& settings, const Devic
         entry.isUnchecked = entry.isUnchecked || settings.isUnchecked;
         try {
             prepared.orders.push_back(orderOfEntry(entry, settings, jobs));
-        } catch (const InvalidEdit& error) {
+        } catch (const Unsupported& error) {
             prepared.refusals.push_back(
                 fmt::format("{} ran unchanged, because {}", entry.launches.describe(), error.what()));
         }

@@ -171,6 +171,8 @@ ProgramTuning tuneCaptures(const ProgramComparison& program, const ProgramTuning
                 launch, {folder.path().toStdString(), settings.program, settings.timeout}, devices, runToEnd);
             const Extent group = searcher.bestGroupOf(replay, busy);
             overrides.push_back({busy.launches, group});
+            overrides.back().launches.headerHashes =
+                replay.job.job().origin.value_or(JobOrigin()).headerHashes;
             listener.foundGroup(busy, group);
         } catch (const Unsupported& reason) {
             listener.leftAlone(busy, reason.what());
@@ -228,7 +230,7 @@ ProgramTuning tuneProgram(const ProgramTuningSettings& settings, const DeviceCho
     if (!overrides.empty()) {
         const ProgramComparison::WallGain gain = program.wallGain(ordersOf(overrides));
         listener.timedWholeProgram(gain);
-        if (gain.changesStatus || gain.changesOutput || gain.verdict == SpeedVerdict::Slower) {
+        if (gain.changesResults() || gain.verdict == SpeedVerdict::Slower) {
             overrides.clear();
         }
     }

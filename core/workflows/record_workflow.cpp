@@ -24,28 +24,37 @@ bool isTooLargeToSummarise(const std::string& path) {
     return !error && bytes > mostBytesToSummarise;
 }
 
-/// Claims a name for a new recording: `wanted`, or else the first of NAME-2.ksr, NAME-3.ksr and so on that is
-/// free. It makes an empty file there, so that two processes never get one name.
+/// `wanted`, or if that exists, the first of NAME-2.ksr, NAME-3.ksr and so on that does not.
+std::string firstFreeName(const std::filesystem::path& wanted) {
+    const std::string stem = (wanted.parent_path() / wanted.stem()).string();
+    std::string name = wanted.string();
+    std::error_code ignored;
+    for (int number = 2; std::filesystem::exists(std::filesystem::symlink_status(name, ignored)); ++number) {
+        name = fmt::format("{}-{}{}", stem, number, wanted.extension().string());
+    }
+    return name;
+}
+
+/// Makes an empty file under the first free name, so that two processes never get the same one.
 std::string claimFreeName(const std::string& wanted) {
-    const std::filesystem::path path(wanted);
-    const std::string stem = (path.parent_path() / path.stem()).string();
-    std::string name = wanted;
-    for (int number = 2;; ++number) {
+    while (true) {
+        std::string name = firstFreeName(wanted);
         QFile file(nameForWriting(name));
         if (file.open(QIODevice::NewOnly)) {
             return name;
         }
-        if (!std::filesystem::exists(std::filesystem::symlink_status(name))) {
+        if (!file.exists()) {
             throwWriteError(file);
         }
-        name = fmt::format("{}-{}{}", stem, number, path.extension().string());
     }
 }
 
 /// Reads what the run has recorded. `recordingPath` is where the user finds that, and is empty for no file.
-FinishedProgram finishedProgramOf(const RecordedRun& run, const std::string& recordingPath) {
+FinishedProgram finishedProgramOf(const RecordedRun& run, const std::string& recordingPath,
+                                  bool hasOverrides) {
     FinishedProgram finished{.end = run.end(), .recordingPath = recordingPath};
-    if (isTooLargeToSummarise(run.recordingPath())) {
+    // What has become of an override must be told, however long that takes.
+    if (!hasOverrides && isTooLargeToSummarise(run.recordingPath())) {
         return finished;
     }
     try {
@@ -68,7 +77,7 @@ FinishedProgram recordProgram(const RecordSettings& settings) {
     // Of several runs with one name, only the first may replace the file.
     QLockFile lock(nameForWriting(wanted + ".lock"));
     lock.setStaleLockTime(0); // A lock then lapses only with its process.
-    const bool isFirstRun = lock.tryLock();
+    const bool isFirstRun = lock.tryLock() || lock.error() != QLockFile::LockFailedError;
 
     RecordedRun::Setup setup{.recordingPath = claimFreeName(wanted), .overrides = settings.overrides};
     setup.program.words = settings.program;
@@ -81,7 +90,7 @@ FinishedProgram recordProgram(const RecordSettings& settings) {
     const RecordedRun run(setup); // This runs the program to its end.
     removeClaim.dismiss();
 
-    FinishedProgram finished = finishedProgramOf(run, setup.recordingPath);
+    FinishedProgram finished = finishedProgramOf(run, setup.recordingPath, !setup.overrides.empty());
     if (setup.recordingPath == wanted) {
         return finished;
     }
@@ -109,16 +118,11 @@ FinishedProgram applyOverrides(const std::vector<std::string>& program,
                                const std::vector<OverrideOrder>& overrides) {
     const RecordedRun run(
         {.program = ProgramStart{program}, .mode = ksr::Mode::OnlyOrders, .overrides = overrides});
-    return finishedProgramOf(run, /*recordingPath=*/"");
+    return finishedProgramOf(run, /*recordingPath=*/"", /*hasOverrides=*/true);
 }
 
 std::string unusedRecordingPath(const std::string& folder, const std::string& program) {
-    const std::string stem = (std::filesystem::path(folder) / nameOfProgram(program)).string();
-    std::string path = stem + ".ksr";
-    for (int number = 2; QFile::exists(QString::fromStdString(path)); ++number) {
-        path = fmt::format("{}-{}.ksr", stem, number);
-    }
-    return path;
+    return firstFreeName(std::filesystem::path(folder) / (nameOfProgram(program) + ".ksr"));
 }
 
 } // namespace kernelscope

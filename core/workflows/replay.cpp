@@ -13,16 +13,23 @@ KernelSignature signatureOf(const CapturedJob& job, const DeviceInfo& device, do
     const JobInputs inputs = readInputsOfJob(job.job(), job.path(), {});
     query::ListKernels query = kernelListQueryOf(job.job(), inputs);
     query.timeoutSeconds = timeoutSeconds;
-    const auto [kernels, problem] = listKernels(query, device);
-    for (const KernelSignature& signature : kernels) {
-        if (signature.name == job.launch().kernel) {
-            return signature;
-        }
-    }
-    throw Unsupported("its source could not be built outside the program: {}", problem);
+    return signatureOfKernel(job.launch().kernel, query, device);
 }
 
 } // namespace
+
+KernelSignature signatureOfKernel(const std::string& name, const query::ListKernels& source,
+                                  const DeviceInfo& device) {
+    const auto [kernels, problem] = listKernels(source, device);
+    if (kernels.empty()) {
+        throw Unsupported("its source could not be built outside the program: {}", problem);
+    }
+    const auto found = std::ranges::find(kernels, name, &KernelSignature::name);
+    if (found == kernels.end()) {
+        throw Unsupported("its source has no kernel {}", name);
+    }
+    return *found;
+}
 
 const DeviceInfo* findRecordedDevice(const std::string& name, std::span<const DeviceInfo> devices) {
     for (const DeviceInfo& device : devices) {
@@ -65,9 +72,24 @@ Replay writeAndReplay(const CapturedLaunch& launch, const ReplaySettings& settin
         replay.unsteadyOutputs.push_back(output);
         replay.row = runJob();
     }
+    // Some kernels store integers through a pointer to floats. Those read as tiny numbers, which the usual
+    // tolerance takes for zeros, so the replay is unchecked. An exact comparison can still fail.
+    if (replay.row.status == Status::Unchecked && replay.unsteadyOutputs.empty() &&
+        replay.job.job().validatesOutput()) {
+        const JobFile usual = replay.job.job();
+        JobFile exact = usual;
+        exact.tolerance = Tolerance();
+        exact.comments["tolerance"] = "The usual tolerance would accept any of these values.";
+        replay.job.replace(exact);
+        if (const Result row = runJob(); row.status == Status::Passed) {
+            replay.row = row;
+        } else {
+            replay.job.replace(usual);
+        }
+    }
     // "Measured" is Passed or Unchecked. A launch that changed no buffer has nothing to compare yet, and may
     // gain its first output here.
-    if (replay.unsteadyOutputs.empty() && isMeasured(replay.row.status)) {
+    if (isMeasured(replay.row.status)) {
         giveOutputsAFairStart(replay, settings.timeout, runToEnd);
     }
     replay.dataBytes = replay.job.finish();

@@ -2,6 +2,7 @@
 
 #include "recording/control/captured_job.hpp"
 #include "workers/campaign.hpp"
+#include "workers/messages.hpp"
 
 #include <functional>
 
@@ -33,6 +34,10 @@ struct Replay {
 /// kernel passes. Throws Unsupported if the launch cannot become a job.
 Replay writeAndReplay(const CapturedLaunch& launch, const ReplaySettings& settings,
                       std::span<const DeviceInfo> devices, const CampaignRunner& runToEnd);
+
+/// Compiles the source in a worker, and returns what the compiler says of the kernel. Throws Unsupported.
+KernelSignature signatureOfKernel(const std::string& name, const query::ListKernels& source,
+                                  const DeviceInfo& device);
 
 /// The device that a recording or a capture calls `name`. Null if it is not among `devices`.
 const DeviceInfo* findRecordedDevice(const std::string& name, std::span<const DeviceInfo> devices);

@@ -118,20 +118,21 @@ private slots:
         }
     }
 
-    void aSkippedLaunchTakesTheNextTimeIfThatFits() {
-        Recording recording = recordingOf({{0, 10}, {}, {}, {1000, 1030}, {}, {1040, 9040}, {}});
+    void aSkippedLaunchTakesTheNextTimeUnlessThatIsUnheardOf() {
+        Recording recording = recordingOf(
+            {{0, 10}, {}, {}, {1000, 1030}, {}, {1040, 9040}, {}, {9100, 9200}, {}, {10000, 17000}, {}});
         for (Activity& launch : recording.activities) {
             launch.isEstimated = launch.work.length() == 0;
             launch.isTimed = !launch.isEstimated;
         }
+        recording.activities[7].isOutsideSample = true;
         QCOMPARE(estimateSkippedLaunches(recording), 0U);
         std::vector<std::int64_t> lengths;
         for (const Activity& launch : recording.activities) {
             lengths.push_back(launch.work.length());
         }
-        // The fifth has only 10 ns of room, of which it may take twice as much. The last goes by the one
-        // before.
-        QCOMPARE(lengths, (std::vector<std::int64_t>{10, 30, 30, 30, 20, 8000, 8000}));
+        // The first long launch stands in for none, and the second does. The last goes by the one before it.
+        QCOMPARE(lengths, (std::vector<std::int64_t>{10, 30, 30, 30, 30, 8000, 7000, 100, 7000, 7000, 7000}));
     }
 
     void aTypicalLaunchIsNotTheSlowFirstOne() {
@@ -159,7 +160,8 @@ private slots:
 
     void overridesReadBackAsWritten() {
         const std::vector<Override> overrides{
-            {LaunchFilter{"blur", Extent{1280, 720}, "a \"GPU\"", 1, 0xffffffff}, Extent{32, 4}, "a b.cl",
+            {LaunchFilter{"blur", Extent{1280, 720}, "a \"GPU\"", 1, 0xffffffff, {{"/a b.h", 7}}},
+             Extent{32, 4}, "a b.cl",
              /*isUnchecked=*/true}};
         QVERIFY(parseOverrides(formatOverrides(overrides)) == overrides);
         VERIFY_CONTAINS(thrownBy([] { parseOverrides("[[kernels]]\nname = 'k'\ngroup = [0]"); }), "line 3");

@@ -133,6 +133,7 @@ kernel = "start"
 program = "1f0c22ab-811c9dc5"
 grid = [8, 4]
 group = [2]
+offset = [1, 2, 0]
 arguments = [
   { name = "table", buffer = "table", offset = 4 },
   { name = "scale", bytes = "0000803f" },

@@ -82,6 +82,7 @@ private slots:
         QTest::addColumn<QString>("above");
         QTest::addColumn<QString>("options");
         QTest::newRow("in the working folder") << "#include \"one.h\"" << "-I .";
+        QTest::newRow("named by a macro") << "#define HEADER \"one.h\"\n#include HEADER" << "-I .";
         QTest::newRow("in a folder from a macro")
             << "#define TEXT(x) #x\n#define PATH(x) TEXT(x)\n#include PATH(FOLDER/one.h)" << "-D FOLDER=HERE";
     }
@@ -120,6 +121,19 @@ private slots:
         writeKernel("1.cl", original.toStdString());
         writeKernel("mine.cl", edited.toStdString());
         verifyUnharmed(apply("name = 'k'\nsource = 'mine.cl'", "files 3"), "files 3", message.toStdString());
+    }
+
+    void integersBehindAPointerToFloatsAreComparedExactly() {
+        const std::string head =
+            "kernel void k(global const int* x, global float* y, int length, local int* spare) ";
+        std::ignore =
+            folder.write("1.cl", head + "{ y[get_global_id(0)] = as_float(1000 + x[get_global_id(0)]); }");
+        std::ignore =
+            folder.write("mine.cl", head + "{ y[get_global_id(0)] = as_float(999 + x[get_global_id(0)]); }");
+        verifyUnharmed(apply("name = 'k'\nsource = 'mine.cl'", "files"), "files", "gives other results");
+        QCOMPARE(under("capture k --into job", "files").status, 0);
+        edit("job/k.cl", "1000", "999");
+        VERIFY_CONTAINS(under("apply job/k.toml", "files").errors, "mismatch");
     }
 
     void aLaunchThatCannotBeCheckedRunsUnchanged() {
@@ -168,9 +182,9 @@ private slots:
         std::ignore = folder.write("factor.h", "#define FACTOR 10");
         std::ignore = folder.write("edit.cl", "#include \"factor.h\"\nkernel void add(global int* x, int "
                                               "step) { x[get_global_id(0)] += FACTOR * step; }");
-        for (int cached = 0; cached < 2; ++cached) {
-            QCOMPARE(apply("name = 'add'\nsource = 'edit.cl'\nunchecked = true", "cache").output, "163840\n");
-        }
+        const std::string entry = "name = 'add'\nsource = 'edit.cl'\nunchecked = true";
+        QCOMPARE(apply(entry, "cache").output, "163840\n");
+        verifyUnharmed(apply(entry, "cache"), "cache", "loads it as a binary");
         QCOMPARE(alone("cache").output, "16384\n");
         // A binary may come from any source, so an entry that names its program does not act on one.
         VERIFY_CONTAINS(apply("name = 'add'\ngroup = 32\nprogram = '00000001-811c9dc5'", "cache").errors,

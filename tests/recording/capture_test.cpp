@@ -100,6 +100,17 @@ private slots:
         VERIFY_CONTAINS(run(QString("run --samples 1 %1/k.toml").arg(into.c_str())).output, "mismatch");
     }
 
+    void anEditOfAHiddenHeaderIsNotReplaced() {
+        const QDir here(folder.path("").c_str());
+        QVERIFY(here.mkpath(".venv"));
+        std::ignore = folder.write(".venv/one.h", "#define ONE 1");
+        writeKernel("1.cl", "y[i] = ONE;",
+                    "#include \"" + here.canonicalPath().toStdString() + "/.venv/one.h\"");
+        QCOMPARE(under("capture k --into hidden", "files").status, 0);
+        edit("hidden/k-include" + here.canonicalPath().toStdString() + "/.venv/one.h", "1", "(1)");
+        VERIFY_CONTAINS(under("capture k --into hidden", "files").errors, "has been edited");
+    }
+
     void aLongNameGetsAShortFile() {
         const std::string name(300, 'k');
         QVERIFY(captureStemOf(name).size() < 100 && captureStemOf(name + 'a') != captureStemOf(name + 'b'));

@@ -129,7 +129,8 @@ private slots:
             const QJsonDocument json = report();
             const QJsonObject kernel = entryOf(json["kernels"], "name", "add");
             QCOMPARE(kernel["launches"].toInt(), launches);
-            QVERIFY(json["complete"].toBool() && json["estimated"].toBool() != timesAll);
+            QCOMPARE(json["gaps"].toArray(), QJsonArray());
+            QCOMPARE(json["estimated"].toBool(), !timesAll);
             QVERIFY(std::abs((10 * kernel["total_us"].toDouble() / totalUs) - 1) < 0.05);
             QCOMPARE(run("report a.ksr").output.find('~') == std::string::npos, timesAll);
         }

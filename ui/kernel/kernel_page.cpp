@@ -6,6 +6,7 @@
 #include "kernel/kernel_menus.hpp"
 #include "results/html_report.hpp"
 #include "results/row_commands.hpp"
+#include "runs/sweep_builder.hpp"
 #include "widgets/buttons.hpp"
 #include "widgets/empty_state.hpp"
 
@@ -85,6 +86,13 @@ void KernelPage::runInProgram() {
         const RunOptions ofRow = optionsOf(*row);
         job.assignments = ofRow.assignments;
         job.groups = ofRow.groups;
+    }
+    // Validating the edit runs the job's Python. Finding those files reads all the data, so it is done only
+    // if needed.
+    const JobFile file = readJobFile({job.jobFile}, {});
+    if ((file.hasPythonReference() || file.verify.isGiven()) &&
+        !bench_.runner.mayRunPythonOf(buildSweep(job))) {
+        return;
     }
     emit workspace().programWanted(job);
 }

@@ -215,17 +215,24 @@ void RunController::discardPreparation() {
     isPreparingComparison_ = false;
 }
 
-bool RunController::confirmPythonFiles(const Sweep& sweep) {
+bool RunController::mayRunPythonOf(const Sweep& sweep) {
     for (const std::string& path : pythonFilesOf(sweep)) {
         if (!allowedPython_.contains(path) && !mayRunPython_(qt(path))) {
-            endPreparation();
-            emit abandoned();
-            emit finished("Nothing was run");
             return false;
         }
         allowedPython_.insert(path);
     }
     return true;
+}
+
+bool RunController::confirmPythonFiles(const Sweep& sweep) {
+    if (mayRunPythonOf(sweep)) {
+        return true;
+    }
+    endPreparation();
+    emit abandoned();
+    emit finished("Nothing was run");
+    return false;
 }
 
 void RunController::launch(const MeasuredRun& run, const std::function<std::unique_ptr<ActiveRun>()>& open) {

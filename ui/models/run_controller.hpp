@@ -48,6 +48,9 @@ public:
     /// `ask` gets the path of a job's Python file before its first run, and returns whether it may run. Until
     /// this is called, every such file is refused.
     void setPythonQuestion(std::function<bool(const QString&)> ask) { mayRunPython_ = std::move(ask); }
+    /// Asks about each of the sweep's Python files that has not been allowed yet. Returns false if the user
+    /// refuses one.
+    bool mayRunPythonOf(const Sweep& sweep);
     /// Keeps the worker alive between runs, so that runs from the editor do not wait for it to start.
     void setReusesWorker(bool reuses) { queue_.setReusesWorker(reuses); }
 
@@ -91,8 +94,7 @@ private:
     void endPreparation();
     /// Ends the preparation from outside its callback, which is then never called.
     void discardPreparation();
-    /// Asks about each Python file that has not been allowed yet. If the user refuses one, ends the
-    /// preparation and returns false.
+    /// Like mayRunPythonOf(), but a refusal also ends the preparation.
     bool confirmPythonFiles(const Sweep& sweep);
     /// Ends the preparation, adds the run to the results and starts its jobs. `open` opens the output files,
     /// and may throw InputError.

@@ -31,6 +31,7 @@ struct JobOrigin {
     std::string device;
     Extent grid;
     std::optional<Extent> group; ///< Empty if the program left it to the driver.
+    std::array<std::uint64_t, 3> offset{};
     std::vector<Argument> arguments;
     /// Quoted for a shell. Anybody may have written the job file, so this is run only if the user agrees.
     std::string command;

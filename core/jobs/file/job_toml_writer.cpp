@@ -3,18 +3,14 @@
 // text with its line in the file.
 #include "jobs/file/job_toml.hpp"
 
-#include <toml++/toml.h>
+#include "formats/toml_keys.hpp"
 
 #include <sstream>
 
 namespace kernelscope {
 namespace {
 
-std::string tomlString(const std::string& text) {
-    std::ostringstream stream;
-    stream << toml::toml_formatter(toml::value(text), toml::format_flags::allow_unicode_strings);
-    return stream.str();
-}
+using tomlKeys::tomlString;
 
 /// Writes a small whole number without quotes, and anything else as a string.
 std::string tomlValue(const std::string& text) {
@@ -182,6 +178,9 @@ void writeOrigin(const JobOrigin& origin, std::string& text) {
     text += fmt::format("grid = [{}]\n", fmt::join(split(formatExtent(origin.grid), 'x'), ", "));
     if (origin.group) {
         text += fmt::format("group = [{}]\n", fmt::join(split(formatExtent(origin.group), 'x'), ", "));
+    }
+    if (origin.offset != decltype(origin.offset){}) {
+        text += fmt::format("offset = [{}]\n", fmt::join(origin.offset, ", "));
     }
     text += "arguments = [\n";
     for (const JobOrigin::Argument& argument : origin.arguments) {

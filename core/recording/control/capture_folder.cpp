@@ -28,8 +28,8 @@ QStringList dataFilesOf(const QDir& folder, const std::string& stem, std::string
 /// capture does not replace edits.
 std::string hashLineOf(const QDir& folder, const std::string& stem, std::string_view jobText) {
     std::set<QString> paths{folder.filePath(QString::fromStdString(stem + openclC().ending))};
-    for (QDirIterator included(folder.filePath(QString::fromStdString(stem + "-include")), QDir::Files,
-                               QDirIterator::Subdirectories);
+    for (QDirIterator included(folder.filePath(QString::fromStdString(stem + "-include")),
+                               QDir::Files | QDir::Hidden, QDirIterator::Subdirectories);
          included.hasNext();) {
         paths.insert(included.next());
     }
@@ -131,10 +131,15 @@ std::string CaptureFolder::commit() {
             throw InputError("{}/{} is not from a capture; choose another folder", path_, name.toStdString());
         }
     }
-    // The earlier files go into the staging folder, and are removed with it. If a move fails, all are undone.
+    // The earlier files are put aside until all moves are done. If one fails, all are undone. Should this
+    // process be killed in between, they stay in that folder.
+    QTemporaryDir aside(folder.filePath(QString::fromStdString(stem_ + "-earlier-XXXXXX")));
+    if (!aside.isValid()) {
+        throw InputError("the capture cannot be moved into {}: {}", path_, aside.errorString().toStdString());
+    }
     std::vector<std::pair<QString, QString>> moves;
     for (const QString& name : earlier) {
-        moves.emplace_back(folder.filePath(name), staging.filePath("earlier " + name));
+        moves.emplace_back(folder.filePath(name), aside.filePath(name));
     }
     for (const QString& name : staged) {
         moves.emplace_back(staging.filePath(name), folder.filePath(name));
@@ -144,7 +149,8 @@ std::string CaptureFolder::commit() {
     for (std::size_t done = 0; done < moves.size(); ++done) {
         if (!QDir().rename(moves[done].first, moves[done].second)) {
             while (done-- > 0) {
-                QDir().rename(moves[done].second, moves[done].first);
+                aside.setAutoRemove(QDir().rename(moves[done].second, moves[done].first) &&
+                                    aside.autoRemove());
             }
             throw InputError("the capture cannot be moved into {}", path_);
         }

@@ -28,6 +28,7 @@ public:
 
     /// Where to write the capture's files.
     [[nodiscard]] std::string stagingPath() const { return staging_->path(); }
+    [[nodiscard]] bool hasEarlierCapture() const { return !replaceableFiles().empty(); }
     /// Moves the files to their place, instead of any earlier capture. Returns the job's path. Throws
     /// InputError.
     std::string commit();

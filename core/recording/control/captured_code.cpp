@@ -12,12 +12,6 @@
 namespace kernelscope {
 namespace {
 
-/// Writes a file, and first makes its folder if that is missing.
-void writeWithFolders(const std::string& path, std::string_view text) {
-    QDir().mkpath(QFileInfo(QString::fromStdString(path)).path());
-    writeFileAtomically(path, text);
-}
-
 /// The index of the unit that defines the kernel. Other units may declare it, so the name must be followed by
 /// its parameters and a brace. If a macro hides that, it is the last unit that has any kernel.
 std::size_t unitOfKernel(const CapturedLaunch& launch) {
@@ -81,14 +75,10 @@ public:
     std::string copyInto(const std::string& folder, std::map<std::string, std::uint32_t>& hashes) const {
         const std::string copies = folder + '/' + root_;
         for (const auto& [path, text] : includes_.texts) {
-            // A path that ends with a slash stands for a folder.
-            if (path.ends_with('/')) {
-                QDir().mkpath(QString::fromStdString(copies + path));
-                continue;
-            }
             writeWithFolders(copies + path, withPathsOfCopies(text));
             // `text` has its line ends converted, and the recorder hashes the bytes as they are.
-            if (QFile original(QString::fromStdString(path)); original.open(QIODevice::ReadOnly)) {
+            if (QFile original(QString::fromStdString(path));
+                !path.ends_with('/') && original.open(QIODevice::ReadOnly)) {
                 hashes[path] = ksr::hashOf(original.readAll().toStdString());
             }
         }
@@ -107,11 +97,20 @@ public:
         // A path counts only where it starts an #include, a string, or the value of a macro.
         static const QRegularExpression absolutePath(
             R"re((?:["<=(]|#\s*define\s+\w+\s+)\K/[\w.+@-][\w./+@-]*)re");
-        return withPrefixes(text, absolutePath, [&](const std::string& path) {
+        const std::string changed = withPrefixes(text, absolutePath, [&](const std::string& path) {
             const std::string clean = QDir::cleanPath(QString::fromStdString(path)).toStdString();
             const auto next = includes_.texts.lower_bound(clean + '/');
             const bool holdsCopy = next != includes_.texts.end() && next->first.starts_with(clean + '/');
             return includes_.texts.contains(clean) || holdsCopy ? root_ : "";
+        });
+        // For a macro that names "f.h", a driver in the program would look in the working folder first, and
+        // find the original. The macro is in the source, or in a -D option.
+        static const QRegularExpression relativeFile(
+            R"re((?:-D\s*\w+=|#\s*define\s+\w+\s+)\\?["<]?\K\w[\w./+-]*\.\w+)re");
+        return withPrefixes(changed, relativeFile, [&](const std::string& name) {
+            return includes_.texts.contains(pathBeside(workingFolder_ + '/', name))
+                       ? root_ + workingFolder_ + '/'
+                       : "";
         });
     }
 
@@ -120,15 +119,7 @@ public:
     [[nodiscard]] std::string optionsOf(const CapturedLaunch::Unit& unit) const {
         std::string options = unit.options;
         takeIncludeFolders(options, workingFolder_);
-        // For -D HEADER="f.h", a driver in the program would look in the working folder first, and find the
-        // original.
-        static const QRegularExpression relativeFile(R"re(=\\?"?\K\w[\w./+-]*\.\w+)re");
-        options = withPrefixes(withPathsOfCopies(options), relativeFile, [&](const std::string& name) {
-            return includes_.texts.contains(pathBeside(workingFolder_ + '/', name))
-                       ? root_ + workingFolder_ + '/'
-                       : "";
-        });
-        return std::string(trimmed(options));
+        return std::string(trimmed(withPathsOfCopies(options)));
     }
 
 private:
@@ -153,6 +144,13 @@ private:
 };
 
 } // namespace
+
+void writeWithFolders(const std::string& path, std::string_view text) {
+    QDir().mkpath(QFileInfo(QString::fromStdString(path)).path());
+    if (!path.ends_with('/')) {
+        writeFileAtomically(path, text);
+    }
+}
 
 std::vector<std::string> takeIncludeFolders(std::string& options, const std::string& base) {
     static const QRegularExpression folderOption(R"re((?:^|\s)-I\s*(?:"([^"]*)"|(\S+)))re");

@@ -20,6 +20,10 @@ struct CapturedCode {
 CapturedCode writeCapturedCode(const CapturedLaunch& launch, const std::string& folder,
                                const std::string& stem);
 
+/// Writes a file, and first makes its folder if that is missing. A path that ends with a slash is only a
+/// folder, as in IncludeFiles.
+void writeWithFolders(const std::string& path, std::string_view text);
+
 /// Removes the -I options, and returns their folders as absolute paths.
 std::vector<std::string> takeIncludeFolders(std::string& options, const std::string& base);
 

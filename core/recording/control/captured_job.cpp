@@ -87,6 +87,7 @@ CapturedJob::CapturedJob(CapturedLaunch launch, const std::string& folder, const
     if (!launch_.group.empty()) {
         origin.group = extentOf(launch_.group);
     }
+    std::ranges::copy(launch_.offset, origin.offset.begin());
     job_.origin = origin;
 }
 

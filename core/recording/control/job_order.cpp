@@ -122,7 +122,10 @@ OverrideOrder orderOfJob(const JobOrigin& origin, const UserWorkload& workload, 
             "the job must have one launch, since it takes the place of one launch of the program");
     }
     const auto& launch = std::get<Launch>(plan.steps.front());
-    OverrideOrder order{.launches = LaunchFilter{origin.kernel}, .headerHashes = origin.headerHashes};
+    if (launch.offset.axes() != origin.offset) {
+        throw InputError("an edit cannot change the offset, since the program's launches keep their own");
+    }
+    OverrideOrder order{LaunchFilter{.kernel = origin.kernel, .headerHashes = origin.headerHashes}};
     order.launches.setProgram(origin.program);
     order.code = OverrideOrder::Code{launch.kernel, LinkedUnit{plan.source, workload.program->buildOptions},
                                      plan.includes};
@@ -141,13 +144,11 @@ OverrideOrder orderOfJob(const JobOrigin& origin, const UserWorkload& workload, 
             order.argumentValues[index] = bytesOfValue(captured);
         }
         // The plan's first buffers are the workload's.
+        // A scratch buffer is compared too, since the program may go on to read it.
         const auto buffer = std::ranges::find(workload.buffers, captured.buffer, &UserBuffer::name);
-        if (buffer == workload.buffers.end()) {
-            continue;
-        }
-        std::vector<BufferColumn>& columns = order.columnsByArgument[index];
-        if (buffer->role != BufferRole::Scratch) {
-            columns = plan.buffers[static_cast<std::size_t>(buffer - workload.buffers.begin())].columns();
+        if (buffer != workload.buffers.end()) {
+            order.columnsByArgument[index] =
+                plan.buffers[static_cast<std::size_t>(buffer - workload.buffers.begin())].columns();
         }
     }
     return order;

@@ -52,21 +52,29 @@ bool readsVariable(const QString& loader, const char* variable) {
 
 constexpr auto loaderFileName = "libOpenCL.so.1";
 
-/// The loaders that silently ignore layers, as the CUDA toolkit's does. They are among the `installed` ones,
-/// or the program names one itself. Such a loader counts only if it finds its drivers where ocl-icd does,
-/// since the program must keep its drivers.
-QStringList loadersToReplace(const QStringList& installed, const std::string& program) {
-    QStringList loaders = installed;
+/// The loaders that the program might use, the likeliest first: any that it names itself, and the installed
+/// ones.
+QStringList possibleLoadersOf(const std::string& program) {
+    QStringList loaders = installedCopiesOf(loaderFileName);
     QString path = QString::fromStdString(program);
     if (!path.contains('/')) {
         path = QStandardPaths::findExecutable(path);
     }
-    constexpr std::string_view usualVendors("\0/etc/OpenCL/vendors", 20);
-    if (const QString own = librariesNeededBy(path)[loaderFileName];
-        !own.isEmpty() && fileContains(own, {usualVendors.data(), usualVendors.size()})) {
+    if (const QString own = librariesNeededBy(path)[loaderFileName]; !own.isEmpty()) {
         loaders.prepend(own);
     }
-    loaders.removeIf([](const QString& loader) { return readsVariable(loader, "OPENCL_LAYERS"); });
+    return loaders;
+}
+
+/// Those that silently ignore layers, as the CUDA toolkit's does. One that looks for drivers in a folder of
+/// its own stays, since the program must keep its drivers.
+QStringList loadersToReplace(QStringList loaders) {
+    loaders.removeIf([](const QString& loader) {
+        constexpr std::string_view usualVendors("\0/etc/OpenCL/vendors", 20);
+        const bool hasOwnVendors = fileContains(loader, "/OpenCL/vendors") &&
+                                   !fileContains(loader, {usualVendors.data(), usualVendors.size()});
+        return hasOwnVendors || readsVariable(loader, "OPENCL_LAYERS");
+    });
     return loaders;
 }
 
@@ -145,12 +153,12 @@ std::map<std::string, std::string> variablesForRecording(const QString& folder, 
         {ksr::folderVariable, folder.toStdString()},
         {"OPENCL_LAYERS", prepended(linkToOwnLibrary("kernelscope-recorder.so", folder), "OPENCL_LAYERS")}};
 
-    const QStringList installed = installedCopiesOf(loaderFileName);
-    const QStringList replaced = loadersToReplace(installed, program);
+    const QStringList loaders = possibleLoadersOf(program);
+    const QStringList replaced = loadersToReplace(loaders);
     if (replaced.empty()) {
         return variables;
     }
-    const QString substitute = loaderWithLayers(installed);
+    const QString substitute = loaderWithLayers(installedCopiesOf(loaderFileName));
     QFile::link(substitute, folder + ksr::loaderName);
     for (qsizetype index = 0; index < replaced.size(); ++index) {
         QFile::link(QFileInfo(replaced[index]).absoluteFilePath(),
@@ -160,7 +168,11 @@ std::map<std::string, std::string> variablesForRecording(const QString& folder, 
     // With an audit library, glibc sets thread-local storage aside before it knows the program's libraries.
     // Some, such as jemalloc, need more than it leaves by default.
     variables["GLIBC_TUNABLES"] = prepended("glibc.rtld.optional_static_tls=16384", "GLIBC_TUNABLES");
-    keepDriversOf(replaced.front(), substitute, folder, variables);
+    // This may set a variable that any loader reads, so it must not happen for a loader that is unlikely to
+    // be used.
+    if (replaced.front() == loaders.front()) {
+        keepDriversOf(replaced.front(), substitute, folder, variables);
+    }
     return variables;
 }
 

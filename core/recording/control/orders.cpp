@@ -3,8 +3,11 @@
 #include "base/includes.hpp"
 #include "formats/files.hpp"
 #include "formats/source_file.hpp"
+#include "recording/control/captured_code.hpp"
 
 #include <QDir>
+
+#include <ranges>
 
 namespace kernelscope {
 namespace {
@@ -21,10 +24,7 @@ public:
     HeaderCopies(const IncludeFiles& includes, std::string root)
         : includes_(includes), root_(std::move(root)) {
         for (const auto& [path, text] : includes_.texts) {
-            QDir().mkpath(QFileInfo(QString::fromStdString(root_ + path)).path());
-            if (!path.ends_with('/')) {
-                writeFileAtomically(root_ + path, redirected(text, path));
-            }
+            writeWithFolders(root_ + path, redirected(text, path));
         }
     }
 
@@ -102,6 +102,11 @@ std::string codeRecordsOf(const OverrideOrder::Code& code, const std::string& he
         records += Record{Kind::UseSource, {}, unit.text}.encoded() +
                    Record{Kind::Options, {}, unit.options}.encoded();
     }
+    const auto prints = [](const std::string& text) { return text.find("printf") != std::string::npos; };
+    if (std::ranges::any_of(units, prints, &LinkedUnit::text) ||
+        std::ranges::any_of(code.includes.texts | std::views::values, prints)) {
+        records += Record{Kind::Prints}.encoded();
+    }
     if (code.addsProgramsOptions) {
         records += Record{Kind::AddProgramsOptions}.encoded();
     }
@@ -133,11 +138,6 @@ std::string checkRecordsOf(const OverrideOrder& order) {
             recordOfColumn(0, {.type = type, .stride = byteSize(type), .tolerance = usualTolerance(type)});
     }
     for (const auto& [argument, columns] : order.columnsByArgument) {
-        if (columns.empty()) {
-            records +=
-                Record{Kind::Compare, {argument + 1, static_cast<std::uint64_t>(ksr::NumberKind::Ignored)}}
-                    .encoded();
-        }
         for (const BufferColumn& column : columns) {
             records += recordOfColumn(argument + 1, column);
         }
@@ -147,7 +147,7 @@ std::string checkRecordsOf(const OverrideOrder& order) {
 
 std::string recordsOf(const OverrideOrder& order, const std::string& headersFolder) {
     std::string records = matchRecordsOf(order.launches);
-    for (const auto& [path, hash] : order.headerHashes) {
+    for (const auto& [path, hash] : order.launches.headerHashes) {
         records += Record{Kind::OnHeader, {hash}, path}.encoded();
     }
     for (const auto& [index, bytes] : order.argumentValues) {

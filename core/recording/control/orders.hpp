@@ -32,7 +32,6 @@ struct OverrideOrder {
 
     // The launches that it is for.
     LaunchFilter launches;
-    std::map<std::string, std::uint32_t> headerHashes; ///< As in JobOrigin.
     std::map<std::size_t, std::string> argumentValues; ///< The bytes that these arguments must have.
 
     // What it changes. An empty member changes nothing.
@@ -43,8 +42,7 @@ struct OverrideOrder {
     std::vector<Argument> arguments;
 
     bool isUnchecked = false;
-    /// How the memory of each of the program's arguments is compared with what the original leaves there. An
-    /// empty list means that its contents do not matter.
+    /// How the memory of each of the program's arguments is compared with what the original leaves there.
     std::map<std::size_t, std::vector<BufferColumn>> columnsByArgument;
 };
 

@@ -12,8 +12,6 @@
 #include <QFileInfo>
 #include <QRegularExpression>
 
-#include <sstream>
-
 namespace kernelscope {
 namespace {
 
@@ -22,8 +20,8 @@ constexpr std::int64_t overridesSchema = 1;
 /// Reads one [[kernels]] table.
 Override overrideIn(const toml::node& node) {
     // Keys refuses any key that is not listed here. one() gives an empty text for a key that is missing.
-    const tomlKeys::Keys keys(node, "a kernel",
-                              {"name", "grid", "device", "program", "group", "source", "unchecked"});
+    const tomlKeys::Keys keys(
+        node, "a kernel", {"name", "grid", "device", "program", "group", "source", "unchecked", "headers"});
     Override entry{{keys.one("name").text, tomlKeys::extentAt(keys, "grid"), keys.one("device").text},
                    tomlKeys::extentAt(keys, "group"),
                    keys.one("source").text};
@@ -33,6 +31,7 @@ Override overrideIn(const toml::node& node) {
     if (const LocatedText program = keys.one("program"); program.isGiven()) {
         onLine(program.line, [&] { entry.launches.setProgram(program.text); });
     }
+    entry.launches.headerHashes = tomlKeys::headerHashesIn(keys);
     entry.isUnchecked = keys.flag("unchecked");
     return entry;
 }
@@ -43,10 +42,7 @@ std::string lineFor(const char* key, const std::string& text) {
     if (text.empty()) {
         return "";
     }
-    std::ostringstream line;
-    line << key << " = " << toml::toml_formatter(toml::value(text), toml::format_flags::allow_unicode_strings)
-         << '\n';
-    return line.str();
+    return fmt::format("{} = {}\n", key, tomlKeys::tomlString(text));
 }
 
 std::string lineFor(const char* key, const std::optional<Extent>& extent) {
@@ -120,6 +116,12 @@ std::string formatOverrides(const std::vector<Override>& overrides) {
         text += lineFor("source", source);
         if (isUnchecked) {
             text += "unchecked = true\n";
+        }
+        if (!launches.headerHashes.empty()) {
+            text += "[kernels.headers]\n";
+        }
+        for (const auto& [path, hash] : launches.headerHashes) {
+            text += fmt::format("{} = {:#010x}\n", tomlKeys::tomlString(path), hash);
         }
     }
     return text;

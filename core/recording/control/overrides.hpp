@@ -12,6 +12,7 @@ struct LaunchFilter {
     // Hashes of the source and the build options of the kernel's OpenCL program.
     std::uint32_t sourceHash = 0;
     std::uint32_t optionsHash = 0;
+    std::map<std::string, std::uint32_t> headerHashes; ///< Of the files that it includes, as in JobOrigin.
 
     /// "blur", or "blur with grid 1280x720".
     [[nodiscard]] std::string describe() const;

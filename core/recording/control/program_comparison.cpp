@@ -139,6 +139,7 @@ ProgramComparison::TimedRun ProgramComparison::timeOneRun(const std::vector<Over
     ProgramEnd end;
     TimeSpan wall;
     double checksUs = 0;
+    bool gaveOtherResults = false;
     if (overrides.empty()) {
         wall.start = static_cast<std::int64_t>(ksr::clockNs());
         end = runPlainly(program_);
@@ -151,6 +152,7 @@ ProgramComparison::TimedRun ProgramComparison::timeOneRun(const std::vector<Over
         wall.end = recording.wallNs;
         for (const Recording::OrderOutcome& outcome : recording.orders) {
             checksUs += outcome.checksUs;
+            gaveOtherResults = gaveOtherResults || outcome.gaveOtherResults;
         }
         // Several processes may check at the same time, so the sum can exceed the time that it has cost.
         checksUs /= static_cast<double>(std::max<std::size_t>(recording.processes.size(), 1));
@@ -162,8 +164,11 @@ ProgramComparison::TimedRun ProgramComparison::timeOneRun(const std::vector<Over
     if (output.open(QIODevice::ReadOnly)) {
         hash.addData(&output);
     }
-    return {
-        wall.microseconds() - checksUs, checksUs, {end.exitCode, end.signal}, hash.result().toStdString()};
+    return {wall.microseconds() - checksUs,
+            checksUs,
+            gaveOtherResults,
+            {end.exitCode, end.signal},
+            hash.result().toStdString()};
 }
 
 ProgramComparison::WallGain ProgramComparison::wallGain(const std::vector<OverrideOrder>& overrides) const {
@@ -172,6 +177,7 @@ ProgramComparison::WallGain ProgramComparison::wallGain(const std::vector<Overri
     };
     RoundTimes times;
     std::vector<double> checksUs;
+    bool gaveOtherResults = false;
     BothSides<std::set<std::pair<int, int>>> statuses;
     BothSides<std::set<std::string>> outputs;
     QElapsedTimer timer;
@@ -179,6 +185,7 @@ ProgramComparison::WallGain ProgramComparison::wallGain(const std::vector<Overri
     while (!times.comparison.canStop(wallRounds, secondsOn(timer))) {
         const auto round = measureRound<TimedRun>(times.comparison.pairCount(), overrides, timeProgram);
         times.add(round.without.microseconds, round.with.microseconds);
+        gaveOtherResults = gaveOtherResults || round.with.gaveOtherResults;
         checksUs.push_back(round.with.checksUs);
         statuses.without.insert(round.without.status);
         statuses.with.insert(round.with.status);
@@ -193,6 +200,7 @@ ProgramComparison::WallGain ProgramComparison::wallGain(const std::vector<Overri
             .checksUs = summarise(checksUs).median,
             .percent = changePercentOf(timeRatio),
             .changesStatus = !std::ranges::includes(statuses.without, statuses.with),
+            .gaveOtherResults = gaveOtherResults,
             .changesOutput = outputs.without.size() == 1 && outputs.with != outputs.without,
             .verdict = times.comparison.verdict(/*thresholdPercent=*/0)};
 }

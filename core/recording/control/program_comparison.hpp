@@ -33,10 +33,15 @@ public:
         Interval percent; ///< Of the change in time.
         /// Some run with the overrides has ended in a way that no run without them has.
         bool changesStatus = false;
+        bool gaveOtherResults = false; ///< A check in one of the runs has found a difference.
         /// The standard output is the same in every run without the overrides, and differs in some run with
         /// them.
         bool changesOutput = false;
         SpeedVerdict verdict = SpeedVerdict::TooNoisy; ///< With the overrides, against a threshold of 0.
+
+        [[nodiscard]] bool changesResults() const {
+            return changesStatus || gaveOtherResults || changesOutput;
+        }
     };
 
     /// The program's standard output goes to a file in `folder`.
@@ -55,6 +60,7 @@ private:
     struct TimedRun {
         double microseconds = 0; ///< Without the checks.
         double checksUs = 0;
+        bool gaveOtherResults = false;
         std::pair<int, int> status; ///< The exit code and the signal.
         std::string outputHash;
     };

@@ -93,7 +93,7 @@ RecordedRun::RecordedRun(const Setup& setup)
         program.variables.insert({{"OPENCV_OPENCL_CACHE_ENABLE", "0"},
                                   {"PYOPENCL_NO_CACHE", "1"},
                                   {"CLESPERANTO_NO_CACHE", "1"},
-                                  {"DISABLE_COMPILER_CACHE", "1"}});
+                                  {"CCACHE", "0"}});
     }
     writeOrders(folder(), setup.overrides, setup.captures);
     requireStartable(program.words.front());
