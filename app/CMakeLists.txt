@@ -7,7 +7,7 @@ kernelscope_program(kernelscope-cli cli kernelscope_common kernelscope_answers k
 
 # This is loaded into other people's programs, so it brings its own C++ runtime and links nothing else.
 file(GLOB recorder_sources CONFIGURE_DEPENDS recorder/*.cpp recorder/*.hpp)
-add_library(kernelscope-recorder MODULE ${recorder_sources} ../core/base/tokens.cpp)
+add_library(kernelscope-recorder MODULE ${recorder_sources} ../core/base/tokens.cpp ../core/jobs/declared_variables.cpp)
 target_include_directories(kernelscope-recorder PRIVATE ../core)
 target_include_directories(kernelscope-recorder SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
 target_compile_definitions(kernelscope-recorder PRIVATE CL_TARGET_OPENCL_VERSION=300)

@@ -1,5 +1,6 @@
 // The parts of recording that need no program: records, clocks, lanes, overrides, and what a kernel can see.
 
+#include "jobs/declared_variables.hpp"
 #include "jobs/dividing_groups.hpp"
 #include "jobs/group_use.hpp"
 #include "recording/control/overrides.hpp"
@@ -187,6 +188,21 @@ private slots:
         QVERIFY(sees("typedef local int* Shared;", "Shared s;"));
         QVERIFY(sees("#define GET(what) get_##what(0)", "x[GET(local_id)] = 1;"));
         QVERIFY(sees("", "x[ID] = 1;", "-D A=1 -D ID=get_local_id(0)"));
+    }
+
+    void onlyVariablesThatLastBetweenLaunchesAreGlobal() {
+        for (const char* source :
+             {"global int n;", "int n = 1;", "float table[4] = {1};", "struct S { int a; } s;",
+              "kernel void k() { static global int n; }", "void f() {} int n;"}) {
+            QVERIFY2(declaresGlobalVariable(source, /*isGlobalByDefault=*/true), source);
+        }
+        for (const char* source :
+             {"constant int n = 1;", "const int n = 1;", "typedef global int* P;",
+              "struct S { global int* a; };", "enum { A = 1 };", "int f(global int* x);",
+              "#define N global int n;", "kernel void k(global int* x) { global int* y = x; }"}) {
+            QVERIFY2(!declaresGlobalVariable(source, /*isGlobalByDefault=*/true), source);
+        }
+        QVERIFY(!declaresGlobalVariable("int n;", /*isGlobalByDefault=*/false));
     }
 
     void triedGroupsDivideTheGrid() {

@@ -1,12 +1,15 @@
 // samples/formats-2 holds the formats that came after those in formats-1: job files of schema 2, recordings
 // and overrides. They are as commit 3544c64 wrote them, and heat.toml is an example that it shipped. They
 // never change, and must always open. The recording's expected values are those that this commit reported.
+// samples/formats-3 adds a recording of version 2, and the keys with which a kernel goes back into its
+// program.
 
 #include "formats/files.hpp"
 #include "jobs/file/job_toml.hpp"
 #include "recording/control/busy_launches.hpp"
 #include "recording/control/overrides.hpp"
 #include "recording/recording_reader.hpp"
+#include "recording/time_use.hpp"
 #include "support/support.hpp"
 
 using namespace kernelscope;
@@ -217,6 +220,38 @@ private slots:
     void overridesAreStillWrittenInTheSameWay() {
         const std::string text = readTextFile(pathOf("overrides.toml"), MiB);
         QCOMPARE(formatOverrides(parseOverrides(text)), text);
+    }
+
+    void aSampledRecordingKeepsItsEstimates() {
+        const Recording recording = readRecording(SAMPLES "/formats-3/sampled.ksr");
+        QCOMPARE(recording.gaps, Texts());
+        const TimeUse::Row kernel = timeUseOf(recording).kernels.at(0);
+        QCOMPARE(kernel.program, "3f07fde3-811c9dc5");
+        QCOMPARE(kernel.count, 1500U);
+        QCOMPARE(kernel.estimatedCount, 1104U);
+        QCOMPARE(kernel.totalUs, 161.0);
+    }
+
+    void aCapturedJobKeepsItsOrigin() {
+        const JobFile job =
+            parseJobFile(readTextFile(SAMPLES "/formats-3/captured.toml", MiB), "captured.toml");
+        const JobOrigin origin{.kernel = "linked",
+                               .program = "b4d0f5e0-fd43339e",
+                               .headerHashes = {{"lib/twice.h", 0xde937623}},
+                               .device = "pthread-skylake-avx512-AMD EPYC",
+                               .grid = Extent{16384},
+                               .group = Extent{64},
+                               .arguments = {{.buffer = "buffer_1"}},
+                               .command = "./demo link",
+                               .folder = "/tmp/demo"};
+        QVERIFY(job.origin == origin);
+        QCOMPARE(job.linked.size(), 1U);
+    }
+
+    void anOverrideKeepsItsHeadersAndStaysUnchecked() {
+        const Override entry = readOverrides(SAMPLES "/formats-3/overrides.toml").at(0);
+        QVERIFY(entry.isUnchecked);
+        QCOMPARE(entry.launches.headerHashes.at("lib/twice.h"), 0xde937623);
     }
 };
 

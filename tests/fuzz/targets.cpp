@@ -18,6 +18,7 @@
 #include "inspect/oclgrind_log.hpp"
 #include "jobs/cuda_words.hpp"
 #include "jobs/data_flow.hpp"
+#include "jobs/declared_variables.hpp"
 #include "jobs/file/axis_values.hpp"
 #include "jobs/file/draft.hpp"
 #include "jobs/file/frozen_copy.hpp"
@@ -211,6 +212,7 @@ void kernelText(const std::string& bytes) {
     const KernelSignature::Parameter pointer{"out", "float*", AddressSpace::Global};
     std::ignore = adviceOnCuda(bytes);
     mayObserveItsGroup({"k.cl", bytes}, "", "k");
+    declaresGlobalVariable(bytes, /*isGlobalByDefault=*/true);
     const std::vector<KernelCall> calls{{"k", {0}}, {"k", {0, 1}}, {"k", {0, 1, std::nullopt}}};
     for (const KernelCall& call : calls) {
         requireSame(influenceOfBuffers({&bytes, 1}, {&call, 1}, 2).size() == 2);

@@ -109,7 +109,7 @@ void CapturedJob::complete(const KernelSignature& signature) {
     for (std::size_t index = 0; index < launch_.arguments.size(); ++index) {
         const KernelSignature::Parameter& parameter = signature.parameters[index];
         JobArgument argument = argumentOf(launch_.arguments[index], parameter);
-        argument.comment = parameter.declaration();
+        argument.comment = trimmed(parameter.declaration());
         if (argument.kind == JobArgument::Kind::Buffer) {
             noteUse(argument.text, parameter);
         }
