@@ -213,6 +213,15 @@ private:
     }
 
     [[nodiscard]] CheckOutcome check() const {
+        // The program's own earlier commands must not count as time spent on the check. The builds
+        // below do, since a program that had the edit in its own source would not make them.
+        enqueueWaitForInputs(original_);
+        if (!tryToDrain(original_.queue)) {
+            throw OverrideFailure{
+                "it cannot be checked in a callback, or while a user event or a callback is open"};
+        }
+        const std::uint64_t startNs = ksr::clockNs();
+
         // A second kernel object leaves the arguments of the program's own as they are.
         auto* program =
             ask<cl_program>(driver.clGetKernelInfo, original_.kernel, cl_kernel_info{CL_KERNEL_PROGRAM});
@@ -230,13 +239,6 @@ private:
             after.launch.kernel = builtKernel(order_.prints ? Use::SilentOverride : Use::Override);
         }
 
-        // The program's own earlier commands must not count as time spent on the check.
-        enqueueWaitForInputs(original_);
-        if (!tryToDrain(original_.queue)) {
-            throw OverrideFailure{
-                "it cannot be checked in a callback, or while a user event or a callback is open"};
-        }
-        const std::uint64_t startNs = ksr::clockNs();
         CheckOutcome outcome = checkOnCopies(order_, kernel_.arguments, before, after);
         Process::current().write({Kind::Checked, {order_.index, ksr::clockNs() - startNs}});
         return outcome;

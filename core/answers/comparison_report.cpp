@@ -162,6 +162,12 @@ Report reportOf(const JudgedChanges& judged) {
                   .headline = summariseChanges(judged.changes),
                   .subject = fmt::format("threshold {:g}%", judged.thresholdPercent),
                   .caveats = doubtsAbout(judged.changes, judged.thresholdPercent)};
+    const auto hasVerdict = [](const Change& change) {
+        return change.kind == ChangeKind::Same || toneOf(change) != Tone::Neutral;
+    };
+    if (std::ranges::none_of(judged.changes, hasVerdict)) {
+        report.tone = Tone::Neutral;
+    }
     if (judged.isCutShort) {
         // The counts alone would look like a pass.
         report.tone = Tone::Bad;

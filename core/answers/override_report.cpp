@@ -86,7 +86,7 @@ std::string sentenceOnWallGain(const WallGain& gain) {
         gain.rounds, formatTime(gain.withUs), formatTime(gain.withoutUs), gain.percent.low, gain.percent.high,
         changeInWords(gain.verdict, gain.withoutUs, gain.withUs));
     if (gain.checksUs > 0) {
-        sentence += fmt::format(" That leaves out {} in each run for checking the results.",
+        sentence += fmt::format(" That leaves out {} in each run for setting up and checking the overrides.",
                                 formatTime(gain.checksUs));
     }
     return sentence;
@@ -106,7 +106,10 @@ Report reportOfGains(const std::string& subject, std::span<const OverrideOrder> 
                 {.text = sentenceOnKernelGain(orders[index].launches, gain), .isVerbatim = true});
         }
         for (const std::string& line : linesOnOutcome(orders[index].launches, gain.outcome)) {
-            report.notes.push_back({.text = line + '.', .tone = Tone::Neutral, .isVerbatim = true});
+            // A kernel's name keeps its spelling.
+            const bool startsWithName = line.starts_with(orders[index].launches.kernel + ' ');
+            const std::string text = startsWithName ? line + '.' : sentenceOf(line);
+            report.notes.push_back({.text = text, .tone = Tone::Neutral, .isVerbatim = true});
         }
     }
     const auto differs = [](const KernelGain& gain) { return gain.outcome.gaveOtherResults; };

@@ -82,7 +82,7 @@ enum class Kind : std::uint8_t {
     /// sample.
     LaunchWithEvent,
     Extension, ///< ; an extension's function that has queued work, which is not recorded
-    Checked,   ///< order, how long it took to compare the override with the original
+    Checked,   ///< order, how long it took to build the override and compare it with the original
 
     // The orders, which tell the recorder what to capture or override. A Match starts each, and a number of 0
     // in it matches anything.

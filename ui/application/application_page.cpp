@@ -109,6 +109,7 @@ void ApplicationPage::arrange() {
 
     output_->setObjectName("programOutput");
     constexpr int mostOutputLines = 5000;
+    output_->setLineWrapMode(QPlainTextEdit::WidgetWidth);
     output_->setMaximumBlockCount(mostOutputLines);
     output_->setPlaceholderText("What a program prints while you record it appears here.");
     tabs_->setObjectName("recordingTabs");

@@ -27,8 +27,8 @@ public:
         std::size_t rounds = 0;
         double withoutUs = 0;
         double withUs = 0;
-        /// What a run spends on checking the overrides against the original. `withUs` leaves that out, since
-        /// it hardly grows with the length of a run.
+        /// What a run spends on building and checking the overrides against the original. `withUs` leaves
+        /// that out, since it hardly grows with the length of a run.
         double checksUs = 0;
         Interval percent; ///< Of the change in time.
         /// Some run with the overrides has ended in a way that no run without them has.
