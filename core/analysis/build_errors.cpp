@@ -18,7 +18,9 @@ std::vector<Diagnostic> compilerErrorsIn(std::string_view log) {
         constexpr std::size_t longestLine = 1000;
         line.resize(std::min(line.size(), longestLine));
         std::smatch match;
-        if (line.find("error: ") != std::string::npos && std::regex_match(line, match, error)) {
+        // A warning's own text may speak of an error.
+        const bool isError = line.find("error: ") < line.find("warning: ");
+        if (isError && std::regex_match(line, match, error)) {
             errors.push_back({match[3], {match[1], std::stoull(match[2])}});
         }
     }

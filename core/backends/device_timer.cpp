@@ -74,7 +74,8 @@ DeviceEvent DeviceTimer::enqueueEviction() const {
 
 // Queues a kernel ahead of the timed commands: the cache eviction if the sample is to start with a cold
 // cache, and otherwise, on a GPU, a busy loop. Either keeps a GPU busy while the driver submits the timed
-// commands, so that they run back to back.
+// commands, so that they run back to back even where the queue cannot be held. On every path it also
+// means that a sample starts on a GPU that has just worked, and not on one that was idle.
 void DeviceTimer::enqueueLeadIn(CacheState cache) const {
     if (cache == CacheState::Cold) {
         std::ignore = enqueueEviction();

@@ -118,7 +118,8 @@ void Checker::digest(const Result& row) {
     // This job's faults are first read on their own, since they are dropped if the job has to run again.
     std::vector<Fault> found;
     addFaults(log, found);
-    // A fault is known if an earlier job had one of any kind on the same line.
+    // A fault is known if an earlier job had one on the same line. The kind does not matter, since that line
+    // is reported already, and running the job again would only cost time.
     const auto isKnown = [&](const Fault& fault) {
         return std::ranges::count(report_.faults, fault.place, &Fault::place) > 0;
     };
@@ -141,7 +142,8 @@ void Checker::digest(const Result& row) {
     if (log.find("suppressing further errors") != std::string::npos) {
         report_.isCutShort = true;
     }
-    // All jobs of a user's kernel have one source, so after a failed build the rest would fail too.
+    // All jobs of a user's kernel have one source, so after a failed build the rest would most likely
+    // repeat its error. The check has failed either way.
     const bool hasOneSource = !waiting_.empty() && waiting_.front().customSource() != nullptr;
     if (row.status == Status::Cancelled || (row.status == Status::BuildFailed && hasOneSource)) {
         waiting_.clear();

@@ -17,7 +17,8 @@ struct ChildOutcome {
 /// The option that names the file. It is not meant for users, and --help omits it.
 inline constexpr auto childOutcomeOption = "--outcome-file";
 
-/// Does nothing if `path` is empty, or if the file exists or cannot be made.
+/// Does nothing if `path` is empty, or if the file cannot be made. The window names a new file, so one that
+/// exists is somebody else's, and is left alone.
 void writeChildOutcome(const std::string& path, const ChildOutcome& outcome);
 
 /// The outcome is empty if the child wrote none, as when it was killed.

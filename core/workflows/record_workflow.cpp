@@ -72,6 +72,11 @@ FinishedProgram recordProgram(const RecordSettings& settings) {
     if (wanted.empty()) {
         wanted = nameOfProgram(settings.program.front()) + ".ksr";
     }
+    // The new recording is renamed over the old one, which must never happen to a pipe or to /dev/null.
+    std::error_code ignored;
+    if (std::filesystem::is_other(wanted, ignored)) {
+        throw InputError("{} is not an ordinary file, which a recording must be", wanted);
+    }
     requireReplaceable(wanted, "a recording",
                        [](QFile& old) { return isRecordingFile(old.fileName().toStdString()); });
     // Of several runs with one name, only the first may replace the file.

@@ -158,7 +158,7 @@ private slots:
 
     void buildLogsOfBothDriversGiveTheirLines() {
         const auto notes = compilerErrorsIn("error: my.cl:3:9: no x\nmy file.cl:7:1: error: no y\nmy.cl:8:1: "
-                                            "warning: unused 'error'\n  int error:1;");
+                                            "warning: rounding error: large\n  int error:1;");
         QCOMPARE(notes.size(), 2U);
         QVERIFY(notes[0].place == (SourceLine{"my.cl", 3}) &&
                 notes[1].place == (SourceLine{"my file.cl", 7}));

@@ -6,6 +6,7 @@
 #include "support/recording_fixture.hpp"
 
 #include <sys/resource.h>
+#include <sys/stat.h>
 
 #include <csignal>
 #include <numeric>
@@ -117,6 +118,13 @@ private slots:
              {std::pair("kept.ksr", 3), {"kept-2.ksr", 5}, {"kept-3.ksr", 7}}) {
             QCOMPARE(entryOf(report(file)["kernels"], "name", "add")["launches"].toInt(), launches);
         }
+    }
+
+    void aRecordingNeverReplacesAPipe() {
+        const std::string pipe = folder.path("pipe");
+        QCOMPARE(mkfifo(pipe.c_str(), S_IRWXU), 0);
+        VERIFY_CONTAINS(record("add 3", "pipe").errors, "not an ordinary file");
+        QVERIFY(std::filesystem::is_fifo(pipe));
     }
 
     void tinyLaunchesAreAllCountedAndFairlySampled() {

@@ -28,6 +28,7 @@ public:
     void setPageTitle(QWidget* page, const QString& title) {
         tabs_->setTabText(pages_->indexOf(page), title);
     }
+    // These two carry out a command of the user's, so they count as the user's pick, like a click on the tab.
     void showPage(QWidget* page) { tabs_->setCurrentIndex(pages_->indexOf(page)); }
     void showTab(PlotTab tab) { tabs_->setCurrentIndex(static_cast<int>(tab)); }
     /// Moves to the next visible tab if `step` is 1, or to the previous one if it is -1. It wraps around at
