@@ -67,7 +67,7 @@ private slots:
         // The user has typed this command, so nothing asks whether to run it.
         pressAndWait("runInProgram");
         QCOMPARE(page(), "kernel");
-        VERIFY_CONTAINS(details(), "changed 4 launches of churn");
+        VERIFY_CONTAINS(details(), "Changed 4 launches of churn");
         VERIFY_CONTAINS(details(), "with the overrides and");
     }
 
