@@ -14,7 +14,10 @@ target_compile_definitions(kernelscope-recorder PRIVATE CL_TARGET_OPENCL_VERSION
 target_compile_options(kernelscope-recorder PRIVATE $<$<CONFIG:Release>:-O2>)
 target_link_libraries(kernelscope-recorder PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 target_link_options(kernelscope-recorder PRIVATE LINKER:-z,nodelete LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/recorder/exports.map)
-if(NOT sanitizers)
+if(sanitizers)
+  # Extensions' functions are called through wrappers of one type on purpose, as extensions.cpp explains.
+  target_compile_options(kernelscope-recorder PRIVATE -fno-sanitize=function)
+else()
   target_link_options(kernelscope-recorder PRIVATE -static-libstdc++ -static-libgcc LINKER:--gc-sections)
 endif()
 set_target_properties(kernelscope-recorder PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

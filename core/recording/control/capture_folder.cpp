@@ -92,7 +92,8 @@ CaptureFolder::CaptureFolder(const std::string& path, const std::string& kernel)
     if (!QDir().mkpath(nameForWriting(path_))) {
         throw InputError("the folder {} cannot be made", path_);
     }
-    staging_.emplace(nameForWriting(path_)).removeEvenIfKilled();
+    staging_ = std::make_unique<ScratchFolder>(nameForWriting(path_));
+    staging_->removeEvenIfKilled();
     lock_.setStaleLockTime(0); // A lock then lapses only with its process.
     if (!lock_.tryLock() && lock_.error() == QLockFile::LockFailedError) {
         throw InputError("another process is capturing {} into {}; choose another folder", stem_, path_);

@@ -4,6 +4,8 @@
 
 #include <QLockFile>
 
+#include <memory>
+
 // A capture with the stem K consists of the job K.toml, the source K.cl, copies of its headers and linked
 // sources in the folder K-include, and K-NAME.npy for its buffers. The job's first two lines are comments: a
 // mark that says it is a capture, and a hash by which a later capture notices edits.
@@ -41,7 +43,7 @@ private:
     std::string path_;
     std::string stem_;
     QLockFile lock_;
-    std::optional<ScratchFolder> staging_;
+    std::unique_ptr<ScratchFolder> staging_;
 };
 
 } // namespace kernelscope
