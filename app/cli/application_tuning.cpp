@@ -3,6 +3,7 @@
 #include "answers/override_report.hpp"
 #include "application_run.hpp"
 #include "device_choice.hpp"
+#include "model/route.hpp"
 #include "terminal_run.hpp"
 
 namespace kernelscope {
@@ -75,7 +76,7 @@ ExitStatus tuneApplication(const ProgramTuningSettings& settings, const std::str
     if (!tuning.overrides.empty()) {
         report = Report::saying(Tone::Good, "Found " + counted(tuning.overrides.size(), "faster group"));
         printer.tell("", fmt::format("To use them: kernelscope-cli apply {} -- {}", shellWord(path),
-                                     Recording{settings.program}.commandLine()));
+                                     shellWords(settings.program)));
     } else if (tuning.hasTriedAny) {
         report = Report::saying(Tone::Neutral, "No faster group");
         printer.tell(

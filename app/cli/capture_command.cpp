@@ -4,6 +4,7 @@
 
 #include "application_run.hpp"
 #include "device_choice.hpp"
+#include "model/route.hpp"
 #include "terminal_run.hpp"
 #include "workflows/capture_workflow.hpp"
 
@@ -59,8 +60,7 @@ void reportCapture(const Capture& capture, const CaptureArguments& arguments) {
     RunOptions onDevice = job;
     onDevice.devices = {replay.device.name};
     say("to run it: {}", toCommandLine(onDevice));
-    say("to put an edit back: {} -- {}", toCommandLine(job, "apply"),
-        Recording{arguments.settings.program}.commandLine());
+    say("to put an edit back: {} -- {}", toCommandLine(job, "apply"), shellWords(arguments.settings.program));
     writeChildOutcome(arguments.outcomePath, outcome);
 }
 

@@ -132,4 +132,12 @@ std::string shellWord(std::string_view text) {
     return word + "'";
 }
 
+std::string shellWords(const std::vector<std::string>& words) {
+    std::vector<std::string> quoted;
+    for (const std::string& word : words) {
+        quoted.push_back(shellWord(word));
+    }
+    return fmt::to_string(fmt::join(quoted, " "));
+}
+
 } // namespace kernelscope

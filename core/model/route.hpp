@@ -33,5 +33,7 @@ std::vector<std::string> splitWords(std::string_view command);
 
 /// Quotes the text if necessary, so that a POSIX shell takes it literally.
 std::string shellWord(std::string_view text);
+/// Quotes each word in that way, and joins them with spaces.
+std::string shellWords(const std::vector<std::string>& words);
 
 } // namespace kernelscope

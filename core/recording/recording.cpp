@@ -105,11 +105,7 @@ std::map<std::string, std::uint64_t> Recording::failureCounts() const {
 }
 
 std::string Recording::commandLine() const {
-    std::vector<std::string> words;
-    for (const std::string& word : command) {
-        words.push_back(shellWord(word));
-    }
-    return fmt::to_string(fmt::join(words, " "));
+    return shellWords(command);
 }
 
 } // namespace kernelscope

@@ -163,9 +163,9 @@ bool isTuningHeader(QFile& file) {
 std::string defineOptionsOf(const CandidateKey& candidate, const UserProgram& program) {
     std::vector<std::string> options;
     for (const auto& [name, value] : compiledParameters(candidate, program)) {
-        options.push_back(shellWord(fmt::format("-D{}={}", name, value)));
+        options.push_back(fmt::format("-D{}={}", name, value));
     }
-    return fmt::to_string(fmt::join(options, " "));
+    return shellWords(options);
 }
 
 std::string formatHeader(const SizeComparison& comparison) {

@@ -1,5 +1,6 @@
 #include "workflows/replay.hpp"
 
+#include "model/route.hpp"
 #include "runs/expansion.hpp"
 #include "runs/sweep_builder.hpp"
 #include "workers/kernel_lister.hpp"
@@ -47,7 +48,7 @@ Replay writeAndReplay(const CapturedLaunch& launch, const ReplaySettings& settin
     if (device == nullptr) {
         throw Unsupported("it ran on {}, which `kernelscope-cli devices` does not list", launch.device);
     }
-    Replay replay{CapturedJob(launch, settings.folder, Recording{settings.program}.commandLine()), *device};
+    Replay replay{CapturedJob(launch, settings.folder, shellWords(settings.program)), *device};
     replay.signature = signatureOf(replay.job, *device, timeoutSecondsOf(settings.timeout));
     replay.job.complete(replay.signature);
 

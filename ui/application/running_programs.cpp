@@ -3,6 +3,7 @@
 
 #include "application/application_page.hpp"
 #include "jobs/file/job_loader.hpp"
+#include "model/route.hpp"
 #include "recording/typical_launch.hpp"
 #include "style/dialogs.hpp"
 #include "style/words.hpp"
@@ -27,7 +28,7 @@ bool ApplicationPage::mayRun(const std::vector<std::string>& command, const QStr
     if (!allowedCommands_.contains({command, folder})) {
         QMessageBox question(QMessageBox::Question, "KernelScope",
                              qt(fmt::format("{}, in {}:\n\n{}\n\nRun it?", purpose, folder.toStdString(),
-                                            Recording{command}.commandLine())),
+                                            shellWords(command))),
                              QMessageBox::Yes | QMessageBox::Cancel, window());
         question.setTextFormat(Qt::PlainText);
         if (question.exec() != QMessageBox::Yes) {

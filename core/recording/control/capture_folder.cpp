@@ -150,8 +150,9 @@ std::string CaptureFolder::commit() {
     for (std::size_t done = 0; done < moves.size(); ++done) {
         if (!QDir().rename(moves[done].first, moves[done].second)) {
             while (done-- > 0) {
-                aside.setAutoRemove(QDir().rename(moves[done].second, moves[done].first) &&
-                                    aside.autoRemove());
+                if (!QDir().rename(moves[done].second, moves[done].first)) {
+                    aside.setAutoRemove(false); // It may still hold a file of the earlier capture.
+                }
             }
             throw InputError("the capture cannot be moved into {}", path_);
         }

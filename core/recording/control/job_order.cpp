@@ -20,11 +20,11 @@ public:
 
     /// `planned` is the job's argument for the parameter with this index.
     [[nodiscard]] OverrideOrder::Argument match(std::size_t index, const Argument& planned) const {
+        const std::optional<std::size_t> counterpart = counterpartOf(index);
         if (const auto* use = std::get_if<BufferUse>(&planned)) {
-            return {indexOfBuffer(*use, counterpartOf(index))};
+            return {indexOfBuffer(*use, counterpart)};
         }
         const KernelSignature::Parameter& parameter = kernel_.parameters.at(index);
-        const std::optional<std::size_t> counterpart = counterpartOf(index);
         JobOrigin::Argument captured;
         if (counterpart) {
             captured = origin_.arguments[*counterpart];

@@ -33,7 +33,10 @@ public:
         LinkedUnit result{redirected(unit.text, includes_.folders.front() + "/source"), unit.options};
         // The paths change with each run, and options are part of the key of a driver's cache. So the folders
         // are named only if an #include could not be rewritten.
-        for (std::size_t index = 0; hasMacroInclude_ && index < includes_.folders.size(); ++index) {
+        if (!hasMacroInclude_) {
+            return result;
+        }
+        for (std::size_t index = 0; index < includes_.folders.size(); ++index) {
             // Not every driver takes a path with spaces, so each folder gets a link.
             const std::string link = fmt::format("{}-{}", root_, index);
             QFile::link(QString::fromStdString(root_ + includes_.folders[index]),
@@ -60,11 +63,12 @@ private:
     }
 
     std::string redirected(const std::string& text, const std::string& path) {
-        hasMacroInclude_ = hasMacroInclude_ || possibleIncludesOf(text).includesByMacro;
+        const auto includes = possibleIncludesOf(text);
+        hasMacroInclude_ = hasMacroInclude_ || includes.includesByMacro;
         std::string result;
         std::size_t copied = 0;
         // Each name is a view into `text`, and follows its opening quote or bracket.
-        for (const std::string_view name : possibleIncludesOf(text).names) {
+        for (const std::string_view name : includes.names) {
             const auto start = static_cast<std::size_t>(name.data() - text.data());
             const std::string found = pathOf(name, path, /*isQuoted=*/text[start - 1] == '"');
             if (!found.empty() && start >= copied) {
