@@ -53,6 +53,10 @@ kernelscope_library(analysis USES kernelscope_model kernelscope_report)
 kernelscope_library(workers MOC USES kernelscope_jobs_python)
 kernelscope_library(runs MOC USES kernelscope_analysis kernelscope_cases kernelscope_jobs_file
                     kernelscope_workers)
+kernelscope_library(portrait MOC USES kernelscope_runs)
+file(GLOB recorded_devices CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/devices/*)
+qt_add_resources(kernelscope_portrait recorded_devices PREFIX /devices BASE ${PROJECT_SOURCE_DIR}/resources/devices
+                 FILES ${recorded_devices})
 kernelscope_library(paired USES kernelscope_runs)
 kernelscope_library(search/learning USES kernelscope_base)
 target_compile_options(kernelscope_search_learning PRIVATE -fopenmp-simd -fno-trapping-math)
@@ -71,7 +75,7 @@ kernelscope_library(recording/control USES kernelscope_recording kernelscope_wor
 target_compile_definitions(kernelscope_recording_control PRIVATE CL_TARGET_OPENCL_VERSION=120) # only for its constants
 target_include_directories(kernelscope_recording_control SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
 kernelscope_library(answers USES kernelscope_inspect_lines kernelscope_recording_control kernelscope_search)
-kernelscope_library(workflows USES kernelscope_recording_control kernelscope_search)
+kernelscope_library(workflows USES kernelscope_portrait kernelscope_recording_control kernelscope_search)
 kernelscope_library(classroom MOC USES kernelscope_inspect_lines kernelscope_recording kernelscope_paired PRIVATE tomlplusplus::tomlplusplus)
 kernelscope_embed(classroom resources/classroom *.* classroom/material.hpp classroomFiles)
 set(resources ${PROJECT_SOURCE_DIR}/resources)

@@ -43,7 +43,7 @@ void runInTerminal(ActiveRun& run, const std::function<void(const Result&)>& sho
     QObject::connect(&queue, &JobQueue::finished, &loop, &QEventLoop::quit, Qt::QueuedConnection);
 
     const InterruptWatch interrupts([&] { queue.cancel(); });
-    run.start();
+    run.start(run.defaultName());
     loop.exec();
     progress.clear();
     if (const auto failure = run.finish()) {

@@ -108,7 +108,12 @@ public:
         return reply::Done{};
     }
 
-    Reply answer(const query::Survey& /*query*/) { return measureRates(/*all=*/true); }
+    Reply answer(const query::Survey& /*query*/) { return measureRates(); }
+
+    Reply answer(const query::Transfer& query) {
+        timeoutSeconds_ = setupTimeoutSeconds;
+        return reply::Rates{runner().measureTransfers(query.bytes, *this)};
+    }
 
     /// Stores one piece of an array for a later job. A slot is the array's position in arraysOf() of that
     /// job.
@@ -134,7 +139,7 @@ public:
         // The parent lacks the device's copy rate and launch times, and will send this job again once it has
         // them. They are not measured for a job that the device would refuse anyway.
         if (query.wantsRatesFirst && runner().admits(job)) {
-            return measureRates(/*all=*/false);
+            return measureRates();
         }
         timeoutSeconds_ = job.method.timeoutSeconds;
         sentOutput_ = 0;
@@ -202,11 +207,10 @@ private:
         }
     }
 
-    /// Measures the copy rate and the launch times. `all` adds the rates of reading, transfers and
-    /// arithmetic.
-    Reply measureRates(bool all) {
+    /// Measures the copy rate and the launch times.
+    Reply measureRates() {
         timeoutSeconds_ = setupTimeoutSeconds;
-        return reply::Rates{runner().measureRates(all, *this)};
+        return reply::Rates{runner().measureRates(*this)};
     }
 
     /// The job with the arrays that were sent ahead of it. Throws ProtocolError if they do not fit it.

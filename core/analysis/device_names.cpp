@@ -34,6 +34,11 @@ std::string withoutPoclPrefix(const std::string& name) {
     return model;
 }
 
+std::string keyOfDevice(const std::string& name, const std::string& host,
+                        std::optional<std::uint64_t> index) {
+    return fmt::format("{}\n{}\n{}", name, host, index.value_or(0));
+}
+
 } // namespace
 
 std::string shortDeviceName(const std::string& name) {
@@ -51,6 +56,25 @@ std::string shortDeviceName(const std::string& name) {
         return name;
     }
     return fmt::to_string(fmt::join(words, " "));
+}
+
+std::string deviceTitle(const std::string& name, const std::string& host) {
+    return fullDeviceTitle(shortDeviceName(name), host);
+}
+
+std::string fullDeviceTitle(const std::string& name, const std::string& host) {
+    if (host == recordedHost) {
+        return name + " (recording)";
+    }
+    return name;
+}
+
+std::string deviceKeyOf(const Result& row) {
+    return keyOfDevice(row.device, row.host, row.deviceIndex);
+}
+
+std::string deviceKeyOf(const RunRecord& summary) {
+    return keyOfDevice(summary.device, summary.host, summary.deviceIndex);
 }
 
 } // namespace kernelscope

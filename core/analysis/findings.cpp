@@ -77,14 +77,14 @@ Note noteOnBeatingCopy(const Result& row) {
             fmt::format("It reaches {:.0f}% of the copy rate. {}", row.percentOfCopy.value_or(0), cause)};
 }
 
-std::optional<Note> wideInterval(const Result& row, double medianUs) {
-    if (!row.ciLowUs || !row.ciHighUs || *row.ciHighUs - *row.ciLowUs <= wideIntervalShare * medianUs) {
+std::optional<Note> wideInterval(const Result& row, double /*medianUs*/) {
+    if (!hasUncertainTime(row)) {
         return std::nullopt;
     }
     return Note{
         "The time is uncertain",
         fmt::format("The true median may be anywhere from {} to {}. Close other programs, or take more {}.",
-                    formatTime(*row.ciLowUs), formatTime(*row.ciHighUs),
+                    formatTime(row.ciLowUs.value_or(0)), formatTime(row.ciHighUs.value_or(0)),
                     nameOf(row.intervalKind.value_or(IntervalKind::Samples))),
         Tone::Caution};
 }
@@ -196,6 +196,11 @@ Note fallbackVerdict(const Result& row) {
 }
 
 } // namespace
+
+bool hasUncertainTime(const Result& row) {
+    return row.medianUs && row.ciLowUs && row.ciHighUs &&
+           *row.ciHighUs - *row.ciLowUs > wideIntervalShare * *row.medianUs;
+}
 
 std::vector<Note> findingsOf(const Result& row) {
     const double medianUs = row.medianUs.value_or(0);

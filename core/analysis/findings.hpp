@@ -13,6 +13,9 @@ namespace kernelscope {
 /// casts doubt on the measurement itself. The list is empty if the row has no time.
 std::vector<Note> findingsOf(const Result& row);
 
+/// Whether the median's confidence interval is wider than a tenth of it.
+bool hasUncertainTime(const Result& row);
+
 /// Build options, and each kernel's memory and registers, as labels and values.
 RunRecord::Properties buildProperties(const Build& build);
 

@@ -1,5 +1,7 @@
 #include "analysis/overview.hpp"
 
+#include "analysis/copy_ceiling.hpp"
+
 #include <algorithm>
 #include <map>
 #include <ranges>
@@ -11,19 +13,21 @@ namespace {
 using Curve = std::map<std::uint64_t, const Result*>;
 using Curves = std::map<std::string, Curve>; ///< By case.
 
-/// Compares each case, at its largest size, with the copy rate. `curves` must not be empty.
-Note noteOnLargeInputs(const Curves& curves) {
+/// Compares each case, at its largest size, with the copy ceiling that the plot draws. `curves` must not be
+/// empty.
+Note noteOnLargeInputs(const Curves& curves, const CopyCeiling& ceiling) {
     std::vector<const Result*> largest;
     for (const Curve& curve : curves | std::views::values) {
         largest.push_back(curve.rbegin()->second);
     }
-    const auto [slowest, fastest] = std::ranges::minmax(largest, {}, &Result::percentOfCopy);
-    const double lowestPercent = slowest->percentOfCopy.value_or(0);
-    const double highestPercent = fastest->percentOfCopy.value_or(0);
+    const auto [slowest, fastest] = std::ranges::minmax(largest, {}, &Result::gbPerS);
+    const double lowestPercent = 100 * slowest->gbPerS.value_or(0) / ceiling.median;
+    const double highestPercent = 100 * fastest->gbPerS.value_or(0) / ceiling.median;
     Note finding{
         "Memory is not the only limit",
-        fmt::format("The kernels reach from {:.0f}% ({}) to {:.0f}% ({}) of the rate of a plain copy.",
-                    lowestPercent, slowest->caseName, highestPercent, fastest->caseName)};
+        fmt::format("At {}, the kernels reach from {:.0f}% ({}) to {:.0f}% ({}) of the copy ceiling.",
+                    formatCount(fastest->size), lowestPercent, slowest->caseName, highestPercent,
+                    fastest->caseName)};
     constexpr double memoryBoundPercent = 80;
     if (lowestPercent >= memoryBoundPercent) {
         finding.headline = "Large inputs run at the speed of memory";
@@ -67,8 +71,9 @@ std::vector<Note> overviewOf(const std::deque<Result>& rows, std::span<const std
         }
     }
     std::vector<Note> findings;
-    if (!curves.empty()) {
-        findings.push_back(noteOnLargeInputs(curves));
+    const std::optional<CopyCeiling> ceiling = copyCeilingOf(rows, run);
+    if (!curves.empty() && ceiling) {
+        findings.push_back(noteOnLargeInputs(curves, *ceiling));
     }
     if (const std::uint64_t size = halfRateSize(curves); size > 0) {
         Note finding{
@@ -81,7 +86,7 @@ std::vector<Note> overviewOf(const std::deque<Result>& rows, std::span<const std
         findings.push_back(finding);
     }
     const double upload = rates.uploadGbPerS.value_or(0);
-    const double copy = rates.copyGbPerS.value_or(0);
+    const double copy = ceiling.value_or(CopyCeiling()).median;
     if (upload > 0 && copy > 10 * upload) {
         findings.push_back(
             {"Keep your data on the device",

@@ -85,8 +85,12 @@ void SeriesSet::add(const Result& row, std::size_t rowIndex, const RowOrigin& or
         originAsDevice.clear();
         variant.clear();
     }
-    const std::size_t device = devices_.numberOf(
-        {shortName, row.device, row.driver, row.host, named("no. ", row.deviceIndex), originAsDevice});
+    const std::size_t device =
+        devices_.numberOf({fullDeviceTitle(shortName, row.host), row.device, row.driver, row.host,
+                           named("no. ", row.deviceIndex), originAsDevice});
+    if (device == deviceKeys_.size()) {
+        deviceKeys_.push_back(deviceKeyOf(row));
+    }
     const std::size_t configuration = configurations_.numberOf(facets);
     const auto [entry, isNew] = seriesNumbers_.emplace(std::pair(device, configuration), series_.size());
     if (isNew) {
@@ -94,7 +98,10 @@ void SeriesSet::add(const Result& row, std::size_t rowIndex, const RowOrigin& or
     }
     deviceByRow_.resize(std::max(deviceByRow_.size(), rowIndex + 1));
     deviceByRow_[rowIndex] = device;
-    hosts_.insert(row.host);
+    if (row.host != recordedHost) {
+        hosts_.insert(row.host);
+    }
+    distinctDevices_.insert(deviceKeys_[device]);
     variantsByCase_[facets.front()].insert(variant);
     series_[entry->second].rowBySize[row.size] = rowIndex;
     if (std::ranges::find(caseNames_, row.caseName) == caseNames_.end()) {

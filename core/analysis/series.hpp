@@ -38,6 +38,12 @@ public:
 
     /// Returns a row's position in deviceLabels(). The row must belong to a series.
     [[nodiscard]] std::size_t deviceOf(std::size_t rowIndex) const { return deviceByRow_.at(rowIndex); }
+    /// The name of the run or file that sets this entry of deviceLabels() apart. Empty for edits.
+    [[nodiscard]] std::string originOf(std::size_t device) const { return devices_.facetsOf(device).back(); }
+    /// The entry's deviceKeyOf(), which is the same for one piece of hardware in all runs.
+    [[nodiscard]] const std::string& keyOf(std::size_t device) const { return deviceKeys_.at(device); }
+    /// Whether the rows come from different hardware, and not only from several runs.
+    [[nodiscard]] bool hasSeveralDevices() const { return distinctDevices_.size() > 1; }
     [[nodiscard]] bool hasSeveralHosts() const { return hosts_.size() > 1; }
 
     /// Each label has only enough detail to tell it from the others.
@@ -58,6 +64,8 @@ private:
     /// edit.
     std::map<std::string, std::set<std::string>> variantsByCase_;
     std::set<std::string> hosts_;
+    std::vector<std::string> deviceKeys_; ///< By position in deviceLabels().
+    std::set<std::string> distinctDevices_;
     std::vector<std::size_t> deviceByRow_;
     std::vector<Series> series_;
     /// The position in series_, by device and configuration.

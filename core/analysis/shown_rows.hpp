@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/copy_ceiling.hpp"
 #include "analysis/series.hpp"
 
 #include <deque>
@@ -42,6 +43,10 @@ public:
     [[nodiscard]] const std::vector<std::size_t>& indices() const { return indices_; }
     [[nodiscard]] const SeriesSet& series() const { return series_; }
     [[nodiscard]] const Summaries& summaries() const { return summaries_; }
+    /// The copy ceiling of each entry of SeriesSet::deviceLabels() that has one.
+    [[nodiscard]] std::map<std::size_t, CopyCeiling> copyCeilings() const;
+    /// The summaries that have a portrait: the latest for each device and driver.
+    [[nodiscard]] Summaries portraits() const;
     /// A counter that goes up whenever the shown rows or the summaries change.
     [[nodiscard]] std::uint64_t revision() const { return revision_; }
 

@@ -75,8 +75,9 @@ Tone toneOf(Status status) {
 }
 
 std::string deviceAndHost(const Result& row) {
-    if (row.host.empty() || row.host == QSysInfo::machineHostName().toStdString()) {
-        return shortDeviceName(row.device);
+    if (row.host.empty() || row.host == recordedHost ||
+        row.host == QSysInfo::machineHostName().toStdString()) {
+        return deviceTitle(row.device, row.host);
     }
     return shortDeviceName(row.device) + '@' + row.host;
 }

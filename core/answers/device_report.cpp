@@ -1,5 +1,6 @@
 #include "answers/device_report.hpp"
 
+#include "analysis/copy_ceiling.hpp"
 #include "analysis/overview.hpp"
 #include "analysis/status_words.hpp"
 
@@ -60,10 +61,12 @@ Report reportOfOverview(const std::deque<Result>& rows, std::span<const std::siz
     if (summary != nullptr) {
         rates = summary->rates;
     }
-    // Both the summary and the run have measured the copy rate. Prefer the run's, since the plot and the
-    // percentages use that one.
-    if (const auto copyRateOfRun = rows.at(run.back()).copyRate()) {
-        rates.copyGbPerS = copyRateOfRun;
+    // Both the summary and the run have measured the copy rate. Take the run's, since the plots draw that.
+    if (const auto ceiling = copyCeilingOf(rows, run)) {
+        rates.copyGbPerS = ceiling->median;
+        if (ceiling->isUnsteady()) {
+            report.caveats.push_back({ceiling->clauseOnUnsteadiness()});
+        }
     }
     report.figures = figuresOf(rates);
     // The notes say in words what the cases' times, over the sizes, show about the device.

@@ -133,6 +133,9 @@ Note smallPrintOf(const Result& row) {
             lines.back() += fmt::format(", over {} rounds", row.rounds.value_or(0));
         }
     }
+    if (const auto copyRate = row.copyRate(); copyRate && isMeasured(row.status)) {
+        lines.push_back(fmt::format("A copy beside it ran at {} GB/s", formatRounded(*copyRate, 3)));
+    }
     lines.push_back(row.dispatchText());
     lines.push_back(formatParameters(row.settings()));
     lines.push_back(row.source);

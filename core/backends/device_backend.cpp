@@ -4,12 +4,10 @@
 
 #include "backends/device_backend.hpp"
 
-#include "backends/probes.hpp"
+#include "backends/command_times.hpp"
 #include "base/system.hpp"
-#include "cases/catalogue.hpp"
 #include "cases/planner.hpp"
 #include "jobs/user_plan.hpp"
-#include "measure/sampling.hpp"
 #include "measure/stopwatch.hpp"
 
 namespace kernelscope {
@@ -110,10 +108,6 @@ void guardInput(LaunchPlan& plan) {
     if (plan.buffers[builtInOutput].role != Role::InPlace) {
         std::ranges::find(plan.buffers, Role::Input, &PlannedBuffer::role)->role = Role::Watched;
     }
-}
-
-DeviceFailure wrongAnswerTo(const Job& job) {
-    return DeviceFailure("the device gives a wrong answer to {}", job.builtIn().problem.caseName);
 }
 
 } // namespace
@@ -276,55 +270,25 @@ std::unique_ptr<Trial> DeviceBackend::prepare(const Job& job, Result& row, RunOb
 }
 
 // Generating and validating the data on the device saves up to a gigabyte of host memory in every run.
-std::unique_ptr<DeviceTrial> DeviceBackend::runOnGeneratedInput(const Job& job, RunObserver& observer) {
+std::unique_ptr<Trial> DeviceBackend::prepareCopy(const Job& job, RunObserver& observer) {
     Result unused;
     std::unique_ptr<DeviceTrial> trial = buildBuiltIn(job, unused, observer);
     trial->allocate();
     trial->fillWithGarbage(Garbage::NotANumber);
     device_->utilityKernels().fillWithMultiples(trial->inputBuffer(), patternFactor);
     trial->run();
-    return trial;
-}
-
-std::unique_ptr<Trial> DeviceBackend::prepareCopy(const Job& job, RunObserver& observer) {
-    std::unique_ptr<DeviceTrial> trial = runOnGeneratedInput(job, observer);
     if (!device_->utilityKernels().areEqual(trial->inputBuffer(), trial->bufferAt(builtInOutput))) {
-        throw wrongAnswerTo(job);
+        throw DeviceFailure("the device gives a wrong answer to {}", job.builtIn().problem.caseName);
     }
     return trial;
 }
 
-double DeviceBackend::measureReadRate(const Job& copy, RunObserver& observer) {
-    Job job = copy;
-    Problem& problem = job.builtIn().problem;
-    problem.caseName = reduceCase().name();
-    const std::unique_ptr<DeviceTrial> trial = runOnGeneratedInput(job, observer);
-
-    // The input is 0, 1, ... n - 1 times the factor, so its sum is n / 2 * (n - 1) times the factor, modulo
-    // 2^32. The size n is a power of two, so halving it is exact.
-    const auto expected = static_cast<std::uint32_t>(problem.size / 2 * (problem.size - 1) * patternFactor);
-    std::array<std::uint32_t, 1> sum{};
-    device_->wait(device_->read(trial->bufferAt(builtInOutput), 0, std::as_writable_bytes(std::span(sum))));
-    if (sum.front() != expected) {
-        throw wrongAnswerTo(job);
-    }
-    return measureRate(*trial, problem.inputBytes(), job.method, observer);
+DeviceRates DeviceBackend::measureLaunches(RunObserver& observer) {
+    return launchTimesOf(*device_, resources(observer).timer, observer);
 }
 
-DeviceRates DeviceBackend::measureRates(bool all, RunObserver& observer) {
-    DeviceRates rates;
-    DeviceTimer& timer = resources(observer).timer;
-    probeLaunches(*device_, timer, rates, observer);
-    // Every run needs the launch times. The other rates are measured only on request.
-    if (all) {
-        const Job copy = copyCeilingJob(info());
-        rates.readGbPerS = measureReadRate(copy, observer);
-        constexpr std::uint64_t largestTransfer = 512 * MiB;
-        probeTransfers(*device_, std::min(copy.builtIn().problem.inputBytes(), largestTransfer), rates,
-                       observer);
-        probeArithmetic(*device_, timer, rates, observer);
-    }
-    return rates;
+DeviceRates DeviceBackend::measureTransfers(std::uint64_t bytes, RunObserver& observer) {
+    return transferRatesOf(*device_, bytes, observer);
 }
 
 } // namespace kernelscope

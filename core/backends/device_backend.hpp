@@ -18,7 +18,8 @@ public:
     [[nodiscard]] bool admits(const Job& job) const override;
     std::unique_ptr<Trial> prepare(const Job& job, Result& row, RunObserver& observer) override;
     std::unique_ptr<Trial> prepareCopy(const Job& job, RunObserver& observer) override;
-    DeviceRates measureRates(bool all, RunObserver& observer) override;
+    DeviceRates measureLaunches(RunObserver& observer) override;
+    DeviceRates measureTransfers(std::uint64_t bytes, RunObserver& observer) override;
 
 private:
     /// Creates the resources on first use, so that a rejected job costs no time or device memory.
@@ -32,11 +33,6 @@ private:
     std::unique_ptr<DeviceTrial> buildBuiltIn(const Job& job, Result& row, RunObserver& observer);
     /// Plans and builds a user's workload. Throws InputError if it names a kernel that the source lacks.
     std::unique_ptr<DeviceTrial> buildUserJob(const Job& job, Result& row, RunObserver& observer);
-
-    /// Loads a built-in case of u32 with an input that is generated on the device, and runs it once.
-    std::unique_ptr<DeviceTrial> runOnGeneratedInput(const Job& job, RunObserver& observer);
-    /// Measures the GB/s of reading alone, with a sum of the input of `copy`. Throws if the sum is wrong.
-    double measureReadRate(const Job& copy, RunObserver& observer);
 
     std::shared_ptr<ComputeDevice> device_;
     std::unique_ptr<TrialResources> resources_;

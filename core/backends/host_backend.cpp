@@ -15,7 +15,7 @@ namespace {
 /// The memory that a problem needs. It counts the input and the first output, since any other output is
 /// small.
 std::uint64_t bytesOnHost(const Problem& problem) {
-    return problem.inputBytes() + findCase(problem.caseName).outputs(problem).front().bytes();
+    return problem.inputBytes() + caseOf(problem).outputs(problem).front().bytes();
 }
 
 /// A case's C++ baseline, with its guarded outputs in host memory. It launches no kernels, so its plan only
@@ -23,8 +23,8 @@ std::uint64_t bytesOnHost(const Problem& problem) {
 class HostTrial : public Trial {
 public:
     HostTrial(const Problem& problem, std::span<std::uint32_t> evictionBuffer)
-        : solver_(findCase(problem.caseName).hostSolver(problem)), evictionBuffer_(evictionBuffer) {
-        plan_.buffers = findCase(problem.caseName).outputs(problem);
+        : solver_(caseOf(problem).hostSolver(problem)), evictionBuffer_(evictionBuffer) {
+        plan_.buffers = caseOf(problem).outputs(problem);
         plan_.depth = solver_.depth; // how often a float sum is rounded, which sets the error allowed
     }
 

@@ -43,10 +43,6 @@ public:
 
     /// A kernel that has no parameters and does nothing.
     virtual std::unique_ptr<DeviceKernel> emptyKernel() = 0;
-    /// The kernel of kernels/probes/peak.cl. Each work-item runs `chains` independent chains of `steps`
-    /// multiply-adds on vectors of `width` floats. It takes a buffer of two ones, and a buffer for the sums.
-    virtual std::unique_ptr<DeviceKernel> multiplyAddKernel(std::uint64_t width, std::uint64_t chains,
-                                                            std::uint64_t steps) = 0;
 };
 
 } // namespace kernelscope

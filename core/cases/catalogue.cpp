@@ -1,5 +1,7 @@
 #include "cases/catalogue.hpp"
 
+#include "cases/probes.hpp"
+
 #include <bit>
 
 namespace kernelscope {
@@ -29,6 +31,16 @@ const BuiltInCase& findCase(std::string_view name) {
         names.push_back(builtInCase->name());
     }
     throw InputError("{} is not a case; choose from {}", excerpt(name), fmt::join(names, ", "));
+}
+
+const BuiltInCase& caseOf(const Problem& problem) {
+    for (const Probe* probe : {&latencyProbe(), &bandwidthProbe(), &strideProbe(), &rateProbe(),
+                               &localBandwidthProbe(), &atomicsProbe()}) {
+        if (probe->name() == problem.caseName) {
+            return *probe;
+        }
+    }
+    return findCase(problem.caseName);
 }
 
 const Variant* variantNamed(const std::string& caseAndVariant) {

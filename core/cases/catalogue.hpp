@@ -16,6 +16,9 @@ std::vector<std::string> defaultCaseNames();
 /// Finds a case by name, ignoring letter case. Throws an InputError that lists the names if there is none.
 const BuiltInCase& findCase(std::string_view name);
 
+/// The case or the probe that a job's problem belongs to. Throws like findCase().
+const BuiltInCase& caseOf(const Problem& problem);
+
 /// Finds a variant by its full name, such as "scan:blelloch". Null if there is none.
 const Variant* variantNamed(const std::string& caseAndVariant);
 

@@ -26,7 +26,7 @@ DefaultShape shapeFor(const Variant& variant, const DeviceInfo& device, const Pr
     }
     if (shape.scalesWithType) {
         // Narrower elements get more items, so that a work-item holds the same number of bytes in registers.
-        const ElementType type = findCase(problem.caseName).heldType(problem.type);
+        const ElementType type = caseOf(problem).heldType(problem.type);
         constexpr std::uint64_t bytesBeforeScaling = 4; // A shape states its items for 4-byte elements.
         shape.items =
             std::clamp<std::uint64_t>(shape.items * bytesBeforeScaling / byteSize(type), 1, shape.mostItems);
@@ -116,7 +116,7 @@ CustomSource sourceFor(const BuiltInWorkload& workload, const Variant& variant) 
 /// Plans the variant with exactly this shape. Throws Unsupported if it does not fit.
 LaunchPlan planWith(const BuiltInWorkload& workload, const DeviceInfo& device, const Variant& variant,
                     const DefaultShape& shape) {
-    const BuiltInCase& builtInCase = findCase(workload.problem.caseName);
+    const BuiltInCase& builtInCase = caseOf(workload.problem);
     PlanBuilder builder(workload.problem, device, completeDispatch(workload, device, shape), shape,
                         builtInCase.outputs(workload.problem));
     builtInCase.prepare(builder);
@@ -171,7 +171,7 @@ void requireRunnable(const BuiltInWorkload& workload, const DeviceInfo& device) 
 std::optional<LaunchPlan> planTuned(BuiltInWorkload workload, const TunedChoice& choice,
                                     const DeviceInfo& device) {
     workload.dispatch = choice.dispatch;
-    const Variant* variant = findCase(workload.problem.caseName).findVariant(choice.variant);
+    const Variant* variant = caseOf(workload.problem).findVariant(choice.variant);
     if (variant == nullptr) {
         return std::nullopt;
     }
@@ -193,7 +193,7 @@ LaunchPlan planBestVariant(const BuiltInWorkload& workload, const DeviceInfo& de
             return std::move(*plan);
         }
     }
-    const BuiltInCase& builtInCase = findCase(workload.problem.caseName);
+    const BuiltInCase& builtInCase = caseOf(workload.problem);
     std::vector<std::string> names{workload.variant};
     if (workload.variantIsAutomatic) {
         names = builtInCase.preferredVariantsFor(workload.problem, device);

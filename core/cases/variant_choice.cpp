@@ -83,7 +83,7 @@ BuiltInWorkload workloadFor(Problem problem, const std::string& variant, const D
     } else if (variant == automaticVariant) {
         // This is only a first guess. With `variantIsAutomatic`, planning takes the first preferred variant
         // that can run the job.
-        workload.variant = findCase(workload.problem.caseName).preferredVariants(device).front();
+        workload.variant = caseOf(workload.problem).preferredVariants(device).front();
         // An edited source expects one variant's arguments, so there is no fallback to another variant.
         workload.variantIsAutomatic = !workload.source;
     }

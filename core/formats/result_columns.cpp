@@ -83,6 +83,7 @@ constexpr auto allColumns = std::to_array<Column>({
     {"throttling", "Throttling", "What slowed the GPU's clock, if anything", &Result::throttling},
     {"other_processes", "Other processes", "How many other programs were computing on the GPU",
      &Result::otherProcesses},
+    {"run", "Run", "The name of the run that the row belongs to", &Result::runName},
 });
 
 template <typename T, typename... Types>

@@ -15,6 +15,9 @@ namespace kernelscope {
 inline constexpr auto resultsJsonFormat = "kernelscope-results";
 inline constexpr std::uint64_t maxResultsJsonBytes = 4 * GiB;
 
+/// In JSON, a row's "run" is an index into the list of runs, so its column `run` has this key instead.
+inline constexpr std::string_view runNameKey = "run_name";
+
 // All functions that read or write throw InputError.
 
 /// Whether the file starts like a JSON results file. False if it cannot be read.

@@ -27,6 +27,22 @@ std::uint64_t countIn(const JsonNode& node) {
     return numberIn<Result::Count>(node).value_or(0);
 }
 
+DevicePortrait portraitIn(const JsonNode& list) {
+    DevicePortrait portrait;
+    for (const JsonNode& node : list.children) {
+        PortraitPoint point{.measure = parseEnum<Measure>(node["measure"].text),
+                            .parameter = node["parameter"].text,
+                            .status = parseEnum<Status>(node["status"].text),
+                            .message = node["message"].text,
+                            .isUnsteady = node["unsteady"].isTrue()};
+        if (point.status == Status::Passed) {
+            point.value = numberIn<Result::Real>(node["value"]);
+        }
+        portrait.push_back(std::move(point));
+    }
+    return portrait;
+}
+
 std::shared_ptr<const RunRecord> runIn(const JsonNode& node) {
     RunRecord run{node["command"].text, node["host"].text, node["device"].text, node["driver"].text,
                   countIn(node["cache_bytes"])};
@@ -36,6 +52,8 @@ std::shared_ptr<const RunRecord> runIn(const JsonNode& node) {
     for (const RateSpec& spec : rateSpecs()) {
         run.rates.*spec.member = numberIn<Result::Real>(node[spec.name]);
     }
+    run.deviceIndex = numberIn<Result::Count>(node["device_index"]);
+    run.portrait = portraitIn(node["portrait"]);
     return std::make_shared<RunRecord>(std::move(run));
 }
 
@@ -109,6 +127,7 @@ Result rowIn(const JsonNode& node) {
             column->parse(member.text, row);
         }
     }
+    row.runName = node[runNameKey].text; // This replaces the index that the loop has found under "run".
     if (const JsonNode& mismatch = node["mismatch"]; !mismatch.children.empty()) {
         row.mismatch = mismatchIn(mismatch);
     }

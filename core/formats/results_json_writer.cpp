@@ -12,12 +12,33 @@
 namespace kernelscope {
 namespace {
 
+void writePortrait(JsonWriter& json, const DevicePortrait& portrait) {
+    json.beginList("portrait");
+    for (const PortraitPoint& point : portrait) {
+        json.beginObject();
+        json.member("measure", nameOf(point.measure));
+        json.member("parameter", point.parameter);
+        json.member("value", point.value);
+        json.member("unit", point.unit());
+        json.member("status", nameOf(point.status));
+        if (!point.message.empty()) {
+            json.member("message", point.message);
+        }
+        if (point.isUnsteady) {
+            json.member("unsteady", true);
+        }
+        json.endObject();
+    }
+    json.endList();
+}
+
 void writeRun(JsonWriter& json, const RunRecord& run) {
     json.beginObject();
     json.member("command", run.command);
     json.member("host", run.host);
     json.member("device", run.device);
     json.member("driver", run.driver);
+    json.member("device_index", run.deviceIndex);
     json.member("cache_bytes", run.cacheBytes);
     for (const RateSpec& spec : rateSpecs()) {
         if (const auto& rate = run.rates.*spec.member) {
@@ -29,6 +50,9 @@ void writeRun(JsonWriter& json, const RunRecord& run) {
         json.member(label, value);
     }
     json.endObject();
+    if (!run.portrait.empty()) {
+        writePortrait(json, run.portrait);
+    }
     json.endObject();
 }
 
@@ -96,6 +120,13 @@ void writeTiming(JsonWriter& json, const Timing& timing) {
     json.endList();
 }
 
+std::string_view jsonKeyOf(const Column& column) {
+    if (column.member == Column::Member(&Result::runName)) {
+        return runNameKey;
+    }
+    return column.name;
+}
+
 /// Writes the cells that the row has in a CSV file, apart from the empty ones.
 void writeCells(JsonWriter& json, const Result& row) {
     for (const Column& column : resultColumns()) {
@@ -104,7 +135,7 @@ void writeCells(JsonWriter& json, const Result& row) {
             continue;
         }
         // Numbers and booleans are written as literals, without quotes. All else is a string.
-        json.key(column.name);
+        json.key(jsonKeyOf(column));
         if (column.isNumeric() || std::holds_alternative<bool Result::*>(column.member)) {
             json.literal(text);
         } else {

@@ -144,9 +144,12 @@ public:
         return nullptr;
     }
 
-    /// Measures the rates that the backend has its own probes for. `all` adds those of reading, transfers and
-    /// arithmetic to the launch times that every run needs.
-    virtual DeviceRates measureRates(bool /*all*/, RunObserver& /*observer*/) { return {}; }
+    // Each measures some of the rates, if the backend has a way to, and leaves the others empty.
+
+    /// The time of an empty launch, and the delay until a launch starts.
+    virtual DeviceRates measureLaunches(RunObserver& /*observer*/) { return {}; }
+    /// The rates of uploading and downloading this many bytes, with ordinary host memory and with pinned.
+    virtual DeviceRates measureTransfers(std::uint64_t /*bytes*/, RunObserver& /*observer*/) { return {}; }
 };
 
 /// The size of a buffer including its guards. The trailing guard also takes the padding to 16 bytes.

@@ -27,7 +27,7 @@ void CaseData::switchTo(const Problem& problem) {
         return;
     }
     cachedAnswer_.clear();
-    const ValueRange range = findCase(problem.caseName).inputRange(problem);
+    const ValueRange range = caseOf(problem).inputRange(problem);
     // Another case, or other parameters, need a new answer, but may still have the same input.
     const bool sharesInput = values_ && problem.type == problem_.type && problem.size == problem_.size &&
                              problem.data == problem_.data && range == range_;
@@ -46,7 +46,7 @@ void CaseData::switchTo(const Problem& problem) {
 }
 
 InputRecipe CaseData::recipeOf(InputSet set) const {
-    const BuiltInCase& builtInCase = findCase(problem_.caseName);
+    const BuiltInCase& builtInCase = caseOf(problem_);
     // Most cases set no limits, and may then get values outside the range of the timed input.
     const std::optional<ValueRange> limits = builtInCase.rangeOfOtherInputs(problem_);
     // The fan-in is the number of input elements behind each output element. If a case sums all elements into
@@ -120,16 +120,16 @@ std::string CaseData::addInputsToFault(const std::string& fault, InputSet set, c
 }
 
 std::uint64_t CaseData::bytesMoved(std::span<const std::uint64_t> answerBytes) const {
-    return findCase(problem_.caseName).bytesMoved(problem_, answerBytes.front());
+    return caseOf(problem_).bytesMoved(problem_, answerBytes.front());
 }
 
 std::optional<std::uint64_t> CaseData::operations() const {
-    return findCase(problem_.caseName).operations(problem_);
+    return caseOf(problem_).operations(problem_);
 }
 
 void CaseData::giveAnswer(StartState state, const Expect& expect) {
     if (state.inputs != InputSet::Timed) {
-        findCase(problem_.caseName).reference(problem_, input(state.inputs), expect);
+        caseOf(problem_).reference(problem_, input(state.inputs), expect);
     } else if (cachedAnswer_.empty()) {
         computeTimedAnswer(expect);
     } else {
@@ -145,7 +145,7 @@ void CaseData::computeTimedAnswer(const Expect& expect) {
     std::uint64_t bytes = 0;
     double handlingUs = 0;
     const Stopwatch whole;
-    findCase(problem_.caseName).reference(problem_, input(InputSet::Timed), [&](const Expected& piece) {
+    caseOf(problem_).reference(problem_, input(InputSet::Timed), [&](const Expected& piece) {
         const Stopwatch handling;
         expect(piece);
         bytes += piece.values.bytes.size() + piece.magnitudes.size_bytes();

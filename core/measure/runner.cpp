@@ -251,17 +251,25 @@ Result Runner::run(const Job& job) {
     return run(job, silentObserver);
 }
 
-DeviceRates Runner::measureRates(bool all, RunObserver& observer) {
+DeviceRates Runner::measureRates(RunObserver& observer) {
     const DriverTimeoutScope timeout(observer);
     // A default Method wants no copy gauge, so this frees the gauge of an earlier job. The probes need its
     // memory.
     watch_.makeRoomFor(Method{}, /*jobBytes=*/0);
     DeviceRates rates;
     backend_->translateErrors([&] {
-        rates = backend_->measureRates(all, observer);
+        rates = backend_->measureLaunches(observer);
         CopyGauge gauge(copyCeilingJob(backend_->info()), *backend_, observer);
         rates.copyGbPerS = gauge.measureThoroughly(observer);
     });
+    return rates;
+}
+
+DeviceRates Runner::measureTransfers(std::uint64_t bytes, RunObserver& observer) {
+    const DriverTimeoutScope timeout(observer, bytes);
+    caseData_ = {}; // The input of an earlier probe may take a gigabyte.
+    DeviceRates rates;
+    backend_->translateErrors([&] { rates = backend_->measureTransfers(bytes, observer); });
     return rates;
 }
 

@@ -32,9 +32,10 @@ public:
     /// False if the job would be refused before anything is built.
     [[nodiscard]] bool admits(const Job& job) const { return backend_->admits(job); }
 
-    /// Measures the copy rate and the launch times, which every run needs. `all` adds the rates of reading,
-    /// transfers and arithmetic. Throws if a probe kernel gives a wrong result.
-    DeviceRates measureRates(bool all, RunObserver& observer);
+    /// Measures the copy rate and the launch times, which every run needs. Throws if the copy is wrong.
+    DeviceRates measureRates(RunObserver& observer);
+    /// Measures the four rates of transferring this many bytes. Throws if they do not come back unchanged.
+    DeviceRates measureTransfers(std::uint64_t bytes, RunObserver& observer);
 
 private:
     /// Lets `work` fill in the job's row, and turns its errors into the row's status.

@@ -29,7 +29,8 @@ struct DeviceInfo {
     bool isAvailable = true;
     bool hasCompiler = true;
     bool hasDouble = false;
-    bool hasLong = true; ///< Kernels can use 64-bit integers.
+    bool hasHalf = false; ///< Kernels can compute in f16, and not only load and store it.
+    bool hasLong = true;  ///< Kernels can use 64-bit integers.
     bool hasLongAtomics = false;
     bool hasSubGroups = false;       ///< Kernels can call the driver's functions for waves, such as a sum.
     bool canRequireWaveSize = false; ///< A kernel can name the wave size that it is to be compiled for.
@@ -49,8 +50,9 @@ struct DeviceInfo {
     std::uint64_t cacheBytes = 0;
     std::uint64_t maxGroupSize = 1;
     Extent maxGroupExtent;
-    std::uint64_t waveSize = 0;    ///< 0 if the driver does not report it.
-    std::uint64_t nvidiaMajor = 0; ///< Major compute capability; 0 on other vendors' drivers.
+    std::uint64_t waveSize = 0;     ///< 0 if the driver does not report it.
+    std::uint64_t vectorBytes = 16; ///< The size of a CPU's vector registers.
+    std::uint64_t nvidiaMajor = 0;  ///< Major compute capability; 0 on other vendors' drivers.
 
     // Options for the device's compiler. Each is empty if the compiler needs no such option, or has none.
     std::string subGroupOption; ///< Makes the functions for waves available.

@@ -36,7 +36,8 @@ RunRecord RunRecord::of(const DeviceInfo& device, std::string command) {
             .device = device.name,
             .driver = device.driver,
             .cacheBytes = device.cacheBytes,
-            .properties = device.properties()};
+            .properties = device.properties(),
+            .deviceIndex = device.index};
 }
 
 RunRecord::Properties RunRecord::rateProperties() const {

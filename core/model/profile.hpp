@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/device_info.hpp"
+#include "model/portrait.hpp"
 #include "model/statistics.hpp"
 
 #include <optional>
@@ -128,6 +129,8 @@ struct RunRecord {
     std::uint64_t cacheBytes = 0;
     Properties properties;
     DeviceRates rates;
+    std::optional<std::uint64_t> deviceIndex; ///< Older files lack it.
+    DevicePortrait portrait;                  ///< Only a summary can have one.
 
     /// Leaves `host` and `rates` for the caller to fill in.
     static RunRecord of(const DeviceInfo& device, std::string command);

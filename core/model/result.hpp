@@ -9,37 +9,6 @@
 
 namespace kernelscope {
 
-enum class Status : std::uint8_t {
-    Passed,
-    Mismatch,
-    /// It ran, but nothing has shown its output to be right. Paired runs, which validate nothing, end so too.
-    Unchecked,
-    Unsupported,
-    /// A compiler's error, or a mistake in the job, such as arguments that do not fit the kernel.
-    BuildFailed,
-    RuntimeError,
-    TimedOut,
-    Crashed,
-    Cancelled
-};
-
-template <>
-struct EnumNames<Status> {
-    static constexpr auto what = "status";
-    static constexpr std::array names{"passed",      "mismatch",     "unchecked",
-                                      "unsupported", "build_failed", "runtime_error",
-                                      "timed_out",   "crashed",      "cancelled"};
-};
-
-/// Whether a result with this status may show a throughput.
-constexpr bool isMeasured(Status status) {
-    return status == Status::Passed || status == Status::Unchecked;
-}
-
-constexpr bool isFailure(Status status) {
-    return !isMeasured(status) && status != Status::Unsupported && status != Status::Cancelled;
-}
-
 /// A row's role in a tuning search. `Kept` is the exception: it marks an ordinary row in which `auto` used
 /// the saved winner of an earlier search. A `Dropped` candidate was so slow that its sampling stopped early.
 /// `Finalist`, `Tied` and `Winner` are rows of the confirmation, which times the best candidates again.
@@ -150,6 +119,7 @@ struct Result {
     Status status = Status::RuntimeError;
     std::string message;
     std::string comment;
+    std::string runName; ///< Tells the rows of one run from those of the others in a file.
     std::optional<TuningRole> tuning;
     /// Cells of a loaded file that hold unrecognised values, by column name. They are saved back unchanged.
     ParameterList unknownWords;

@@ -6,6 +6,8 @@
 #include "opencl/error.hpp"
 #include "opencl/extensions.hpp"
 
+#include <bit>
+
 namespace kernelscope {
 namespace {
 
@@ -100,6 +102,8 @@ DeviceInfo infoOf(const cl::Platform& platform, const cl::Device& device) {
     auto extent = device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>();
     extent.resize(3, 1);
     info.maxGroupExtent = {extent[0], extent[1], extent[2]};
+    const std::uint64_t floatsInVector = optionalInfo<cl_uint>(device, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT);
+    info.vectorBytes = std::max(info.vectorBytes, std::bit_floor(floatsInVector) * sizeof(float));
     // OpenCL has no standard query for the wave size, but the preferred multiple of the group size is usually
     // that. A simulator has no waves, and using its multiple of 1 would leave the wave operations untested.
     if (!info.isSimulator()) {

@@ -17,6 +17,7 @@ bool isAmdGpu(const DeviceInfo& device) {
 
 void deriveCapabilities(DeviceInfo& device) {
     device.hasDouble = hasExtension(device, "cl_khr_fp64");
+    device.hasHalf = hasExtension(device, "cl_khr_fp16");
     device.hasLongAtomics = hasExtension(device, "cl_khr_int64_base_atomics");
     device.canRequireWaveSize = hasExtension(device, "cl_intel_required_subgroup_size");
     // On these GPUs an axis of the grid has 32 bits, even if addresses have 64.

@@ -8,7 +8,6 @@
 #include "opencl/events.hpp"
 #include "opencl/kernel.hpp"
 #include "opencl/parallel_for.hpp"
-#include "plan/kernel_source.hpp"
 
 #include <limits>
 #include <map>
@@ -113,14 +112,6 @@ std::uint64_t OpenclUtilityKernels::addressOf(const DeviceMemory& buffer) {
 
 std::unique_ptr<DeviceKernel> OpenclUtilityKernels::emptyKernel() {
     return std::make_unique<Kernel>(device_, "kernel void nothing(void) {}", "nothing");
-}
-
-std::unique_ptr<DeviceKernel>
-OpenclUtilityKernels::multiplyAddKernel(std::uint64_t width, std::uint64_t chains, std::uint64_t steps) {
-    const std::string source = fmt::format("#define Vector {}\n#define CHAINS {}\n#define STEPS {}\n{}",
-                                           openclName(ElementType::F32, width), chains, steps,
-                                           embeddedKernels().at("probes/peak.cl"));
-    return std::make_unique<Kernel>(device_, source, "multiply_add");
 }
 
 } // namespace kernelscope

@@ -20,8 +20,6 @@ public:
                      Tolerance tolerance, const DeviceSlice& scales) override;
     std::uint64_t addressOf(const DeviceMemory& buffer) override;
     std::unique_ptr<DeviceKernel> emptyKernel() override;
-    std::unique_ptr<DeviceKernel> multiplyAddKernel(std::uint64_t width, std::uint64_t chains,
-                                                    std::uint64_t steps) override;
 
 private:
     Device device_;

@@ -85,6 +85,12 @@ RunOutputs::RunOutputs(OutputOptions options, std::vector<Batch>& batches, JobQu
     }
 }
 
+std::string RunOutputs::resultsFileName() const {
+    const bool hasCsvFile = !options_.csv.empty() && !options_.isCsvOnStandardOutput();
+    const std::string& path = hasCsvFile ? options_.csv : options_.json;
+    return QFileInfo(QString::fromStdString(path)).fileName().toStdString();
+}
+
 void RunOutputs::collect(const Result& row) {
     results_.rows.push_back(row);
 }

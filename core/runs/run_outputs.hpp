@@ -46,6 +46,8 @@ public:
     [[nodiscard]] const std::vector<Result>& earlierRows() const { return earlier_; }
     /// Whether there is a CSV file, and no write has failed so far.
     [[nodiscard]] bool hasSavedEveryRow() const { return csv_ && !failure_; }
+    /// The name of the CSV file, or else of the JSON file, without its folder. Empty if there is neither.
+    [[nodiscard]] std::string resultsFileName() const;
     /// Writes the remaining files, and returns the error of the first write that failed, if any.
     std::optional<Diagnostic> finish();
 

@@ -131,7 +131,7 @@ LatticeSpace::LatticeSpace(DeviceInfo chosen, Job job)
 }
 
 void LatticeSpace::addVariantsOf(const BuiltInWorkload& workload, const Sweep& sweep) {
-    for (const Variant& variant : findCase(workload.problem.caseName).facts().variants) {
+    for (const Variant& variant : caseOf(workload.problem).facts().variants) {
         const bool isWanted = workload.variantIsAutomatic || variant.name == workload.variant;
         if (isWanted && !hasVariant(variant.name)) {
             addLattice(variant.name, sweep);

@@ -2,9 +2,10 @@
 
 namespace kernelscope {
 
-void JobQueue::start(std::shared_ptr<Campaign> campaign, std::string command) {
+void JobQueue::start(std::shared_ptr<Campaign> campaign, std::string command, std::string runName) {
     campaign_ = std::move(campaign);
     command_ = std::move(command);
+    runName_ = std::move(runName);
     rowCount_ = 0;
     rejection_.reset();
     // Every machine is held from the start, so that it keeps its login or allocation while it waits its turn.
@@ -23,7 +24,8 @@ MachineQueue& JobQueue::queueOf(const Route& route) {
     MachineQueue& queue = entry->second;
     if (isNew) {
         queue.setReusesWorker(reusesWorker_);
-        connect(&queue, &MachineQueue::jobFinished, this, [this, &queue](const Result& row) {
+        connect(&queue, &MachineQueue::jobFinished, this, [this, &queue](Result row) {
+            row.runName = runName_;
             ++rowCount_;
             if (!rejection_) {
                 rejection_ = queue.rejection();

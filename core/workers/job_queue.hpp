@@ -11,8 +11,8 @@ class JobQueue : public JobEvents {
     Q_OBJECT
 
 public:
-    /// `command` is the command line that repeats the run. It is stored with the rows.
-    void start(std::shared_ptr<Campaign> campaign, std::string command = {});
+    /// `command` is the command line that repeats the run. It is stored with the rows, as is `runName`.
+    void start(std::shared_ptr<Campaign> campaign, std::string command = {}, std::string runName = {});
     /// Runs each job of the batches once.
     void start(std::vector<Batch> batches);
 
@@ -58,6 +58,7 @@ private:
 
     std::shared_ptr<Campaign> campaign_;
     std::string command_;
+    std::string runName_;
     std::vector<MachineWork> unfinished_;
     std::map<Route, MachineQueue> queues_;
     std::size_t rowCount_ = 0; ///< The rows published in the latest run.

@@ -47,12 +47,12 @@ KERNELSCOPE_FIELDS(ArrayPiece, type, totalSize, first, bytes);
 
 // Devices and their kernels.
 KERNELSCOPE_FIELDS(DeviceInfo, index, name, vendor, platform, driver, openclVersion, extensions, uuid, isGpu,
-                   isCpu, isHost, sharesHostMemory, isAvailable, hasCompiler, hasDouble, hasLong,
+                   isCpu, isHost, sharesHostMemory, isAvailable, hasCompiler, hasDouble, hasHalf, hasLong,
                    hasLongAtomics, hasSubGroups, canRequireWaveSize, hasNarrowGrid, hasImages,
                    hasFloatDenormals, allowsNativeWaves, computeUnits, hostCores, clockMhz, addressBits,
                    memoryBytes, maxBufferBytes, localMemoryBytes, constantBytes, subBufferAlignment,
-                   cacheBytes, maxGroupSize, maxGroupExtent, waveSize, nvidiaMajor, subGroupOption,
-                   verboseOption, skippedDrivers, route, host);
+                   cacheBytes, maxGroupSize, maxGroupExtent, waveSize, vectorBytes, nvidiaMajor,
+                   subGroupOption, verboseOption, skippedDrivers, route, host);
 KERNELSCOPE_FIELDS(DeviceRates, copyGbPerS, readGbPerS, uploadGbPerS, downloadGbPerS, pinnedUploadGbPerS,
                    pinnedDownloadGbPerS, emptyLaunchUs, launchLatencyUs, gflops);
 KERNELSCOPE_FIELDS(TypeFacts, element, width, bytes, fields);
@@ -131,12 +131,13 @@ KERNELSCOPE_FIELDS(Result, version, timestamp, host, platform, device, driver, d
                    maxUs, bytes, flops, gbPerS, gelemPerS, gflopPerS, percentOfCopy, hostSpeedup, gain,
                    gainOver, unsteady, uploadUs, downloadUs, referenceUs, buildUs, launches, computeUnits,
                    deviceWave, emptyLaunchUs, clockMhz, otherProcesses, powerW, energyMj, throttling, status,
-                   message, comment, tuning, unknownWords, timing, build, run, mismatch, costs, pairedTimes,
-                   causeInFile);
+                   message, comment, runName, tuning, unknownWords, timing, build, run, mismatch, costs,
+                   pairedTimes, causeInFile);
 
 // The messages themselves.
 KERNELSCOPE_FIELDS(query::ListDevices, skippedDrivers);
 KERNELSCOPE_FIELDS(query::OpenDevice, index, name, isHost, skippedDrivers, createsContext);
+KERNELSCOPE_FIELDS(query::Transfer, bytes);
 KERNELSCOPE_FIELDS(query::Input, slot, piece);
 KERNELSCOPE_FIELDS(query::Run, job, inputs, wantsRatesFirst);
 KERNELSCOPE_FIELDS(query::BuildAhead, job);

@@ -13,7 +13,7 @@
 namespace kernelscope {
 
 /// Increment this whenever the messages or their encoding change.
-inline constexpr std::uint64_t protocolVersion = 11;
+inline constexpr std::uint64_t protocolVersion = 12;
 
 /// Part of an array. Arrays are sent in pieces so that neither side needs a second full copy.
 struct ArrayPiece {
@@ -146,7 +146,7 @@ struct ListDevices {
     std::vector<std::string> skippedDrivers;
 };
 
-/// Must be sent before Survey, Input, Run, BuildAhead and ListKernels.
+/// Must be sent before Survey, Transfer, Input, Run, BuildAhead and ListKernels.
 struct OpenDevice {
     using Answer = reply::Done;
 
@@ -161,9 +161,16 @@ struct OpenDevice {
     }
 };
 
-/// Measures all the rates for a device summary.
+/// Measures the copy rate and the launch times.
 struct Survey {
     using Answer = reply::Rates;
+};
+
+/// Measures the rates of uploading and downloading this many bytes.
+struct Transfer {
+    using Answer = reply::Rates;
+
+    std::uint64_t bytes = 0;
 };
 
 /// A piece of the user's data, for the jobs that follow.
@@ -176,6 +183,9 @@ struct Input {
 
 /// Runs one job. The last reply is Finished or Rejected, or Rates if the worker has measured those instead.
 struct Run {
+    /// The reply to a built-in case without `wantsRatesFirst`, which is all that a WorkerClient may run.
+    using Answer = reply::Finished;
+
     Job job;                           ///< Its arrays are sent beforehand, as Input queries.
     std::vector<std::uint64_t> inputs; ///< The Input slots that the job uses.
     /// If set, the worker measures the device's basic rates instead of running the job, unless it would
@@ -210,8 +220,9 @@ struct Relay {
 } // namespace query
 
 // A message's position in its variant identifies it. Hello stays first, so that any version can read it.
-using Query = std::variant<query::ListDevices, query::OpenDevice, query::Survey, query::Input, query::Run,
-                           query::ListKernels, query::ListDrivers, query::Relay, query::BuildAhead>;
+using Query =
+    std::variant<query::ListDevices, query::OpenDevice, query::Survey, query::Input, query::Run,
+                 query::ListKernels, query::ListDrivers, query::Relay, query::BuildAhead, query::Transfer>;
 using Reply = std::variant<reply::Hello, reply::Heartbeat, reply::Done, reply::Devices, reply::Rates,
                            reply::Planned, reply::Output, reply::Finished, reply::Fatal, reply::Printed,
                            reply::Rejected, reply::Kernels, reply::Traced, reply::Drivers, reply::Relayed,

@@ -62,6 +62,7 @@ std::string describeQuery(const Query& query) {
             return fmt::format("open device {}, {}", open.index, open.name);
         },
         [](const query::Survey&) -> std::string { return "measure the device's rates"; },
+        [](const query::Transfer& transfer) { return "time transfers of " + formatBytes(transfer.bytes); },
         [](const query::Input& input) -> std::string {
             if (input.piece.first > 0) {
                 return "";

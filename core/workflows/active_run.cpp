@@ -16,8 +16,15 @@ ActiveRun::ActiveRun(JobQueue& queue, std::shared_ptr<Campaign> campaign, std::u
             [this](const std::string& host, std::size_t jobsLeft) { tally_.noteLoss(host, jobsLeft); });
 }
 
-void ActiveRun::start() {
-    queue_.start(campaign_, command_);
+void ActiveRun::start(const std::string& name) {
+    queue_.start(campaign_, command_, name);
+}
+
+std::string ActiveRun::defaultName() const {
+    if (files_ && !files_->resultsFileName().empty()) {
+        return files_->resultsFileName();
+    }
+    return "Run 1";
 }
 
 std::optional<Diagnostic> ActiveRun::finish() {

@@ -21,7 +21,8 @@ public:
     ActiveRun(JobQueue& queue, std::shared_ptr<Campaign> campaign, std::unique_ptr<RunOutputs> files,
               std::string command);
 
-    void start();
+    /// The rows get `name` as the name of their run.
+    void start(const std::string& name = {});
     /// Writes the files that need all rows. Returns the error of the first write that failed, or else the
     /// mistake in a job file that ended the run, if there was one.
     std::optional<Diagnostic> finish();
@@ -31,6 +32,9 @@ public:
     [[nodiscard]] std::span<const Result> earlierRows() const;
     /// How many jobs have ended with each status, including those of earlierRows().
     [[nodiscard]] const Tally& tally() const { return tally_; }
+    /// The name for a run that has no other: that of its results file, so that it stays when the run is
+    /// resumed.
+    [[nodiscard]] std::string defaultName() const;
     /// Whether every row so far is in a CSV file, and would therefore survive a crash.
     [[nodiscard]] bool hasSavedEveryRow() const { return files_ && files_->hasSavedEveryRow(); }
 

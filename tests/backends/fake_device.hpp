@@ -232,10 +232,6 @@ private:
         return reinterpret_cast<std::uintptr_t>(startOf(buffer));
     }
     std::unique_ptr<DeviceKernel> emptyKernel() override { throw lacks("probes"); }
-    std::unique_ptr<DeviceKernel> multiplyAddKernel(std::uint64_t /*width*/, std::uint64_t /*chains*/,
-                                                    std::uint64_t /*steps*/) override {
-        throw lacks("probes");
-    }
 
     DeviceInfo info_{.name = "Fake GPU",
                      .isGpu = true,

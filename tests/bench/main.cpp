@@ -177,7 +177,7 @@ int runBenchmark(int argc, char** argv) {
         fmt::print(stderr, "CUB is left out, because this program was built without nvcc.\n");
     }
     RunObserver nobody;
-    const double copyRate = Runner(openclBackend(device)).measureRates(false, nobody).copyGbPerS.value_or(1);
+    const double copyRate = Runner(openclBackend(device)).measureRates(nobody).copyGbPerS.value_or(1);
     fmt::print("{}, driver {}, copies {} GB/s. Medians in µs; in brackets, the peer's time over ours.\n",
                device.info().name, device.info().driver, formatRounded(copyRate));
 

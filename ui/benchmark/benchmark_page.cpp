@@ -1,6 +1,10 @@
 #include "benchmark/benchmark_page.hpp"
 
+#include "analysis/device_names.hpp"
 #include "answers/device_report.hpp"
+#include "answers/device_table_report.hpp"
+#include "answers/portrait_report.hpp"
+#include "benchmark/compare_devices_dialog.hpp"
 #include "benchmark/validation_panel.hpp"
 #include "results/html_report.hpp"
 #include "results/row_commands.hpp"
@@ -13,10 +17,14 @@
 namespace kernelscope {
 namespace {
 
-/// The options of the short run behind "Measure this device".
-RunOptions overviewOptions(const DeviceInfo& device, const RunOptions& deviceOptions) {
+/// The options of the short run behind "Measure this device" and "Compare devices".
+RunOptions overviewOptions(const std::vector<DeviceInfo>& devices, const RunOptions& deviceOptions) {
+    // All devices get the same sizes, so those of the smallest one.
+    std::vector<std::uint64_t> usual = defaultSizes(devices.front());
+    for (const DeviceInfo& device : devices) {
+        usual.resize(std::min(usual.size(), defaultSizes(device).size()));
+    }
     // Every third of the usual sizes, ending with the largest, still shows the shape of the curves.
-    const std::vector<std::uint64_t> usual = defaultSizes(device);
     std::vector<std::string> sizes;
     for (std::size_t index = (usual.size() - 1) % 3; index < usual.size(); index += 3) {
         sizes.push_back(formatCount(usual[index]));
@@ -35,10 +43,14 @@ BenchmarkPage::BenchmarkPage(Workspace& workspace)
              emptyState("show_chart", "Nothing to plot yet",
                         "Run times the ticked cases at many sizes, and checks every output.",
                         workspace.commands.actionsOf({Command::Run, Command::OpenResults}))),
+      compareWithH100_(localAction(*this, "compareWithH100", "compare", "Compare with an H100",
+                                   [this] { action(Command::AddH100)->trigger(); })),
       compare_(new ComparePanel(bench_.runs)) {
     arrange();
     offerCommands();
     showRow(std::nullopt);
+    compareWithH100_->setToolTip(action(Command::AddH100)->toolTip());
+    connect(action(Command::AddH100), &QAction::enabledChanged, compareWithH100_, &QAction::setEnabled);
 
     // The result panel shows the selected row, and also any other news: a check's findings, a run that could
     // not start, a missing device or a warning.
@@ -101,8 +113,9 @@ QWidget* BenchmarkPage::makeSetupColumn() {
 void BenchmarkPage::arrange() {
     const auto button = [this](Command command) { return new ActionButton(action(command)); };
     QWidget* bar = widgetOf(rowOf({new ActionButton(action(Command::Run), ActionButton::Look::Primary),
-                                   button(Command::RunLadder), button(Command::Tune), button(Command::Cancel),
-                                   BoxPart::gap(), button(Command::OpenResults), button(Command::ExportCsv),
+                                   button(Command::RunLadder), button(Command::Tune), button(Command::Survey),
+                                   button(Command::CompareDevices), button(Command::Cancel), BoxPart::gap(),
+                                   button(Command::OpenResults), button(Command::ExportCsv),
                                    button(Command::SavePlot), button(Command::CopyCommand)},
                                   space::tight));
     bar->setObjectName("toolbar");
@@ -110,12 +123,14 @@ void BenchmarkPage::arrange() {
     lowerTabs_->setObjectName("lowerTabs");
     lowerTabs_->addTab(bench_.table, "Rows");
     lowerTabs_->addTab(compare_, "Compare");
+    lowerTabs_->setCornerWidget(bench_.table->filterBar());
+    bench_.table->filterBar()->setMinimumWidth(24 * fontMetrics().height());
     auto* lower = new Panel(columnOf({lowerTabs_}));
     auto* validation = new ValidationPanel(bench_.runs);
     connect(validation, &ValidationPanel::described, this, &BenchmarkPage::showReport);
 
     QWidget* left = makeSetupColumn();
-    auto* middle = new Splitter("benchmarkMiddle", Qt::Vertical, {{bench_.plots, 0}, {lower, 190}});
+    auto* middle = new Splitter("benchmarkMiddle", Qt::Vertical, {{bench_.plots, 0}, {lower, 240}});
     auto* right =
         new Splitter("benchmarkRight", Qt::Vertical,
                      {{widgetOf(columnOf({{reportView_, 1}, validation})), 0}, {bench_.runList, 135}});
@@ -133,6 +148,17 @@ void BenchmarkPage::offerCommands() {
     offer(
         Command::Overview, [this] { startOverview(); },
         [this] { return !workspace().isMeasuring() && !workspace().devices.ticked().empty(); });
+    offer(
+        Command::CompareDevices, [this] { askForDevicesToCompare(); },
+        [this] { return !workspace().isMeasuring() && !workspace().devices.isListing(); });
+    for (const auto& [command, position] : {std::pair(Command::AddH100, 0U), {Command::AddH200, 1U}}) {
+        const RecordedDevice& device = recordedDevices.at(position);
+        const auto isHidden = [this, &device] {
+            const auto run = runOf(device);
+            return !run || !bench_.runs.shows(*run);
+        };
+        offer(command, [this, &device] { addRecording(device); }, isHidden);
+    }
     offer(Command::Filter, [this] {
         lowerTabs_->setCurrentWidget(bench_.table);
         bench_.table->focusFilter();
@@ -187,9 +213,9 @@ void BenchmarkPage::runLadder() {
 void BenchmarkPage::startOverview() {
     DeviceModel& devices = workspace().devices;
     const DeviceInfo device = devices.firstOpenclDevice().value_or(devices.ticked().front());
-    devices.tickOnly(device);
+    devices.tickOnly({device});
     overview_ = Overview{device};
-    bench_.start(newRun("overview"), overviewOptions(device, devices.options()), PlotTab::Curves);
+    bench_.start(newRun("overview"), overviewOptions({device}, devices.options()), PlotTab::Curves);
 }
 
 // Called whenever the runner finishes: after the overview's run it starts the survey, and after the survey it
@@ -206,7 +232,7 @@ void BenchmarkPage::continueOverview() {
     if (!overview_->isSurveying && !overview_->device.isHost) {
         overview_->isSurveying = true;
         reportView_->showReport(Report::saying(Tone::Neutral, "Measuring its limits…"));
-        bench_.runner.survey(setup_->options(), {overview_->device});
+        bench_.runner.survey(setup_->options(), {overview_->device}, SurveyScope::Limits);
         return;
     }
     const ShownRows::Summaries summaries = workspace().results.summaries();
@@ -225,20 +251,96 @@ void BenchmarkPage::continueOverview() {
     showOverview(run);
 }
 
+void BenchmarkPage::askForDevicesToCompare() {
+    auto* dialog = new CompareDevicesDialog(workspace().devices, this);
+    connect(dialog, &QDialog::accepted, this, [this, dialog] {
+        workspace().commands.guarded([&] { compareDevices(dialog->devices(), dialog->recordings()); });
+    });
+    dialog->open();
+}
+
+void BenchmarkPage::compareDevices(const std::vector<DeviceInfo>& devices,
+                                   const std::vector<const RecordedDevice*>& recordings) {
+    bench_.table->clearFilter();
+    for (std::size_t run = 0; run < workspace().results.runs().size(); ++run) {
+        if (bench_.runs.shows(run)) {
+            bench_.runs.setShown(run, false);
+        }
+    }
+    for (const RecordedDevice* device : recordings) {
+        bench_.runs.setShown(openRecording(*device), true);
+    }
+    if (devices.empty()) {
+        bench_.showTab(PlotTab::Devices);
+        return;
+    }
+    workspace().devices.tickOnly(devices);
+    bench_.start(newRun("devices"), overviewOptions(devices, workspace().devices.options()),
+                 PlotTab::Devices);
+}
+
+std::optional<std::size_t> BenchmarkPage::runOf(const RecordedDevice& device) const {
+    const std::vector<MeasuredRun>& runs = workspace().results.runs();
+    for (std::size_t run = 0; run < runs.size(); ++run) {
+        if (runs[run].recording == device.name && !runs[run].isDeleted) {
+            return run;
+        }
+    }
+    return std::nullopt;
+}
+
+std::size_t BenchmarkPage::openRecording(const RecordedDevice& device) {
+    if (const auto run = runOf(device)) {
+        return *run;
+    }
+    ResultsFile file = device.read();
+    ResultsModel& results = workspace().results;
+    const std::size_t run = results.addRun(
+        {.name = QString(device.name).toUpper() + " recording", .isFile = true, .recording = device.name});
+    results.append(std::move(file), run);
+    return run;
+}
+
+void BenchmarkPage::addRecording(const RecordedDevice& device) {
+    const bool comparesPortraits = bench_.plots->currentTab() == PlotTab::Portrait;
+    bench_.runs.setShown(openRecording(device), true);
+    if (bench_.runner.isRunning()) {
+        return;
+    }
+    if (comparesPortraits || !bench_.plots->hasTab(PlotTab::Devices)) {
+        bench_.showTab(PlotTab::Portrait);
+    } else {
+        bench_.showTab(PlotTab::Devices);
+    }
+}
+
 void BenchmarkPage::showReport(const Report& report) {
     reportView_->showReport(report);
 }
 
 void BenchmarkPage::showOverview(std::size_t run) {
-    reportView_->showReport(overviewReports_.at(run),
-                            workspace().commands.actionsOf({Command::RunLadder, Command::ExportCsv}));
+    reportView_->showReport(overviewReports_.at(run), {compareWithH100_, action(Command::Survey)});
+}
+
+void BenchmarkPage::showWhole() {
+    const PlotTab tab = bench_.plots->currentTab();
+    const ShownRows::Summaries portraits = bench_.runs.shown().portraits();
+    if (tab == PlotTab::Devices && !bench_.runner.isRunning()) {
+        reportView_->showReport(reportOf(bench_.plots->deviceTable()), {action(Command::ExportCsv)});
+    } else if (tab == PlotTab::Portrait && portraits.size() == 1 && portraits.front()->host != recordedHost) {
+        reportView_->showReport(reportOfPortraits(portraits), {compareWithH100_});
+    } else if (tab == PlotTab::Portrait && !portraits.empty()) {
+        reportView_->showReport(reportOfPortraits(portraits), {action(Command::ExportCsv)});
+    } else {
+        showReport(Report::saying(Tone::Neutral, "No result is selected",
+                                  "After a run, this panel gives the time, the rate and what limits them. "
+                                  "Click a point or a row to see another."));
+    }
 }
 
 void BenchmarkPage::showRow(std::optional<std::size_t> row) {
     if (!row) {
-        showReport(Report::saying(Tone::Neutral, "No result is selected",
-                                  "After a run, this panel gives the time, the rate and what limits them. "
-                                  "Click a point or a row to see another."));
+        showWhole();
         return;
     }
     const Result& result = workspace().results.rows()[*row];
@@ -253,19 +355,23 @@ void BenchmarkPage::showRow(std::optional<std::size_t> row) {
     reportView_->showReport(bench_.reportOfRow(*row), nextSteps);
 }
 
-void BenchmarkPage::showFile(std::size_t run) {
-    const std::vector<MeasuredRun>& runs = workspace().results.runs();
-    // A run that is shown only as the current one would leave the view when the file's run becomes current.
-    // setShown() makes it stay.
-    if (const auto current = bench_.runs.current()) {
-        bench_.runs.setShown(*current, true);
+void BenchmarkPage::showFile(const std::vector<std::size_t>& runs) {
+    const std::vector<MeasuredRun>& all = workspace().results.runs();
+    bench_.runs.showAll(runs);
+    // A file of nothing but summaries has no rows to follow.
+    if (all.at(runs.back()).rows.empty()) {
+        bench_.showTab(bench_.plots->hasTab(PlotTab::Portrait) ? PlotTab::Portrait : PlotTab::Roofline);
+        return;
     }
-    bench_.runs.setShown(run, true);
-    bench_.showRun(run);
+    bench_.showRun(runs.back());
     // When the second file is opened, compare it with the first, unless a baseline has been chosen.
-    const auto isFile = [](const MeasuredRun& each) { return each.isFile && !each.isDeleted; };
-    if (isFile(runs.at(run)) && std::ranges::count_if(runs, isFile) == 2 && !bench_.runs.baseline()) {
-        bench_.runs.setBaseline(std::ranges::find_if(runs, isFile) - runs.begin());
+    const auto isFile = [](const MeasuredRun& each) {
+        return each.isFile && each.recording.empty() && !each.isDeleted && !each.rows.empty();
+    };
+    const bool isSecondFile =
+        runs.size() == 1 && isFile(all[runs.front()]) && std::ranges::count_if(all, isFile) == 2;
+    if (isSecondFile && !bench_.runs.baseline()) {
+        bench_.runs.setBaseline(std::ranges::find_if(all, isFile) - all.begin());
         lowerTabs_->setCurrentWidget(compare_);
     }
 }
@@ -273,15 +379,16 @@ void BenchmarkPage::showFile(std::size_t run) {
 std::string BenchmarkPage::report() {
     // A file that is shown beside a new run is there to be compared with it.
     const std::vector<MeasuredRun>& runs = workspace().results.runs();
-    const bool isOneFileAndOneRun =
-        runs.size() == 2 && runs[0].isFile && bench_.runs.shows(0) && bench_.runs.shows(1);
+    const bool isOneFileAndOneRun = runs.size() == 2 && runs[0].isFile && runs[0].recording.empty() &&
+                                    bench_.runs.shows(0) && bench_.runs.shows(1);
     const bool isComparing =
         isOneFileAndOneRun || bench_.runs.baseline() || lowerTabs_->currentWidget() == compare_;
     Report comparison;
     if (isComparing) {
         comparison = compare_->report();
     }
-    return formatHtmlReport(bench_.runs.shown(), bench_.plots->choice(), comparison);
+    return formatHtmlReport(bench_.runs.shown(), bench_.plots->choice(), comparison,
+                            bench_.shownResults().devices);
 }
 
 void BenchmarkPage::setPresenting(bool isPresenting) {

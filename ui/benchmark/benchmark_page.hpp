@@ -1,6 +1,7 @@
 #pragma once
 
 #include "benchmark/compare_panel.hpp"
+#include "portrait/recorded_devices.hpp"
 #include "results/workbench.hpp"
 
 namespace kernelscope {
@@ -15,9 +16,10 @@ public:
     void run();
     void check() { bench_.check(); }
     [[nodiscard]] bool canCheck() const { return bench_.canCheck(); }
-    /// Adds the run of a newly opened file to the runs in view. If it is the second file, the first becomes
-    /// its baseline.
-    void showFile(std::size_t run);
+    /// Adds the runs of a newly opened file to the runs in view. If it is the second file, and each has one
+    /// run, the first becomes its baseline.
+    void showFile(const std::vector<std::size_t>& runs);
+    [[nodiscard]] ShownResults shownResults() const { return bench_.shownResults(); }
     /// The shown results as a web page.
     [[nodiscard]] std::string report();
 
@@ -34,7 +36,20 @@ private:
     /// Starts "Measure this device". See Overview below.
     void startOverview();
     void continueOverview();
+    /// Asks which devices to compare, and then calls compareDevices().
+    void askForDevicesToCompare();
+    /// Shows only these recordings, and beside them a short run on these devices.
+    void compareDevices(const std::vector<DeviceInfo>& devices,
+                        const std::vector<const RecordedDevice*>& recordings);
+    /// Shows a recorded device beside what is shown, and goes to the tab that compares them.
+    void addRecording(const RecordedDevice& device);
+    /// The run that holds the recording, if that has been opened.
+    [[nodiscard]] std::optional<std::size_t> runOf(const RecordedDevice& device) const;
+    /// Returns that run, and first opens the recording if there is none.
+    std::size_t openRecording(const RecordedDevice& device);
     void showReport(const Report& report);
+    /// Shows the report of what is shown as a whole, for when no row is selected.
+    void showWhole();
     /// Shows the stored report of a finished overview.
     void showOverview(std::size_t run);
     /// Shows the report of the selected result, with buttons for the likely next steps.
@@ -46,6 +61,7 @@ private:
     /// Runs the jobs, and holds the plots, the table, the list of runs and the selected result.
     Workbench bench_;
     ReportView* reportView_ = new ReportView;
+    QAction* compareWithH100_; ///< The same as Add H100, under a name that suits a next step.
     ComparePanel* compare_;
     QTabWidget* lowerTabs_ = new QTabWidget;
     QWidgetList hiddenWhilePresenting_; ///< An audience need not see these.

@@ -39,6 +39,7 @@ public:
     [[nodiscard]] SetupPanel& setup() const { return *setup_; }
     [[nodiscard]] EditorPanel& editor() const { return *editor_; }
     [[nodiscard]] bool hasResults() const { return !bench_.runs.shown().indices().empty(); }
+    [[nodiscard]] ShownResults shownResults() const { return bench_.shownResults(); }
     /// The shown results as a web page.
     [[nodiscard]] std::string report() const;
 

@@ -207,12 +207,24 @@ void DeviceModel::tick(const std::vector<Route>& routes, const std::vector<std::
     }
 }
 
-void DeviceModel::tickOnly(const DeviceInfo& device) {
+void DeviceModel::tickOnly(const std::vector<DeviceInfo>& devices) {
     for (int row = 0; row < rowCount(); ++row) {
-        if (deviceAt(row) != nullptr) {
-            item(row)->setCheckState(deviceAt(row)->isSameAs(device) ? Qt::Checked : Qt::Unchecked);
+        if (const DeviceInfo* device = deviceAt(row)) {
+            const bool isWanted =
+                std::ranges::any_of(devices, [&](const DeviceInfo& each) { return each.isSameAs(*device); });
+            item(row)->setCheckState(isWanted ? Qt::Checked : Qt::Unchecked);
         }
     }
+}
+
+std::vector<DeviceInfo> DeviceModel::usable() const {
+    std::vector<DeviceInfo> devices;
+    for (int row = 0; row < rowCount(); ++row) {
+        if (deviceAt(row) != nullptr && item(row)->isCheckable()) {
+            devices.push_back(*deviceAt(row));
+        }
+    }
+    return devices;
 }
 
 Route DeviceModel::routeAt(int row) const {

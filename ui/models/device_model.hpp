@@ -25,7 +25,7 @@ public:
     /// Ticks the usable devices that `selectors` choose on these machines, as --device would. No selector
     /// gives the automatic choice. Other ticks stay. Throws NoDeviceError.
     void tick(const std::vector<Route>& routes, const std::vector<std::string>& selectors);
-    void tickOnly(const DeviceInfo& device);
+    void tickOnly(const std::vector<DeviceInfo>& devices);
 
     /// True while any machine, this one included, has not answered.
     [[nodiscard]] bool isListing() const;
@@ -38,6 +38,8 @@ public:
     [[nodiscard]] const DeviceInfo* deviceAt(int row) const;
     /// The machine of a device or of a heading. A negative `row` gives this machine.
     [[nodiscard]] Route routeAt(int row) const;
+    /// The devices that can be ticked.
+    [[nodiscard]] std::vector<DeviceInfo> usable() const;
     [[nodiscard]] std::vector<DeviceInfo> ticked() const;
     /// The first ticked device other than the host baseline.
     [[nodiscard]] std::optional<DeviceInfo> firstOpenclDevice() const;

@@ -50,11 +50,15 @@ std::size_t ResultsModel::addRun(MeasuredRun run) {
 
 void ResultsModel::append(ResultsFile results, std::optional<std::size_t> run, bool needsExport) {
     for (const auto& summary : results.summaries) {
-        summaries_.emplace_back(run, summary);
+        summaries_.push_back({summary, run});
+        if (needsExport && !summary->portrait.empty()) {
+            ++revision_;
+            summaries_.back().unexported = revision_;
+        }
     }
     if (run) {
         MeasuredRun& owner = runs_.at(*run);
-        if (needsExport) {
+        if (needsExport && !results.rows.empty()) {
             ++revision_;
             owner.unexported = revision_;
         }
@@ -86,6 +90,7 @@ void ResultsModel::endRun(std::size_t run) {
 void ResultsModel::rename(std::size_t run, const QString& name) {
     if (!name.trimmed().isEmpty()) {
         runs_.at(run).name = uniqueName(name.simplified(), runs_.at(run));
+        emit runEdited();
     }
     settle();
 }
@@ -93,6 +98,7 @@ void ResultsModel::rename(std::size_t run, const QString& name) {
 void ResultsModel::remove(std::size_t run) {
     runs_.at(run).isDeleted = true;
     removed_.push_back(run);
+    emit runEdited();
     settle();
 }
 
@@ -101,6 +107,7 @@ std::size_t ResultsModel::undoRemoval() {
     removed_.pop_back();
     runs_.at(run).isDeleted = false;
     runs_[run].name = uniqueName(runs_[run].name, runs_[run]);
+    emit runEdited();
     settle();
     return run;
 }
@@ -130,26 +137,42 @@ std::size_t ResultsModel::runOf(std::size_t row) const {
     return static_cast<std::size_t>(owner - runs_.begin());
 }
 
+ShownRows::Summaries ResultsModel::summaries(const std::function<bool(std::size_t)>& wantsRun) const {
+    ShownRows::Summaries wanted;
+    for (const StoredSummary& stored : summaries_) {
+        if (!stored.run || wantsRun(*stored.run)) {
+            wanted.push_back(stored.summary);
+        }
+    }
+    return wanted;
+}
+
 ShownRows::Summaries ResultsModel::summaries() const {
-    ShownRows::Summaries live;
-    for (const auto& [run, summary] : summaries_) {
-        if (!run || !runs_.at(*run).isDeleted) {
-            live.push_back(summary);
+    return summaries([this](std::size_t run) { return !runs_.at(run).isDeleted; });
+}
+
+std::vector<std::size_t> ResultsModel::liveRows() const {
+    std::vector<std::size_t> live;
+    for (const MeasuredRun& run : runs_) {
+        if (!run.isDeleted) {
+            live.insert(live.end(), run.rows.begin(), run.rows.end());
         }
     }
     return live;
 }
 
-ResultsFile ResultsModel::copyOfAll() const {
-    ResultsFile file{{}, summaries()};
-    for (const MeasuredRun& run : runs_) {
-        if (!run.isDeleted) {
-            for (const std::size_t row : run.rows) {
-                file.rows.push_back(rows_[row]);
-            }
+std::deque<Result> ResultsModel::copyOf(std::span<const std::size_t> rows) const {
+    std::deque<Result> copies;
+    const MeasuredRun* run = nullptr;
+    std::string runName;
+    for (const std::size_t row : rows) {
+        if (run == nullptr || !std::ranges::binary_search(run->rows, row)) {
+            run = &runs_.at(runOf(row));
+            runName = run->fullName().toStdString();
         }
+        copies.emplace_back(rows_[row]).runName = runName;
     }
-    return file;
+    return copies;
 }
 
 bool ResultsModel::isEmpty() const {
@@ -160,11 +183,36 @@ bool ResultsModel::isEmpty() const {
 
 QString ResultsModel::nextRunName() const {
     const auto isOfBuiltInCases = [](const MeasuredRun& run) { return !run.isFile && run.kernel.isEmpty(); };
-    return QString("Run %1").arg(1 + std::ranges::count_if(runs_, isOfBuiltInCases));
+    // An opened file may have brought a run of the same number.
+    for (auto number = 1 + std::ranges::count_if(runs_, isOfBuiltInCases);; ++number) {
+        const QString name = QString("Run %1").arg(number);
+        if (std::ranges::none_of(
+                runs_, [&](const MeasuredRun& run) { return run.name.section(',', 0, 0) == name; })) {
+            return name;
+        }
+    }
+}
+
+std::vector<std::uint64_t> ResultsModel::unexportedAmong(std::span<const std::size_t> rows,
+                                                         const ShownRows::Summaries& summaries) const {
+    std::vector<std::size_t> sorted(rows.begin(), rows.end());
+    std::ranges::sort(sorted);
+    std::vector<std::uint64_t> revisions;
+    for (const MeasuredRun& run : runs_) {
+        if (run.unexported != 0 && std::ranges::includes(sorted, run.rows)) {
+            revisions.push_back(run.unexported);
+        }
+    }
+    for (const StoredSummary& stored : summaries_) {
+        if (stored.unexported != 0 && std::ranges::count(summaries, stored.summary) > 0) {
+            revisions.push_back(stored.unexported);
+        }
+    }
+    return revisions;
 }
 
 std::vector<std::uint64_t> ResultsModel::unexported() const {
-    std::vector<std::uint64_t> revisions;
+    std::vector<std::uint64_t> revisions = unexportedAmong(/*rows=*/{}, summaries());
     for (const MeasuredRun& run : runs_) {
         if (!run.isDeleted && run.unexported != 0) {
             revisions.push_back(run.unexported);
@@ -174,10 +222,16 @@ std::vector<std::uint64_t> ResultsModel::unexported() const {
 }
 
 void ResultsModel::markExported(const std::vector<std::uint64_t>& written) {
-    for (MeasuredRun& run : runs_) {
-        if (std::ranges::count(written, run.unexported) > 0) {
-            run.unexported = 0;
+    const auto mark = [&](std::uint64_t& unexported) {
+        if (std::ranges::count(written, unexported) > 0) {
+            unexported = 0;
         }
+    };
+    for (MeasuredRun& run : runs_) {
+        mark(run.unexported);
+    }
+    for (StoredSummary& stored : summaries_) {
+        mark(stored.unexported);
     }
 }
 

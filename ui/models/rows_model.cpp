@@ -27,7 +27,7 @@ QString cellText(const Column& shown, const Result& row) {
     }
     constexpr qsizetype longestCell = 300;
     if (shown.member == Column::Member(&Result::device)) {
-        return qt(shortDeviceName(row.device)).left(longestCell);
+        return qt(deviceTitle(row.device, row.host)).left(longestCell);
     }
     return qt(shown.display(row)).left(longestCell);
 }

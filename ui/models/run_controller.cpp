@@ -35,7 +35,10 @@ RunController::RunController(ResultsModel& results) : results_(results) {
     // addRow() is connected after the output files, so that it knows whether the row was written.
     connect(&queue_, &JobQueue::jobFinished, this, [this](const Result& row) {
         if (!versus_) {
-            emit measured({{row}, {}});
+            ResultsFile entry{{row}, {}};
+            // The user may have renamed the run since it began.
+            entry.rows.front().runName = results_.runs().at(run_).fullName().toStdString();
+            emit measured(entry);
         }
     });
     connect(&queue_, &JobQueue::warned, this, &RunController::warned);
@@ -59,8 +62,12 @@ RunController::RunController(ResultsModel& results) : results_(results) {
             [this](const std::shared_ptr<const RunRecord>& summary) {
                 // The two lists are rows and device summaries. A summary that is measured here belongs to no
                 // run.
-                results_.append({{}, {summary}}, std::nullopt);
+                results_.append({{}, {summary}}, std::nullopt, /*needsExport=*/true);
                 emit measured({{}, {summary}});
+            });
+    connect(&surveyor_, &DeviceSurveyor::progressed, this,
+            [this](std::size_t done, std::size_t total, const std::string& activity) {
+                emit progressed(static_cast<int>(done), static_cast<int>(total), qt("Measuring " + activity));
             });
     connect(&surveyor_, &DeviceSurveyor::failed, this, &RunController::failed);
     connect(&surveyor_, &DeviceSurveyor::finished, this, [this] {
@@ -166,10 +173,10 @@ void RunController::finishComparison() {
     emit finished(lastStatus_);
 }
 
-void RunController::survey(const RunOptions& options, const std::vector<DeviceInfo>& devices) {
+void RunController::survey(const RunOptions& options, const std::vector<DeviceInfo>& devices,
+                           SurveyScope scope) {
     if (!isRunning()) {
-        surveyor_.start(devices, toCommandLine(options.onlyDevices(), "summary"));
-        emit progressed(/*done=*/0, /*total=*/0, "Measuring memory, transfers, launches and arithmetic");
+        surveyor_.start(devices, scope, surveyCommandOf(options, scope));
     }
 }
 
@@ -254,7 +261,7 @@ void RunController::launch(const MeasuredRun& run, const std::function<std::uniq
     // A resumed run starts with the rows that its CSV file has already.
     const std::span<const Result> earlier = active_->earlierRows();
     results_.append({{earlier.begin(), earlier.end()}, {}}, run_);
-    active_->start();
+    active_->start(results_.runs()[run_].fullName().toStdString());
 }
 
 void RunController::showJobStart(const Result& row) {

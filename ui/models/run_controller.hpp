@@ -2,7 +2,7 @@
 
 #include "inspect/checker.hpp"
 #include "models/results_model.hpp"
-#include "workers/device_surveyor.hpp"
+#include "portrait/device_surveyor.hpp"
 #include "workflows/run_workflow.hpp"
 #include "workflows/search_workflow.hpp"
 #include "workflows/versus_workflow.hpp"
@@ -40,8 +40,8 @@ public:
     /// Asks a comparison to end after its current job. If that takes too long, cancels it, which ends the
     /// worker.
     void cutComparisonShort();
-    /// Measures the devices' limits, as the `summary` command does.
-    void survey(const RunOptions& options, const std::vector<DeviceInfo>& devices);
+    /// Measures the devices' limits or portraits, as the `summary` command does.
+    void survey(const RunOptions& options, const std::vector<DeviceInfo>& devices, SurveyScope scope);
     /// Looks for races and stray accesses under Oclgrind, and emits `checked`.
     void check(const RunOptions& options);
     void cancel();

@@ -50,6 +50,15 @@ void ShownRuns::setShown(std::size_t run, bool isShown) {
     refresh();
 }
 
+void ShownRuns::showAll(std::span<const std::size_t> runs) {
+    added_.insert(runs.begin(), runs.end());
+    // A run that is shown only as the current one would leave the view when one of these becomes current.
+    if (current_) {
+        added_.insert(*current_);
+    }
+    refresh();
+}
+
 void ShownRuns::setBaseline(std::optional<std::size_t> run) {
     // An edit's baseline is always in view, but only for as long as it is the baseline.
     if (areEdits() && baseline_) {
@@ -164,6 +173,16 @@ bool ShownRuns::passesFilter(const Result& row) const {
                                [&](const QString& word) { return text.contains(word, Qt::CaseInsensitive); });
 }
 
+ShownRows::Summaries ShownRuns::wantedSummaries() const {
+    if (!areEdits()) {
+        return results_.summaries([this](std::size_t run) { return shows(run); });
+    }
+    // A list of edits has no files to tick, so any summary of the user's own devices serves.
+    return results_.summaries([this](std::size_t run) {
+        return !results_.runs()[run].isDeleted && results_.runs()[run].recording.empty();
+    });
+}
+
 void ShownRuns::refresh() {
     chooseCurrent();
     // List the runs to show. If they are the same as last time, only their new rows need adding. Otherwise
@@ -191,7 +210,7 @@ void ShownRuns::refresh() {
         }
         rowsVisited_[index] = rows.size();
     }
-    shown_.setSummaries(results_.summaries());
+    shown_.setSummaries(wantedSummaries());
     emit rowsChanged(appends);
     emit changed();
 }

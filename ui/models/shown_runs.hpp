@@ -24,6 +24,8 @@ public:
     void follow(std::size_t run);
     /// Shows or hides a run. A run that is shown by this call stays when another run becomes current.
     void setShown(std::size_t run, bool isShown);
+    /// Adds runs to those that are shown now. All of them stay when another run becomes current.
+    void showAll(std::span<const std::size_t> runs);
     /// Chooses the run that changeOf() compares rows with.
     void setBaseline(std::optional<std::size_t> run);
     /// Shows only the rows that hold every word of `text`.
@@ -68,6 +70,7 @@ private:
     /// Brings `shown_` up to date. While the same runs are shown, it only adds their new rows.
     void refresh();
     void chooseCurrent();
+    [[nodiscard]] ShownRows::Summaries wantedSummaries() const;
     [[nodiscard]] bool passesFilter(const Result& row) const;
 
     ResultsModel& results_;

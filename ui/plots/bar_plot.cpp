@@ -66,8 +66,7 @@ void BarPlot::draw(const PlotChoice& choice) {
                 selectedLine = line;
             }
             position += thickness;
-            const double length =
-                drawBar(row, *choice.metric, position, thickness, seriesColour(device, palette()));
+            const double length = drawBar(row, *choice.metric, position, thickness, colourOf(device));
             longest = std::max(longest, length);
         }
         ++line;
@@ -75,7 +74,7 @@ void BarPlot::draw(const PlotChoice& choice) {
 
     const std::vector<std::string> deviceLabels = results().series().deviceLabels();
     for (const std::size_t device : devices) {
-        addBarToLegend(seriesColour(device, palette()), qt(deviceLabels[device]));
+        addBarToLegend(colourOf(device), qt(deviceLabels[device]));
     }
 
     // Show only as many lines as leave each bar three quarters of the font's height, for its value. About 95

@@ -1,5 +1,6 @@
 #include "plots/curve_plot.hpp"
 
+#include "analysis/device_names.hpp"
 #include "plots/data_range.hpp"
 #include "plots/size_ticker.hpp"
 #include "style/plain_text.hpp"
@@ -60,9 +61,8 @@ struct CurvePlot::Drawing {
     QCPGraph* failures;
     /// Marks the jobs that the device does not support, and the cancelled ones.
     QCPGraph* refusals;
-    /// By device: a row's index, and the device's copy rate according to that row, in the metric's unit. The
-    /// index comes first, so that the greatest pair is that of the latest row.
-    std::map<std::size_t, std::pair<std::size_t, double>> ceilings;
+    /// By device. Empty unless the metric is the throughput.
+    std::map<std::size_t, CopyCeiling> ceilings;
     /// `sizes` and `values` are the ranges that the horizontal and the vertical axis must cover.
     std::optional<QCPRange> sizes;
     std::optional<QCPRange> values;
@@ -91,6 +91,9 @@ CurvePlot::CurvePlot(const ShownRows& results) : PlotView(results) {
 void CurvePlot::draw(const PlotChoice& choice) {
     Drawing drawing{*choice.metric, addFailureMarks(/*areRefusals=*/false, plot().yAxis2),
                     addFailureMarks(/*areRefusals=*/true, plot().yAxis2)};
+    if (choice.metric->member == &Result::gbPerS) {
+        drawing.ceilings = results().copyCeilings();
+    }
     std::vector<const Series*> curves;
     for (const Series& series : results().series().series()) {
         // A tuning search's candidates get no curve unless they won at some size.
@@ -108,7 +111,7 @@ void CurvePlot::draw(const PlotChoice& choice) {
         curves, {}, [&](const Series* each) { return std::pair(named.contains(each->configuration), each); });
     curves.erase(curves.begin(), curves.end() - static_cast<std::ptrdiff_t>(std::min(count, mostCurves)));
 
-    // By configuration, so that its curves on all devices share a colour and one entry in the legend. The
+    // By configuration, so that its curves on all devices share a marker and one entry in the legend. The
     // entry's icon comes from a graph without data.
     std::map<std::size_t, std::size_t> styleIndices;
     std::set<std::size_t> devices;
@@ -123,8 +126,14 @@ void CurvePlot::draw(const PlotChoice& choice) {
         const auto [entry, isNew] = styleIndices.emplace(series->configuration, styleIndices.size());
         if (isNew) {
             QCPGraph* legendIcon = plot().addGraph();
-            legendIcon->setPen(QPen(seriesColour(entry->second, palette()), 2));
-            legendIcon->setScatterStyle(pointStyleOf(entry->second));
+            if (results().series().hasSeveralDevices()) {
+                legendIcon->setPen(Qt::NoPen);
+                legendIcon->setScatterStyle(
+                    pointStyleOf(entry->second, palette().color(QPalette::Text), /*size=*/7));
+            } else {
+                legendIcon->setPen(QPen(seriesColour(entry->second, palette()), 2));
+                legendIcon->setScatterStyle(pointStyleOf(entry->second));
+            }
             addToLegend(legendIcon, qt(results().series().configurationLabel(series->configuration)));
         }
         drawSeries(*series, entry->second, drawing);
@@ -134,10 +143,15 @@ void CurvePlot::draw(const PlotChoice& choice) {
         legendIcon->setPen(QPen(paleColour()));
         addToLegend(legendIcon, qt(counted(paleCount, "other")) + ": hover for names");
     }
+    std::erase_if(drawing.ceilings, [&](const auto& entry) { return !devices.contains(entry.first); });
     addDevicesToLegend(devices, drawing);
     addToLegendIfUsed(drawing.failures, "failed: no speed");
     addToLegendIfUsed(drawing.refusals, "not supported");
-    QString label = "Input size (elements)";
+    // A built-in case's size counts elements. A job file's can be anything, such as the width of a matrix.
+    const bool hasJobFile = std::ranges::any_of(curves, [this](const Series* series) {
+        return results().rows()[series->rowBySize.begin()->second].isFromJobFile;
+    });
+    QString label = hasJobFile ? "Size" : "Input size (elements)";
     if (count > mostCurves) {
         label += QString(": %1 of %2 curves").arg(mostCurves).arg(count);
     }
@@ -158,15 +172,18 @@ void CurvePlot::drawSeries(const Series& series, std::optional<std::size_t> styl
     int bandAlpha = 0;
     if (styleIndex) {
         colour = seriesColour(*styleIndex, palette());
+        if (results().series().hasSeveralDevices()) {
+            colour = inkOf(series.device);
+        }
         lineWidth = 1.8;
-        marker = pointStyleOf(*styleIndex);
+        marker = pointStyleOf(*styleIndex, colour, /*size=*/7);
         bandAlpha = 45;
     }
     // The band between `low` and `high` shows the confidence interval.
     QCPGraph* low = plot().addGraph();
     QCPGraph* high = plot().addGraph();
     QCPGraph* line = plot().addGraph();
-    line->setPen(QPen(colour, lineWidth * lineScale(), dashesOf(series.device)));
+    line->setPen(QPen(colour, lineWidth * lineScale(), dashesOf(earlierRunsOf(series.device))));
     line->setScatterStyle(marker);
     QColor bandColour = colour;
     bandColour.setAlpha(bandAlpha);
@@ -204,12 +221,6 @@ void CurvePlot::drawSeries(const Series& series, std::optional<std::size_t> styl
             drawing.peakByDevice[series.device] = std::max(drawing.peakByDevice[series.device], value);
             addHoverPoint(x, plot().yAxis, value, rowIndex);
         }
-        if (const auto ceiling = drawing.metric.ceilingOf(row)) {
-            // In GB/s each device has a ceiling of its own. In percent, all have theirs at 100.
-            const bool isPerDevice = drawing.metric.member == &Result::gbPerS;
-            auto& latest = drawing.ceilings[isPerDevice ? series.device : 0];
-            latest = std::max(latest, std::pair(rowIndex, *ceiling));
-        }
     }
 }
 
@@ -219,10 +230,10 @@ void CurvePlot::addDevicesToLegend(const std::set<std::size_t>& devices, const D
     for (const std::size_t device : devices) {
         QString rate;
         if (drawing.ceilings.size() > 1 && drawing.ceilings.contains(device)) {
-            rate = qt(fmt::format(", copies {} GB/s", formatRounded(drawing.ceilings.at(device).second)));
+            rate = qt(fmt::format(", copies {} GB/s", formatRounded(drawing.ceilings.at(device).median, 3)));
         }
         QCPGraph* legendIcon = plot().addGraph();
-        legendIcon->setPen(QPen(palette().text(), 1.5, dashesOf(device)));
+        legendIcon->setPen(QPen(inkOf(device), 2, dashesOf(earlierRunsOf(device))));
         // One device may take a whole row of the legend, and several take half a row each. The pixels that
         // are subtracted leave room for the icon and the margins.
         int maxWidth = width() - 90;
@@ -235,32 +246,85 @@ void CurvePlot::addDevicesToLegend(const std::set<std::size_t>& devices, const D
     }
 }
 
-void CurvePlot::drawCeilings(Drawing& drawing) {
-    if (drawing.ceilings.empty()) {
-        return;
+QColor CurvePlot::inkOf(std::size_t device) const {
+    if (results().series().hasSeveralDevices()) {
+        return deviceColour(results().series().keyOf(device), palette());
     }
-    const QColor ink = toneColour(Tone::Neutral, palette());
+    return toneColour(Tone::Neutral, palette());
+}
+
+void CurvePlot::drawCeilings(Drawing& drawing) {
+    const QColor neutral = toneColour(Tone::Neutral, palette());
     double highest = 0;
-    for (const auto& [device, latest] : drawing.ceilings) {
-        const double ceiling = latest.second;
+    const auto drawLine = [&](double value, const QPen& pen) {
         // The line is endless, so any two points at its height define it.
         auto* line = new QCPItemStraightLine(&plot());
-        line->point1->setCoords(1, ceiling);
-        line->point2->setCoords(2, ceiling);
-        line->setPen(QPen(ink, 1, dashesOf(device)));
-        highest = std::max(highest, ceiling);
-        widenRange(drawing.values, ceiling);
+        line->point1->setCoords(1, value);
+        line->point2->setCoords(2, value);
+        line->setPen(pen);
+        highest = std::max(highest, value);
+        widenRange(drawing.values, value);
+    };
+    // In percent, all devices have their ceiling at 100.
+    if (drawing.metric.member == &Result::percentOfCopy && drawing.values) {
+        drawLine(100, QPen(neutral));
+    }
+    isUnsteady_ = false;
+    for (const auto& [device, ceiling] : drawing.ceilings) {
+        drawLine(ceiling.median, QPen(inkOf(device), 1, dashesOf(earlierRunsOf(device))));
+        if (ceiling.isUnsteady()) {
+            isUnsteady_ = true;
+            drawUnsteadiness(device, ceiling, drawing);
+        }
+    }
+    if (highest == 0) {
+        return;
     }
     QString text = "copy ceiling";
     if (drawing.ceilings.size() > 1) {
         text = "copy ceilings";
-    } else if (drawing.metric.member == &Result::gbPerS) {
-        text += QString(" %1 GB/s").arg(qt(formatRounded(highest)));
+    } else if (drawing.ceilings.size() == 1) {
+        text += QString(" %1 GB/s").arg(qt(formatRounded(highest, 3)));
     }
-    QCPItemText* label = addText(text, ink, Qt::AlignLeft | Qt::AlignBottom);
+    if (isUnsteady_) {
+        text += "; the machine was unsteady within the band";
+    }
+    QCPItemText* label = addText(text, neutral, Qt::AlignLeft | Qt::AlignBottom);
     // The label's x is a fraction of the plot's width, so it stays at the left edge at any zoom.
     label->position->setTypeX(QCPItemPosition::ptAxisRectRatio);
     label->position->setCoords(0, highest);
+}
+
+void CurvePlot::drawUnsteadiness(std::size_t device, const CopyCeiling& ceiling, Drawing& drawing) {
+    auto* band = new QCPItemRect(&plot());
+    band->topLeft->setTypeX(QCPItemPosition::ptAxisRectRatio);
+    band->bottomRight->setTypeX(QCPItemPosition::ptAxisRectRatio);
+    band->topLeft->setCoords(0, ceiling.highest);
+    band->bottomRight->setCoords(1, ceiling.lowest);
+    band->setPen(Qt::NoPen);
+    QColor shade = inkOf(device);
+    shade.setAlpha(22);
+    band->setBrush(shade);
+    widenRange(drawing.values, ceiling.highest);
+
+    // The selected row's share of a copy refers to the copy that ran beside it, so draw that one too.
+    const Result* row = selectedResult();
+    if (row == nullptr || deviceKeyOf(*row) != results().series().keyOf(device) ||
+        earlierRunsOf(device) > 0) {
+        return;
+    }
+    if (const auto own = drawing.metric.ceilingOf(*row); own && row->size > 0) {
+        auto* line = new QCPItemLine(&plot());
+        line->start->setCoords(real(row->size) / 4, *own);
+        line->end->setCoords(real(row->size) * 4, *own);
+        line->setPen(QPen(palette().text(), 1.5, Qt::DashLine));
+        const QString text = qt(fmt::format("copy beside it: {} GB/s", formatRounded(*own, 3)));
+        const bool isOnTheRight =
+            drawing.sizes && real(row->size) * real(row->size) > drawing.sizes->lower * drawing.sizes->upper;
+        const Qt::Alignment side = isOnTheRight ? Qt::AlignRight : Qt::AlignLeft;
+        addText(text, palette().color(QPalette::Text), side | Qt::AlignTop)
+            ->position->setCoords(real(row->size), *own);
+    }
 }
 
 void CurvePlot::setRanges(const Drawing& drawing) {

@@ -112,10 +112,11 @@ void LadderPlot::draw(const PlotChoice& choice) {
         const double position = stepCount - 0.2;
         ++stepCount;
         ticker->addTick(position, QString("%1. %2").arg(stepCount).arg(qt(variant->name)));
-        // A step that loses more than 2% gets another colour. A factor of 0 means that there is no gain to
+        // A step that loses more than 2% is paler. A factor of 0 means that there is no gain to
         // show.
         const bool isSlower = gain.factor > 0 && gain.factor < 0.98;
-        const QColor colour = seriesColour(isSlower ? 1 : 0, palette());
+        const QColor colour =
+            tinted(palette().color(QPalette::Base), colourOfDeviceOf(rowIndex), isSlower ? 0.4F : 1.0F);
         const double length =
             drawBar(rowIndex, *choice.metric, position, /*thickness=*/0.42, colour, gainSuffix(gain));
         longest = std::max(longest, length);
@@ -138,7 +139,7 @@ void LadderPlot::draw(const PlotChoice& choice) {
         plot().xAxis->setLabel(
             plot().xAxis->label() +
             qt(fmt::format(" of {} at {} {}", first.caseName, formatCount(first.size), nameOf(first.type))));
-        addBarToLegend(seriesColour(0, palette()), deviceLabelOf(steps.front().row, width() - 90));
+        addBarToLegend(colourOfDeviceOf(steps.front().row), deviceLabelOf(steps.front().row, width() - 90));
         QString note = "× is the gain over the step before.";
         if (isUnsteady) {
             note += QString(" %1 is uncertain.").arg(unsteadyMark);

@@ -1,5 +1,6 @@
 #include "plots/plot_view.hpp"
 
+#include "analysis/device_names.hpp"
 #include "formats/files.hpp"
 #include "plots/legend_shape.hpp"
 #include "style/plain_text.hpp"
@@ -56,8 +57,8 @@ void PlotView::connectMouse() {
         QString text;
         if (event->buttons().testFlag(Qt::LeftButton)) {
             isZoomed_ = true; // The user is dragging the view.
-        } else if (const auto row = rowAt(event->position())) {
-            text = describeResult(results_.rows().at(*row));
+        } else {
+            text = describeAt(event->position());
         }
         QToolTip::showText(event->globalPosition().toPoint(), plainToolTip(text), plot_);
     });
@@ -66,6 +67,13 @@ void PlotView::connectMouse() {
             emit resultClicked(*row);
         }
     });
+}
+
+QString PlotView::describeAt(QPointF position) const {
+    if (const auto row = rowAt(position)) {
+        return describeResult(results_.rows().at(*row));
+    }
+    return "";
 }
 
 void PlotView::choose(const PlotChoice& choice) {
@@ -78,8 +86,12 @@ void PlotView::choose(const PlotChoice& choice) {
     choice_ = choice;
     const bool isDrawingCurrent = !hoverPoints_.empty() && drawnRevision_ == results_.revision();
     if (isSameView && movesSelection && isDrawingCurrent) {
-        markSelection();
-        plot_->replot(QCustomPlot::rpQueuedRefresh);
+        if (dependsOnSelection()) {
+            redraw();
+        } else {
+            markSelection();
+            plot_->replot(QCustomPlot::rpQueuedRefresh);
+        }
         return;
     }
     // The user's zoom survives a redraw for new rows or a new size of the widget, but not a new choice.
@@ -198,14 +210,37 @@ void PlotView::addToLegendIfUsed(QCPGraph* marks, const QString& name) {
     }
 }
 
-Qt::PenStyle PlotView::dashesOf(std::size_t device) {
+Qt::PenStyle PlotView::dashesOf(std::size_t number) {
     constexpr std::array styles{Qt::SolidLine, Qt::DashLine, Qt::DotLine, Qt::DashDotLine,
                                 Qt::DashDotDotLine};
-    return styles.at(device % styles.size());
+    return styles.at(number % styles.size());
+}
+
+std::size_t PlotView::earlierRunsOf(std::size_t device) const {
+    std::size_t count = 0;
+    for (std::size_t earlier = 0; earlier < device; ++earlier) {
+        if (results_.series().keyOf(earlier) == results_.series().keyOf(device)) {
+            ++count;
+        }
+    }
+    return count;
+}
+
+QColor PlotView::colourOf(std::size_t device) const {
+    constexpr std::array strengths{1.0F, 0.55F, 0.28F, 0.78F};
+    return tinted(palette().color(QPalette::Base), deviceColour(results_.series().keyOf(device), palette()),
+                  strengths.at(earlierRunsOf(device) % strengths.size()));
+}
+
+QColor PlotView::colourOfDeviceOf(std::size_t row) const {
+    return deviceColour(deviceKeyOf(results_.rows()[row]), palette());
 }
 
 QCPScatterStyle PlotView::pointStyleOf(std::size_t styleIndex, double size) const {
-    const QColor colour = seriesColour(styleIndex, palette());
+    return pointStyleOf(styleIndex, seriesColour(styleIndex, palette()), size);
+}
+
+QCPScatterStyle PlotView::pointStyleOf(std::size_t styleIndex, const QColor& colour, double size) const {
     constexpr std::array shapes{QCPScatterStyle::ssCircle, QCPScatterStyle::ssSquare,
                                 QCPScatterStyle::ssTriangle, QCPScatterStyle::ssDiamond,
                                 QCPScatterStyle::ssTriangleInverted};

@@ -79,6 +79,10 @@ protected:
     /// The row that is hovered or clicked at this pixel. By default it is the nearest one within a few
     /// pixels.
     [[nodiscard]] virtual std::optional<std::size_t> rowAt(QPointF position) const;
+    /// The tooltip for this pixel. By default it describes the row there.
+    [[nodiscard]] virtual QString describeAt(QPointF position) const;
+    /// Whether draw() shows something of the selected row, and so must be called again for another.
+    [[nodiscard]] virtual bool dependsOnSelection() const { return false; }
 
     /// The latest row of each series at the chosen case, size and device, the newest first.
     /// A series is one configuration (all of a job's settings but its size) on one device.
@@ -101,11 +105,20 @@ protected:
     void setNote(const QString& text);
     /// The scale factor for lines and markers. It grows with the font, for a projector.
     [[nodiscard]] double lineScale() const { return std::max(fontMetrics().height() / 15.0, 1.0); }
-    /// The line style that tells a device's curves from those of other devices. The styles repeat.
-    static Qt::PenStyle dashesOf(std::size_t device);
+    /// The line style that tells a curve from others of its colour. The styles repeat.
+    static Qt::PenStyle dashesOf(std::size_t number);
+    /// For an entry of SeriesSet::deviceLabels(): how many earlier entries are other runs of the same
+    /// hardware.
+    [[nodiscard]] std::size_t earlierRunsOf(std::size_t device) const;
+    /// For such an entry: the hardware's own colour, which gets paler with each further run.
+    [[nodiscard]] QColor colourOf(std::size_t device) const;
+    [[nodiscard]] QColor colourOfDeviceOf(std::size_t row) const;
     /// The colour and shape for the points of a series. `styleIndex` chooses both, and both repeat. `size` is
     /// in pixels.
     [[nodiscard]] QCPScatterStyle pointStyleOf(std::size_t styleIndex, double size = 6) const;
+    /// The same shape in another colour.
+    [[nodiscard]] QCPScatterStyle pointStyleOf(std::size_t styleIndex, const QColor& colour,
+                                               double size = 6) const;
     /// Adds a graph of points with no line between them.
     QCPGraph* addMarks(const QCPScatterStyle& style, QCPAxis* yAxis = nullptr);
     /// Adds an empty graph whose points are crosses for failed jobs. With `areRefusals` they are circles, for

@@ -232,11 +232,8 @@ void RankingPlot::drawCandidate(std::size_t rowIndex, const Metric& metric, doub
     bar->bottomRight->setCoords(std::min(value.value_or(0) / fullWidthValue, 1.0),
                                 top + barHeightFor(nameLines) - 0.06);
     bar->setPen(Qt::NoPen);
-    if (isWinnerOrTied(row)) {
-        bar->setBrush(tinted(palette().color(QPalette::Base), seriesColour(2, palette()), 0.4F));
-    } else {
-        bar->setBrush(tinted(palette().color(QPalette::Base), seriesColour(0, palette()), 0.2F));
-    }
+    const float strength = isWinnerOrTied(row) ? 0.45F : 0.16F;
+    bar->setBrush(tinted(palette().color(QPalette::Base), colourOfDeviceOf(rowIndex), strength));
 
     const QColor ink = palette().color(QPalette::Text);
     QColor figureInk = ink;

@@ -49,11 +49,6 @@ std::set<std::size_t> pointsOf(const ShownRows& results, const PlotChoice& choic
 
 } // namespace
 
-struct RooflinePlot::Roof {
-    double gbPerS = 0;
-    std::optional<double> gflops; ///< The peak arithmetic rate. It is known only after "Measure limits".
-};
-
 RooflinePlot::RooflinePlot(const ShownRows& results) : PlotView(results) {
     // These two metrics only give the axes their titles and units, so they name no field of a row.
     setUpMetricAxis(*plot().xAxis, {"Arithmetic intensity", "operations a byte", nullptr},
@@ -62,13 +57,14 @@ RooflinePlot::RooflinePlot(const ShownRows& results) : PlotView(results) {
 }
 
 QString RooflinePlot::emptyHint() const {
-    return "A roofline shows whether memory or arithmetic bounds a kernel.\nPress Measure limits, and run.";
+    return "A roofline shows whether memory or arithmetic bounds a kernel.\nPress Portrait, and run.";
 }
 
 // Draws the kernels' points, then a roof for each device, and last the labels, whose places depend on the
 // axes' ranges.
 void RooflinePlot::draw(const PlotChoice& choice) {
-    std::map<std::string, Roof> roofs; // by the device's name
+    const std::vector<Roof> roofs = roofsOf(results());
+    const bool hasSeveralDevices = roofs.size() > 1 || results().series().hasSeveralDevices();
     std::map<KernelKey, std::size_t> styleIndices;
     std::vector<PointLabel> labels;
     // The ranges that the axes must cover. The intensities start from a range that is always shown.
@@ -80,50 +76,38 @@ void RooflinePlot::draw(const PlotChoice& choice) {
             static_cast<double>(row.flops.value_or(0)) / static_cast<double>(row.bytes.value_or(1));
         const double rate = intensity * row.gbPerS.value_or(0);
         const auto [entry, isNew] = styleIndices.emplace(kernelOf(row), styleIndices.size());
-        QCPGraph* point = addMarks(pointStyleOf(entry->second, /*size=*/9));
+        const QColor colour =
+            hasSeveralDevices ? colourOfDeviceOf(rowIndex) : seriesColour(entry->second, palette());
+        QCPGraph* point = addMarks(pointStyleOf(entry->second, colour, /*size=*/9));
         point->addData(intensity, rate);
-        if (isNew) {
+        if (isNew && hasSeveralDevices) {
+            addToLegend(addMarks(pointStyleOf(entry->second, palette().color(QPalette::Text), /*size=*/7)),
+                        labelOf(rowIndex));
+        } else if (isNew) {
             labels.push_back({point, {intensity, rate}, labelOf(rowIndex)});
         }
         addHoverPoint(intensity, plot().yAxis, rate, rowIndex);
         intensities.expand(intensity);
         widenRange(rates, rate);
-        // This is the device's rate for a plain copy, in GB/s, and not a rate of the row's kernel.
-        if (isPlottable(row.copyRate())) {
-            roofs[row.device].gbPerS = row.copyRate().value_or(0);
-        }
-    }
-    // A summary is what "Measure limits" found for a device. It replaces the roof that was taken from the
-    // copy rate in that device's rows.
-    for (const auto& summary : results().summaries()) {
-        if (const DeviceRates& measured = summary->rates; isPlottable(measured.copyGbPerS)) {
-            Roof roof{.gbPerS = measured.copyGbPerS.value_or(0)};
-            if (isPlottable(measured.gflops)) {
-                roof.gflops = measured.gflops;
-            }
-            roofs[summary->device] = roof;
-        }
     }
     hasRoof_ = !roofs.empty();
-    std::size_t styleIndex = 0;
-    for (const auto& [device, roof] : roofs) {
-        drawRoof(device, roof, styleIndex);
-        ++styleIndex;
+    for (const Roof& roof : roofs) {
+        drawRoof(roof, /*isAlone=*/roofs.size() == 1);
         // Keep both ends of the roof in view.
-        widenRange(rates, roof.gbPerS * intensities.lower);
-        widenRange(rates, roof.gflops.value_or(roof.gbPerS * intensities.upper));
+        const double gbPerS = roof.memory.value;
+        widenRange(rates, gbPerS * intensities.lower);
+        widenRange(rates, roof.gflops.value_or(gbPerS * intensities.upper));
         // Show the roof up to ten times the intensity at its ridge, where the slope meets the peak rate.
         // Without a known peak, this only asks for an intensity of 10.
-        intensities.expand(10 * roof.gflops.value_or(roof.gbPerS) / roof.gbPerS);
+        intensities.expand(10 * roof.gflops.value_or(gbPerS) / gbPerS);
     }
-    if (hasRoof_) {
-        const bool hasEveryPeak =
-            std::ranges::all_of(roofs, [](const auto& entry) { return entry.second.gflops.has_value(); });
-        if (hasEveryPeak) {
-            setNote("Each point is a kernel at its largest size and its best.");
-        } else {
-            setNote("Press Measure limits to add the arithmetic peak, where the slope ends.");
-        }
+    if (roofs.size() == 1) {
+        drawFurtherRoofs(roofs.front(), intensities, rates);
+    }
+    if (std::ranges::any_of(roofs, [](const Roof& roof) { return !roof.gflops; })) {
+        setNote("Press Portrait to add the arithmetic peak, where the slope ends.");
+    } else if (!styleIndices.empty()) {
+        setNote("Each point is a kernel at its largest size and its best.");
     }
     if (!isZoomed()) {
         const QCPRange shown = rates.value_or(QCPRange(1, 1000));
@@ -131,7 +115,7 @@ void RooflinePlot::draw(const PlotChoice& choice) {
         plot().yAxis->setRange(shown.lower / 2.5, shown.upper * 2.5);
     }
     if (roofs.size() == 1) {
-        labelRegions(roofs.begin()->second);
+        labelRegions(roofs.front());
     }
     labelPoints(std::move(labels));
 }
@@ -200,7 +184,7 @@ void RooflinePlot::labelRegions(const Roof& roof) {
         writeAtBottom("bound by memory", plot().xAxis->range().upper, Qt::AlignRight);
         return;
     }
-    const double ridge = *roof.gflops / roof.gbPerS;
+    const double ridge = *roof.gflops / roof.memory.value;
     auto* border = new QCPItemLine(&plot());
     border->setPen(QPen(ink, 1, Qt::DotLine));
     border->start->setCoords(ridge, *roof.gflops);
@@ -210,24 +194,59 @@ void RooflinePlot::labelRegions(const Roof& roof) {
     writeAtBottom("by arithmetic →", ridge, Qt::AlignLeft);
 }
 
-void RooflinePlot::drawRoof(const std::string& device, const Roof& roof, std::size_t styleIndex) {
+void RooflinePlot::drawRoof(const Roof& roof, bool isAlone) {
+    const double gbPerS = roof.memory.value;
     QCPGraph* line = plot().addGraph();
-    line->setPen(QPen(palette().text(), 1.5 * lineScale(), dashesOf(styleIndex)));
+    line->setPen(QPen(deviceColour(roof.key, palette()), 2 * lineScale()));
     // Without a known peak, the ridge is put far outside the view, so that only the slope shows.
-    const double ridge = roof.gflops.value_or(roof.gbPerS * 1e6) / roof.gbPerS;
+    const double ridge = roof.gflops.value_or(gbPerS * 1e6) / gbPerS;
     // The roof is a line through three points: far to the left, the ridge, and far to the right.
     for (const double intensity : {1e-6, ridge, 1e7}) {
-        line->addData(intensity, roof.gbPerS * std::min(intensity, ridge));
+        line->addData(intensity, gbPerS * std::min(intensity, ridge));
     }
-    addToLegend(line, fontMetrics().elidedText(qt(shortDeviceName(device)), Qt::ElideRight, 190));
-    const QColor ink = toneColour(Tone::Neutral, palette());
-    // The bandwidth's label sits on the slope, to the left of the ridge.
-    const double labelIntensity = std::min(ridge / 3, 2.0);
-    addText(qt(formatRounded(roof.gbPerS)) + " GB/s", ink, Qt::AlignRight | Qt::AlignBottom)
-        ->position->setCoords(labelIntensity, labelIntensity * roof.gbPerS);
+    const QString title = fontMetrics().elidedText(qt(roof.title), Qt::ElideRight, 190);
+    const QString slope = qt(roof.memory.name + ' ' + formatQuantity(gbPerS, "GB/s"));
+    const QString peak = qt("f32 " + formatQuantity(roof.gflops.value_or(0), "GFLOP/s"));
+    if (!isAlone) {
+        addToLegend(line, title + ": " + slope + (roof.gflops ? ", " + peak : ""));
+        return;
+    }
+    addToLegend(line, title + ": " + slope);
     if (roof.gflops) {
-        addText(qt(formatRounded(*roof.gflops)) + " GFLOP/s in f32", ink, Qt::AlignLeft | Qt::AlignBottom)
+        addText(peak, palette().color(QPalette::Text), Qt::AlignLeft | Qt::AlignBottom)
             ->position->setCoords(ridge, *roof.gflops);
+    }
+}
+
+void RooflinePlot::drawFurtherRoofs(const Roof& roof, QCPRange& intensities, std::optional<QCPRange>& rates) {
+    if (!roof.gflops) {
+        return;
+    }
+    const QColor ink = toneColour(Tone::Neutral, palette());
+    std::size_t count = 0;
+    for (const Roof::Limit& cache : roof.caches) {
+        ++count;
+        QCPGraph* line = plot().addGraph();
+        line->setPen(QPen(deviceColour(roof.key, palette()), 1, dashesOf(count)));
+        line->addData(1e-6, 1e-6 * cache.value);
+        line->addData(*roof.gflops / cache.value, *roof.gflops);
+        line->addData(std::max(*roof.gflops / roof.memory.value, *roof.gflops / cache.value), *roof.gflops);
+        addToLegend(line, qt(cache.name + ' ' + formatQuantity(cache.value, "GB/s")));
+    }
+    count = 0;
+    for (const Roof::Limit& type : roof.otherTypes) {
+        ++count;
+        QCPGraph* line = plot().addGraph();
+        line->setPen(QPen(ink, 1, dashesOf(count)));
+        // A type that is faster than f32 also continues the memory's slope.
+        const double ridge = type.value / roof.memory.value;
+        line->addData(std::min(type.value, *roof.gflops) / roof.memory.value,
+                      std::min(type.value, *roof.gflops));
+        line->addData(ridge, type.value);
+        line->addData(1e7, type.value);
+        addToLegend(line, qt(type.name + ' ' + formatQuantity(type.value, "Gop/s")));
+        intensities.expand(3 * ridge);
+        widenRange(rates, type.value);
     }
 }
 

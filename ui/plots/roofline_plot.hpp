@@ -1,6 +1,9 @@
 #pragma once
 
+#include "analysis/roofs.hpp"
 #include "plots/plot_view.hpp"
+
+class QCPRange;
 
 namespace kernelscope {
 
@@ -12,7 +15,6 @@ public:
     explicit RooflinePlot(const ShownRows& results);
 
 private:
-    struct Roof;
     struct PointLabel {
         QCPGraph* point;
         QPointF place; ///< The point's intensity and rate.
@@ -23,7 +25,10 @@ private:
     [[nodiscard]] QString emptyHint() const override;
     [[nodiscard]] bool isEmpty() const override { return !hasRoof_ && PlotView::isEmpty(); }
     /// Draws the slope of the bandwidth and, if the peak rate is known, the flat part from the ridge on.
-    void drawRoof(const std::string& device, const Roof& roof, std::size_t styleIndex);
+    /// If the roof `isAlone`, its rates stand beside it, and otherwise in the legend.
+    void drawRoof(const Roof& roof, bool isAlone);
+    /// Draws the thin roofs of a portrait: the slopes of the caches, and the peaks of other types than f32.
+    void drawFurtherRoofs(const Roof& roof, QCPRange& intensities, std::optional<QCPRange>& rates);
     /// `row` must be the row at the largest size of some series.
     [[nodiscard]] QString labelOf(std::size_t row) const;
     void labelPoints(std::vector<PointLabel> labels);

@@ -2,10 +2,12 @@
 
 #include "analysis/findings.hpp"
 #include "analysis/tally.hpp"
+#include "answers/device_table_report.hpp"
 #include "formats/result_columns.hpp"
 #include "plots/bar_plot.hpp"
 #include "plots/curve_plot.hpp"
 #include "plots/ladder_plot.hpp"
+#include "plots/portrait_plot.hpp"
 #include "plots/ranking_plot.hpp"
 #include "plots/roofline_plot.hpp"
 #include "plots/sweep_plot.hpp"
@@ -48,8 +50,9 @@ auto shownRowsOf(const ShownRows& results) {
 
 /// Returns a heading and the plot as an embedded PNG image. Empty if the plot has nothing to show.
 template <typename Plot>
-std::string figure(const char* title, const ShownRows& results, const PlotChoice& choice) {
-    Plot plot(results);
+std::string figure(const char* title, const ShownRows& results, const PlotChoice& choice,
+                   const auto&... arguments) {
+    Plot plot(results, arguments...);
     plot.setPalette(lightPalette());
     plot.resize(900, 460);
     plot.choose(choice);
@@ -197,7 +200,8 @@ std::string commandsSection(const ShownRows& results) {
 
 } // namespace
 
-std::string formatHtmlReport(const ShownRows& results, const PlotChoice& choice, const Report& comparison) {
+std::string formatHtmlReport(const ShownRows& results, const PlotChoice& choice, const Report& comparison,
+                             const std::optional<DeviceTable>& devices) {
     Tally tally;
     for (const Result& row : shownRowsOf(results)) {
         tally.add(row.status);
@@ -207,6 +211,11 @@ std::string formatHtmlReport(const ShownRows& results, const PlotChoice& choice,
         results.series().series(), [](const Series& series) { return series.rowBySize.size() > 1; });
     const std::string now = QDateTime::currentDateTimeUtc().toString(Qt::ISODate).toStdString();
     std::string html = pageHead + htmlElement("p", fmt::format("Written {}. {}", now, tally.summary()));
+    if (devices) {
+        Report sideBySide = reportOf(*devices);
+        sideBySide.tables.push_back(tableOf(*devices));
+        html += formatHtml(sideBySide);
+    }
     if (hasCurves) {
         html += figure<CurvePlot>("Curves", results, allCasesAndDevices);
     }
@@ -215,6 +224,9 @@ std::string formatHtmlReport(const ShownRows& results, const PlotChoice& choice,
     html += figure<LadderPlot>("Ladder", results, allCasesAndDevices);
     html += figure<BarPlot>("Bars", results, allCasesAndDevices);
     html += figure<RooflinePlot>("Roofline", results, allCasesAndDevices);
+    for (const PortraitView& view : portraitViews()) {
+        html += figure<PortraitPlot>(view.title, results, /*choice=*/{}, view);
+    }
     html += comparisonSection(comparison);
     html += resultsSection(results);
     html += devicesSection(results);

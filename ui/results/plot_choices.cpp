@@ -8,16 +8,16 @@
 
 namespace kernelscope {
 
-PlotChoices::PlotChoices(const ShownRows& shown, bool prefersTime, QAction* survey)
-    : shown_(shown), survey_(new ActionButton(survey)) {
+PlotChoices::PlotChoices(const ShownRows& shown, bool prefersTime)
+    : shown_(shown),
+      row_(rowOf({case_, metric_, size_, device_, axes_[0], axes_[1], BoxPart::gap()}, space::tight)) {
     for (const Metric& metric : allMetrics()) {
         metric_->addItem(metric.title);
     }
     if (prefersTime) {
         metric_->setCurrentIndex(metric_->count() - 1); // Time is the last metric.
     }
-    setLayout(
-        rowOf({case_, metric_, size_, device_, axes_[0], axes_[1], survey_, BoxPart::gap()}, space::tight));
+    setLayout(row_);
     for (const auto& [box, name] : {std::pair(case_, "Case"),
                                     {metric_, "Metric"},
                                     {size_, "Size"},
@@ -48,6 +48,12 @@ PlotChoices::PlotChoices(const ShownRows& shown, bool prefersTime, QAction* surv
             emit changed();
         });
     }
+}
+
+void PlotChoices::addForTabs(QWidget* widget, std::vector<PlotTab> tabs) {
+    const bool isButton = qobject_cast<ActionButton*>(widget) != nullptr;
+    row_->insertWidget(isButton ? row_->count() : 0, widget);
+    extras_.emplace_back(widget, std::move(tabs));
 }
 
 void PlotChoices::refill() {
@@ -123,17 +129,22 @@ void PlotChoices::pickSize(std::optional<std::uint64_t> size) {
 void PlotChoices::arrangeFor(PlotTab tab) {
     using enum PlotTab;
     const bool plotsOneDevice = tab == Ladder || tab == Sweep || tab == Ranking;
-    // The tabs with choices are Curves, Bars, Ladder, Sweep, Ranking and Roofline. `tab` can also be a number
-    // past Explain, for an extra page that has no name in PlotTab, such as the picture of the dispatch.
-    const bool hasChoices = tab > Empty && tab < Explain && tab != Tuning;
+    const bool plotsMetric = tab == Curves || tab == Bars || plotsOneDevice;
+    bool hasChoices = plotsMetric;
+    for (const auto& [widget, tabs] : extras_) {
+        const bool applies = std::ranges::count(tabs, tab) > 0;
+        widget->setVisible(applies);
+        if (applies) {
+            hasChoices = true;
+        }
+    }
     setVisible(hasChoices);
     // The lists of cases and of devices start with an entry for all, so only a third entry makes a real
     // choice.
-    case_->setVisible(case_->count() > 2);
-    metric_->setVisible(tab != Roofline);
+    case_->setVisible((plotsMetric || tab == Roofline) && case_->count() > 2);
+    metric_->setVisible(plotsMetric);
     size_->setVisible((tab == Bars || plotsOneDevice) && size_->count() > 1);
     device_->setVisible(plotsOneDevice && device_->count() > 2);
-    survey_->setVisible(tab == Roofline);
     if (tab != Sweep) {
         offerAxes(/*swept=*/{}, /*axes=*/{}); // hides the two lists of axes
     }

@@ -3,6 +3,7 @@
 #include "plots/plot_view.hpp"
 #include "results/plot_tabs.hpp"
 
+#include <QBoxLayout>
 #include <QComboBox>
 
 namespace kernelscope {
@@ -13,9 +14,11 @@ class PlotChoices : public QWidget {
     Q_OBJECT
 
 public:
-    /// With `prefersTime`, the metric starts as the time. `survey` is the action Measure limits, which gets a
-    /// button above the roofline.
-    PlotChoices(const ShownRows& shown, bool prefersTime, QAction* survey);
+    /// With `prefersTime`, the metric starts as the time.
+    PlotChoices(const ShownRows& shown, bool prefersTime);
+
+    /// Adds a widget at the left or, for a button, at the right, which shows only on these tabs.
+    void addForTabs(QWidget* widget, std::vector<PlotTab> tabs);
 
     /// Fills the lists from the shown rows.
     void refill();
@@ -41,7 +44,8 @@ private:
     QComboBox* device_ = new QComboBox;
     QComboBox* size_ = new QComboBox;
     std::array<QComboBox*, 2> axes_{new QComboBox, new QComboBox};
-    QWidget* survey_;
+    QBoxLayout* row_;
+    std::vector<std::pair<QWidget*, std::vector<PlotTab>>> extras_; ///< From addForTabs().
     /// The size that the user or pickSize() asked for. It is used whenever the rows have it.
     std::optional<std::uint64_t> pickedSize_;
     /// The parameters that the user chose for X and Y. An empty name leaves that axis to the plot.

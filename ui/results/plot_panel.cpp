@@ -6,14 +6,15 @@
 #include "plots/ranking_plot.hpp"
 #include "plots/roofline_plot.hpp"
 #include "plots/sweep_plot.hpp"
+#include "widgets/buttons.hpp"
 #include "widgets/empty_state.hpp"
 
 namespace kernelscope {
 
 PlotPanel::PlotPanel(const ShownRuns& runs, QWidget* empty, const Commands& commands)
-    : shown_(runs.shown()), useful_(shown_),
-      choices_(new PlotChoices(shown_, /*prefersTime=*/runs.areEdits(), commands[Command::Survey])),
-      explain_(new ExplainPanel(shown_)), tuning_(new TuningPanel(runs, commands)) {
+    : shown_(runs.shown()), areEdits_(runs.areEdits()), useful_(shown_, areEdits_),
+      choices_(new PlotChoices(shown_, /*prefersTime=*/areEdits_)), explain_(new ExplainPanel(shown_)),
+      tuning_(new TuningPanel(runs, commands)) {
     auto* sweep = new SweepPlot(shown_);
     tabs_->setObjectName("plotTabs");
     // The tabs are added in the order of PlotTab. The first has two placeholders: for no rows at all, and for
@@ -25,6 +26,7 @@ PlotPanel::PlotPanel(const ShownRuns& runs, QWidget* empty, const Commands& comm
     connect(&runs, &ShownRuns::changed, placeholders,
             [placeholders, &runs] { placeholders->setCurrentIndex(runs.unfilteredCount() > 0 ? 1 : 0); });
     addPage(placeholders, "Plot", {});
+    addPage(devices_, "Devices", "Each job's time on each device, and how much faster one is than another.");
     addPage(new CurvePlot(shown_), "Curves",
             "Against the size. Scroll to zoom, drag to move, double-click to reset.");
     addPage(new BarPlot(shown_), "Bars", "Side by side, at one size.");
@@ -33,12 +35,22 @@ PlotPanel::PlotPanel(const ShownRuns& runs, QWidget* empty, const Commands& comm
     addPage(new RankingPlot(shown_), "Ranking", "The candidates of a search, from the fastest down.");
     addPage(tuning_, "Tuning", "How a search went, which parameters matter, and the winner for each size.");
     addPage(new RooflinePlot(shown_), "Roofline", "Against the limits that memory and arithmetic set.");
+    addPage(portrait_, "Portrait", "What a device's caches, memory and compute units can do.");
     addPage(explain_, "Explain", "Where the selected result's time goes.");
     setLayout(columnOf({tabs_, choices_, {pages_, 1}}, space::tight));
     pages_->setMinimumSize(260, 160);
+    choices_->addForTabs(devices_->chooser(), {PlotTab::Devices});
+    choices_->addForTabs(new ActionButton(commands[Command::Survey]), {PlotTab::Roofline});
+    if (!areEdits_) {
+        for (const Command command : {Command::AddH100, Command::AddH200}) {
+            choices_->addForTabs(new ActionButton(commands[command]), {PlotTab::Devices, PlotTab::Portrait});
+        }
+    }
 
     connect(sweep, &SweepPlot::drawn, choices_, &PlotChoices::offerAxes);
     connect(tuning_, &TuningPanel::resultClicked, this, &PlotPanel::resultClicked);
+    connect(devices_, &DevicesPanel::resultClicked, this, &PlotPanel::resultClicked);
+    connect(devices_, &DevicesPanel::tableChosen, this, &PlotPanel::wholeChosen);
     connect(choices_, &PlotChoices::changed, this, &PlotPanel::refreshPage);
     // This panel blocks the signal for its automatic changes of tab, so the signal means that the user picked
     // one.
@@ -47,6 +59,9 @@ PlotPanel::PlotPanel(const ShownRuns& runs, QWidget* empty, const Commands& comm
         isFollowing_ = false;
         wanted_.reset();
         refreshPage();
+        if (currentTab() == PlotTab::Devices || currentTab() == PlotTab::Portrait) {
+            emit wholeChosen();
+        }
     });
     connect(&runs, &ShownRuns::changed, this, &PlotPanel::refreshTabs);
     refreshTabs();
@@ -119,7 +134,7 @@ void PlotPanel::select(std::optional<std::size_t> row) {
 }
 
 void PlotPanel::refreshTabs() {
-    useful_ = UsefulTabs(shown_);
+    useful_ = UsefulTabs(shown_, areEdits_);
     const int before = tabs_->currentIndex();
     const QSignalBlocker blocker(tabs_);
     for (int tab = 0; tab <= static_cast<int>(PlotTab::Explain); ++tab) {
@@ -154,6 +169,11 @@ void PlotPanel::refreshPage() {
         explain_->showRow(shown_.indices().back());
     }
     tuning_->showRow(row_);
+    if (currentTab() == PlotTab::Devices) {
+        devices_->refresh();
+    } else if (currentTab() == PlotTab::Portrait) {
+        portrait_->refresh();
+    }
     // Update the page before showing it. A hidden plot does not draw, so this avoids drawing twice.
     if (auto* plot = qobject_cast<PlotView*>(pages_->widget(tab))) {
         PlotChoice chosen = choice();
@@ -172,6 +192,9 @@ void PlotPanel::refreshPage() {
 PlotView* PlotPanel::currentPlot() const {
     if (pages_->currentWidget() == tuning_) {
         return tuning_->currentPlot();
+    }
+    if (pages_->currentWidget() == portrait_) {
+        return portrait_->currentPlot();
     }
     if (pages_->currentWidget() == explain_) {
         return explain_->currentPlot();

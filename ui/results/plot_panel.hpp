@@ -1,9 +1,11 @@
 #pragma once
 
 #include "models/shown_runs.hpp"
+#include "results/devices_panel.hpp"
 #include "results/explain_panel.hpp"
 #include "results/plot_choices.hpp"
 #include "results/plot_tabs.hpp"
+#include "results/portrait_panel.hpp"
 #include "results/tuning_panel.hpp"
 #include "widgets/layouts.hpp"
 #include "widgets/snug_tab_bar.hpp"
@@ -43,6 +45,10 @@ public:
     void showAnswer(std::optional<std::uint64_t> size, std::optional<PlotTab> wanted = {});
     void select(std::optional<std::size_t> row);
 
+    /// It can be a number past Explain, for a page that addPage() has added.
+    [[nodiscard]] PlotTab currentTab() const { return static_cast<PlotTab>(tabs_->currentIndex()); }
+    [[nodiscard]] bool hasTab(PlotTab tab) const { return useful_.has(tab); }
+    [[nodiscard]] const DeviceTable& deviceTable() const { return devices_->table(); }
     /// Returns null if the current page has no plot.
     [[nodiscard]] PlotView* currentPlot() const;
     /// The current choice of case, metric, size and so on.
@@ -50,6 +56,8 @@ public:
 
 signals:
     void resultClicked(std::size_t row);
+    /// The user has turned to the table of devices or to the portraits, which are about no single row.
+    void wholeChosen();
 
 private:
     /// Shows the tabs that are useful for the shown rows, and decides which one is current.
@@ -60,12 +68,15 @@ private:
     void moveTo(PlotTab tab);
 
     const ShownRows& shown_;
+    bool areEdits_;
     UsefulTabs useful_;
     QTabBar* tabs_ = new SnugTabBar;
     QStackedWidget* pages_ = new QStackedWidget;
     PlotChoices* choices_;
     ExplainPanel* explain_;
     TuningPanel* tuning_;
+    DevicesPanel* devices_ = new DevicesPanel(shown_);
+    PortraitPanel* portrait_ = new PortraitPanel(shown_);
 
     std::optional<std::size_t> row_;
     std::optional<PlotTab> wanted_;     ///< The tab that suits the run under way.

@@ -4,7 +4,7 @@
 
 namespace kernelscope {
 
-UsefulTabs::UsefulTabs(const ShownRows& shown) {
+UsefulTabs::UsefulTabs(const ShownRows& shown, bool areEdits) {
     // A series is the rows of one job's settings at several sizes, and its row at the largest size stands for
     // it. A ladder needs series that differ in the variant, and a sweep needs series that differ in the
     // dispatch or the parameters. So each is compared with the first series of the same device, case, source
@@ -29,14 +29,16 @@ UsefulTabs::UsefulTabs(const ShownRows& shown) {
     }
     // A summary holds a device's measured limits, which the roofline can show without any row.
     addIf(PlotTab::Roofline, !shown.summaries().empty());
+    addIf(PlotTab::Portrait, !areEdits && !shown.portraits().empty());
+    addIf(PlotTab::Devices, shown.series().hasSeveralDevices());
     // Bars is useful for any row, so it tells whether there are rows at all.
     addIf(PlotTab::Explain, has(PlotTab::Bars));
-    addIf(PlotTab::Empty, !has(PlotTab::Bars));
+    addIf(PlotTab::Empty, !has(PlotTab::Bars) && !has(PlotTab::Portrait));
 }
 
 PlotTab UsefulTabs::best() const {
     using enum PlotTab;
-    for (const PlotTab tab : {Ranking, Curves, Sweep, Ladder, Bars}) {
+    for (const PlotTab tab : {Ranking, Devices, Curves, Sweep, Ladder, Bars, Portrait}) {
         if (has(tab)) {
             return tab;
         }

@@ -9,12 +9,25 @@ namespace kernelscope {
 /// The views of results, in the order of their tabs. `Empty` is the placeholder that shows while there are no
 /// rows. `Ladder` shows what each variant of a case gains over the one before, `Ranking` a search's
 /// candidates from the fastest down, and `Tuning` how a search went.
-enum class PlotTab : std::uint8_t { Empty, Curves, Bars, Ladder, Sweep, Ranking, Tuning, Roofline, Explain };
+enum class PlotTab : std::uint8_t {
+    Empty,
+    Devices,
+    Curves,
+    Bars,
+    Ladder,
+    Sweep,
+    Ranking,
+    Tuning,
+    Roofline,
+    Portrait,
+    Explain
+};
 
 /// Decides which views have something to show, so that the others need no tab.
 class UsefulTabs {
 public:
-    explicit UsefulTabs(const ShownRows& shown);
+    /// The edits of one kernel get no Portrait tab.
+    UsefulTabs(const ShownRows& shown, bool areEdits);
 
     [[nodiscard]] bool has(PlotTab tab) const { return tabs_.test(static_cast<std::size_t>(tab)); }
     /// The view that fits the rows best.

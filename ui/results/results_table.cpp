@@ -7,10 +7,12 @@
 #include <QClipboard>
 #include <QScopedValueRollback>
 #include <QScrollBar>
+#include <numeric>
 
 namespace kernelscope {
 
-ResultsTable::ResultsTable(ShownRuns& runs) : runs_(runs), model_(new RowsModel(runs, this)) {
+ResultsTable::ResultsTable(ShownRuns& runs)
+    : runs_(runs), model_(new RowsModel(runs, this)), filterBar_(widgetOf(rowOf({{filter_, 1}, count_}))) {
     filter_->setObjectName("filter");
     filter_->setAccessibleName("Filter");
     filter_->setPlaceholderText("Filter rows and plots, such as: scan 2^20");
@@ -24,7 +26,7 @@ ResultsTable::ResultsTable(ShownRuns& runs) : runs_(runs), model_(new RowsModel(
     table_->horizontalHeader()->setSortIndicatorClearable(true);
     table_->setSortingEnabled(true);
     table_->resizeColumnsToContents();
-    setLayout(columnOf({rowOf({{filter_, 1}, count_}), table_}, space::tight));
+    setLayout(columnOf({filterBar_, table_}, space::tight));
     setContentsMargins(0, space::tight, 0, 0);
 
     typingPause_.setSingleShot(true);
@@ -70,19 +72,25 @@ void ResultsTable::refresh() {
         count_->setText(QString("%1 of %2").arg(model_->rowCount()).arg(rows));
     }
     widenColumns();
-    placeHostColumn();
+    placeColumns();
 }
 
-// The column "host" names the machine that ran the job. If the rows come from several machines, it moves to
-// position 1, next to the status. Otherwise it goes back to its usual place. A "section" is Qt's word for a
-// column's number in the model.
-void ResultsTable::placeHostColumn() {
+// If the rows come from several devices or machines, the columns that name those move next to the status.
+// Otherwise they go back to their usual places. A "section" is Qt's word for a column's number in the model.
+void ResultsTable::placeColumns() {
+    const SeriesSet& series = runs_.shown().series();
+    std::vector<int> sections(static_cast<std::size_t>(model_->columnCount()));
+    std::iota(sections.begin(), sections.end(), 0);
+    std::stable_partition(sections.begin() + 1, sections.end(), [&](int section) {
+        const Column* shown = &model_->columnAt(section);
+        return (shown == &column("device") && series.hasSeveralDevices()) ||
+               (shown == &column("host") && series.hasSeveralHosts());
+    });
     QHeaderView& header = *table_->horizontalHeader();
-    for (int section = 0; section < model_->columnCount(); ++section) {
-        if (&model_->columnAt(section) == &column("host")) {
-            const int place = runs_.shown().series().hasSeveralHosts() ? 1 : section;
-            header.moveSection(header.visualIndex(section), place);
-        }
+    int place = 0;
+    for (const int section : sections) {
+        header.moveSection(header.visualIndex(section), place);
+        ++place;
     }
 }
 

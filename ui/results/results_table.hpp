@@ -19,6 +19,8 @@ public:
     /// Copies the selected rows to the clipboard as tab-separated text, or all shown rows if none is
     /// selected.
     void copy() const;
+    /// The filter and the count of rows. They lie above the table, unless the caller puts them elsewhere.
+    [[nodiscard]] QWidget* filterBar() const { return filterBar_; }
     void focusFilter() const;
     void clearFilter() const { filter_->clear(); }
     void select(std::optional<std::size_t> row);
@@ -30,13 +32,14 @@ private:
     void refresh();
     /// Highlights the line of `row_` and scrolls to it, without emitting resultClicked().
     void showSelection();
-    void placeHostColumn();
+    void placeColumns();
     void widenColumns();
 
     const ShownRuns& runs_;
     RowsModel* model_;
     QLineEdit* filter_ = new QLineEdit;
     QLabel* count_ = remark({}, "rowCount");
+    QWidget* filterBar_;
     QTableView* table_ = new CompactTable;
     QTimer typingPause_;
     std::optional<std::size_t> row_;

@@ -163,7 +163,11 @@ void RunList::fillItem(std::size_t run, QTreeWidgetItem& item) const {
     item.setCheckState(RunName, runs_.shows(run) ? Qt::Checked : Qt::Unchecked);
     item.setToolTip(RunName, plainToolTip(runs_.titleOf(run) + '\n' + qt(tallyWords(measuredRun.tally))));
     item.setSizeHint(RunName, {0, fontMetrics().height() + 7});
-    item.setText(RunOutcome, measuredRun.rows.empty() ? "running…" : outcome);
+    if (measuredRun.rows.empty()) {
+        outcome = measuredRun.isUnderWay ? "running…" : "no rows";
+        tone = Tone::Neutral;
+    }
+    item.setText(RunOutcome, outcome);
     item.setForeground(RunOutcome, toneColour(tone, palette()));
     item.setText(RunChange, qt(change.text));
     item.setForeground(RunChange, toneColour(change.tone.value_or(Tone::Neutral), palette()));

@@ -46,6 +46,7 @@ Workbench::Workbench(Page& page, SetupPanel& setup, ShownRuns::Scope scope, QWid
 
     // Queued, since a plot must not redraw within its own mouse event.
     connect(plots, &PlotPanel::resultClicked, this, &Workbench::select, Qt::QueuedConnection);
+    connect(plots, &PlotPanel::wholeChosen, this, &Workbench::selectDefault);
     connect(table, &ResultsTable::resultClicked, this, &Workbench::select);
     connect(runList, &RunList::runClicked, this, &Workbench::showRun);
     connect(&runs, &ShownRuns::changed, this, &Workbench::updateSelectionForRuns);
@@ -77,17 +78,28 @@ void Workbench::connectRunner() {
     connect(&runner, &RunController::tuned, this, &Workbench::storeSearchOutcomes);
     connect(&runner, &RunController::checked, this,
             [this](const CheckReport& check) { emit described(reportOf(check)); });
-    // A survey is the command Measure limits. It adds a summary of the limits of each device to the results.
     connect(&runner, &RunController::surveyed, this, [this] {
+        const std::optional<std::size_t> start = std::exchange(portraitsStart_, std::nullopt);
         const ShownRows::Summaries summaries = workspace_.results.summaries();
-        if (summaries.size() > surveyStart_) {
+        if (!start) {
+            return;
+        }
+        // If it was cancelled, there is nothing new.
+        if (summaries.size() <= *start) {
+            selectDefault();
+        } else if (plots->hasTab(PlotTab::Portrait)) {
+            showTab(PlotTab::Portrait);
+        } else {
             plots->showAnswer(/*size=*/{}, PlotTab::Roofline);
-            emit described(reportOfLimits(std::span(summaries).subspan(surveyStart_)));
+            emit described(reportOfLimits(std::span(summaries).subspan(*start)));
         }
     });
-    connect(&runner, &RunController::failed, this, &Workbench::refuse);
+    connect(&runner, &RunController::failed, this, [this](const Diagnostic& error) {
+        portraitsStart_.reset(); // The report of the failure must stay when the survey ends.
+        refuse(error);
+    });
     // The user called the work off before it had begun.
-    connect(&runner, &RunController::abandoned, this, [this] { select(representativeShownRow()); });
+    connect(&runner, &RunController::abandoned, this, &Workbench::selectDefault);
     connect(&runner, &RunController::measured, &workspace_, &Workspace::measured);
     connect(&runner, &RunController::warned, this,
             [this](const std::string& warning) { warnings_.insert(warning); });
@@ -110,8 +122,11 @@ void Workbench::offerCommands() {
     page_.offer(
         Command::Survey,
         [this] {
-            surveyStart_ = workspace_.results.summaries().size();
-            runner.survey(setup_.options(), workspace_.devices.ticked());
+            portraitsStart_ = workspace_.results.summaries().size();
+            emit described(Report::saying(
+                Tone::Neutral, "Making the portrait…",
+                "It takes about half a minute for each device. Each probe's output is checked."));
+            runner.survey(setup_.options(), workspace_.devices.ticked(), SurveyScope::Full);
         },
         [this] { return !workspace_.isMeasuring() && !workspace_.devices.ticked().empty(); });
     page_.offer(
@@ -266,6 +281,43 @@ void Workbench::showRun(std::size_t run) {
         }
     }
     plots->showAnswer(size, wanted);
+    if (showsWhole()) {
+        select(std::nullopt);
+    }
+}
+
+void Workbench::showTab(PlotTab tab) {
+    plots->showAnswer(/*size=*/{}, tab);
+    selectDefault();
+}
+
+// An edit's own result matters most, so there a row is selected on every tab.
+bool Workbench::showsWhole() const {
+    return !runs.areEdits() &&
+           (plots->currentTab() == PlotTab::Devices || plots->currentTab() == PlotTab::Portrait);
+}
+
+void Workbench::selectDefault() {
+    if (showsWhole()) {
+        select(std::nullopt);
+    } else {
+        select(representativeShownRow());
+    }
+}
+
+ShownResults Workbench::shownResults() const {
+    const ShownRows& shown = runs.shown();
+    ShownResults results{
+        .rows = shown.indices(), .summaries = shown.summaries(), .portraits = shown.portraits()};
+    if (plots->hasTab(PlotTab::Devices)) {
+        results.devices = plots->deviceTable();
+    }
+    if (plots->currentTab() == PlotTab::Devices) {
+        results.focus = ShownResults::Focus::Devices;
+    } else if (plots->currentTab() == PlotTab::Portrait) {
+        results.focus = ShownResults::Focus::Portraits;
+    }
+    return results;
 }
 
 void Workbench::updateSelectionForRuns() {
@@ -296,7 +348,7 @@ void Workbench::updateSelectionForRuns() {
     } else if (isShown) {
         select(row_); // Selecting it again renews the report, which may name an old baseline.
     } else {
-        select(representativeShownRow());
+        selectDefault();
     }
 }
 

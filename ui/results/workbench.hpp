@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/run_controller.hpp"
+#include "models/shown_results.hpp"
 #include "results/plot_panel.hpp"
 #include "results/results_table.hpp"
 #include "results/run_list.hpp"
@@ -40,9 +41,12 @@ public:
     void showRun(std::size_t run);
     /// Selects the row in the table and the plots, draws its launch, and emits selected().
     void select(std::optional<std::size_t> row);
+    /// Goes to a tab after results have been added from elsewhere, and selects what suits it.
+    void showTab(PlotTab tab);
     /// Shows why the run could not start.
     void refuse(const Diagnostic& error);
 
+    [[nodiscard]] ShownResults shownResults() const;
     [[nodiscard]] bool canStart() const;
     [[nodiscard]] bool canCheck() const;
     [[nodiscard]] std::optional<std::size_t> selectedRow() const { return row_; }
@@ -76,6 +80,9 @@ private:
     /// file, and otherwise the setup's. The setup's is also drawn if the row has no valid launch.
     void showLaunch(bool prefersRow);
     void savePlot();
+    /// Selects the row that stands for the current run, or none if the current tab is about no single row.
+    void selectDefault();
+    [[nodiscard]] bool showsWhole() const;
     /// The shown row that best stands for the current run, or for all shown rows if that run has none.
     [[nodiscard]] std::optional<std::size_t> representativeShownRow() const;
     /// How the searches' winners compare across sizes, on the selected row's device. Null unless this page
@@ -93,8 +100,8 @@ private:
     std::map<std::size_t, std::vector<TuningOutcome>> outcomes_;     ///< By run.
     std::map<std::size_t, std::vector<SizeComparison>> comparisons_; ///< By run; only for job files.
     std::set<std::string> warnings_;                                 ///< The last run's warnings.
-    /// How many device summaries there were before the current survey ("Measure limits") began.
-    std::size_t surveyStart_ = 0;
+    /// How many device summaries there were before the portraits under way were begun. Empty at other times.
+    std::optional<std::size_t> portraitsStart_;
 };
 
 } // namespace kernelscope

@@ -59,17 +59,21 @@ StartPage::StartPage(Workspace& workspace, QAction* application, QAction* lesson
                                    remark("Times OpenCL kernels, and checks that they are right.")},
                                   0);
     Tile* openKernel = tileFor(action(Command::OpenKernel), "Open a kernel",
-                               "Time your own OpenCL source or job file, and see what each edit gains.");
-    Tile* profile = tileFor(application, "Profile a program",
-                            "Record any program that uses OpenCL, and see where its time goes.");
+                               "Time your own OpenCL, and see what each edit gains.");
+    Tile* profile =
+        tileFor(application, "Profile a program", "See where the time goes in any program that uses OpenCL.");
     Tile* openResults = tileFor(action(Command::OpenResults), "Open results",
-                                "Plot a run that you have saved, or compare two devices or drivers.");
+                                "Plot a run that you have saved, or compare two.");
     Tile* learn =
         tileFor(lessons, "Lessons", "Learn or teach how a GPU works, with live runs and exercises.");
+    Tile* compare = tileFor(action(Command::CompareDevices), "Compare devices",
+                            "Set yours side by side, or against an H100, in one table.");
+    Tile* portrait = tileFor(action(Command::Survey), "Make a portrait",
+                             "Caches, bandwidth and arithmetic, in half a minute.");
     QWidget* content = widgetOf(columnOf(
         {rowOf({logo, {titles, 1}}, space::wide), measure,
-         rowOf({{openKernel, 1}, {profile, 1}}, space::wide),
-         rowOf({{openResults, 1}, {learn, 1}}, space::wide),
+         rowOf({{compare, 1}, {portrait, 1}, {openResults, 1}}, space::wide),
+         rowOf({{openKernel, 1}, {profile, 1}, {learn, 1}}, space::wide),
          rowOf({{devices, 1}, {makeExamples(), 1}, {listPanel("Recent files", recent_), 1}}, space::wide)},
         space::wide));
     content->setMaximumWidth(widestContent);

@@ -1,6 +1,7 @@
 #include "style/theme.hpp"
 
 #include <QApplication>
+#include <map>
 
 namespace kernelscope {
 namespace {
@@ -94,6 +95,11 @@ QColor seriesColour(std::size_t index, const QPalette& palette) {
         return onDark.at(index % onDark.size());
     }
     return onLight.at(index % onLight.size());
+}
+
+QColor deviceColour(const std::string& key, const QPalette& palette) {
+    static std::map<std::string, std::size_t> indices;
+    return seriesColour(indices.try_emplace(key, indices.size()).first->second, palette);
 }
 
 QColor toneColour(Tone tone, const QPalette& palette) {

@@ -23,6 +23,10 @@ QColor lineColour(const QPalette& palette);
 /// The colours repeat after seven.
 QColor seriesColour(std::size_t index, const QPalette& palette);
 
+/// The colour of a device in every plot and table. `key` comes from deviceKeyOf(). Each new device gets the
+/// next colour, and has it for as long as the program runs.
+QColor deviceColour(const std::string& key, const QPalette& palette);
+
 /// The colour of the current tab or row, and of icons that should catch the eye.
 inline QColor accentColour(const QPalette& palette) {
     return seriesColour(0, palette);

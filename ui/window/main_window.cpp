@@ -95,7 +95,7 @@ void MainWindow::addStatusBar() {
     status_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     status_->setIndent(space::normal);
     progress_->setObjectName("progress");
-    progress_->setFormat("%v of %m jobs");
+    progress_->setFormat("%v of %m");
     progress_->setFixedSize(220, fontMetrics().height() + 2);
     progress_->hide();
     statusBar()->addWidget(status_, 1);
@@ -132,15 +132,16 @@ void MainWindow::connectPages() {
         openInEditor([&] { kernel_->openExercise(name, timingOptions()); });
     });
     // Results from a file go to the Benchmark page. During the start-up, the page has been chosen already.
-    connect(&document_, &ResultsDocument::opened, this, [this](std::size_t run, const QString& path) {
-        benchmark_->showFile(run);
-        if (isStarted_ && !startup_.isUnattended) {
-            pages_->showPage(benchmark_);
-        }
-        if (!path.isEmpty()) {
-            workspace_.recentFiles.add(path);
-        }
-    });
+    connect(&document_, &ResultsDocument::opened, this,
+            [this](const std::vector<std::size_t>& runs, const QString& path) {
+                benchmark_->showFile(runs);
+                if (isStarted_ && !startup_.isUnattended) {
+                    pages_->showPage(benchmark_);
+                }
+                if (!path.isEmpty()) {
+                    workspace_.recentFiles.add(path);
+                }
+            });
 
     // Status messages, warnings and errors.
     connect(&workspace_, &Workspace::statusChanged, this, &MainWindow::showStatus);
@@ -183,8 +184,8 @@ void MainWindow::offerCommands() {
     const auto hasResults = [this] { return !results().isEmpty(); };
     offer(Command::OpenResults, [this] { document_.askAndOpen(); });
     offer(Command::OpenKernel, [this] { askForKernel(); });
-    offer(Command::ExportCsv, [this] { document_.askAndExport("results.csv"); }, hasResults);
-    offer(Command::ExportJson, [this] { document_.askAndExport("results.json"); }, hasResults);
+    offer(Command::ExportCsv, [this] { askAndExport(/*prefersJson=*/false); }, hasResults);
+    offer(Command::ExportJson, [this] { askAndExport(/*prefersJson=*/true); }, hasResults);
     offer(Command::Report, [this] { askAndSaveReport(); }, hasResults);
     offer(
         Command::Clear, [this] { document_.clear(); },
@@ -203,6 +204,12 @@ void MainWindow::offerCommands() {
             return benchmark_->usesDevices() || kernel_->usesDevices() || application_->usesDevices() ||
                    workspace_.devices.isWaiting();
         });
+}
+
+void MainWindow::askAndExport(bool prefersJson) {
+    const bool showsKernel = &currentPage() == kernel_ && kernel_->hasResults();
+    const ShownResults shown = showsKernel ? kernel_->shownResults() : benchmark_->shownResults();
+    document_.askAndExport(&shown, prefersJson);
 }
 
 void MainWindow::askAndSaveReport() {

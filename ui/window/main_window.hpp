@@ -62,6 +62,8 @@ private:
     /// Connects the pages' requests and status messages, which come through the workspace, to the window.
     void connectPages();
     void offerCommands();
+    /// Exports what the Kernel page shows if that is the current page, and otherwise the Benchmark page.
+    void askAndExport(bool prefersJson);
     void askAndSaveReport();
     void check();
     [[nodiscard]] bool canCheck() const;

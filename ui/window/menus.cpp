@@ -47,8 +47,10 @@ void MainWindow::addMenus() {
                                        {Clear},
                                        {Quit}});
     fill(menuBar()->addMenu("&Edit"), {{UndoDeletion}, {CopyRows, CopyCommand, Filter}});
-    fill(menuBar()->addMenu("&Run"),
-         {{Run, RunLadder, Tune, Record, Cancel}, {Overview, Survey}, {AddMachine, KeptTunings}});
+    fill(menuBar()->addMenu("&Run"), {{Run, RunLadder, Tune, Record, Cancel},
+                                      {Overview, Survey},
+                                      {CompareDevices, AddH100, AddH200},
+                                      {AddMachine, KeptTunings}});
     fill(menuBar()->addMenu("Re&sult"), {{Explain, EditSource, LoadDispatch, Keep},
                                          {SaveDispatch, ExportTrace, ExportT4},
                                          {CopyDefines, ExportHeader}});

@@ -1,8 +1,10 @@
 #include "window/results_document.hpp"
 
+#include "formats/files.hpp"
 #include "formats/results_csv.hpp"
 #include "formats/results_json.hpp"
 #include "models/background.hpp"
+#include "portrait/device_exports.hpp"
 #include "style/dialogs.hpp"
 #include "style/plain_text.hpp"
 
@@ -22,7 +24,9 @@ bool holdsOwnSources(const ResultsModel& results) {
 } // namespace
 
 ResultsDocument::ResultsDocument(ResultsModel& results, QWidget& window)
-    : results_(results), window_(window) {}
+    : results_(results), window_(window) {
+    connect(&results, &ResultsModel::runEdited, this, &ResultsDocument::rewriteJournal);
+}
 
 void ResultsDocument::open(const QString& path) {
     waitingPaths_.append(path);
@@ -41,23 +45,35 @@ void ResultsDocument::openNext() {
         emit finished(status);
     };
     const QString path = waitingPaths_.front();
+    const QString name = QFileInfo(path).fileName();
     // The first function runs on another thread. This thread then calls the second with its result, or the
     // third with its error.
     inBackground(
-        this, [path] { return readResultsFile(path.toStdString()); },
-        [this, path, finishAndOpenNext](ResultsFile file) {
-            const std::size_t count = file.rows.size();
-            const QString name = QFileInfo(path).fileName();
-            const std::size_t run = results_.addRun({.name = name, .isFile = true});
-            results_.append(std::move(file), run);
-            results_.settle(); // updates the views at once
-            emit opened(run, path);
-            finishAndOpenNext(QString("Opened %1 from %2").arg(qt(counted(count, "row"))).arg(name));
+        this, [path, name] { return splitIntoRuns(readResultsFile(path.toStdString()), name.toStdString()); },
+        [this, path, name, finishAndOpenNext](std::deque<NamedRun> runs) {
+            const std::size_t rowsBefore = results_.rows().size();
+            emit opened(addRuns(std::move(runs), /*areFromFile=*/true), path);
+            const std::size_t count = results_.rows().size() - rowsBefore;
+            if (count == 0) {
+                finishAndOpenNext("Opened " + name);
+            } else {
+                finishAndOpenNext(QString("Opened %1 from %2").arg(qt(counted(count, "row")), name));
+            }
         },
         [this, finishAndOpenNext](const Diagnostic& error) {
             emit failed(error);
             finishAndOpenNext("The file was not opened");
         });
+}
+
+std::vector<std::size_t> ResultsDocument::addRuns(std::deque<NamedRun> runs, bool areFromFile) {
+    std::vector<std::size_t> added;
+    for (NamedRun& run : runs) {
+        added.push_back(results_.addRun({.name = qt(run.name).simplified(), .isFile = areFromFile}));
+        results_.append(std::move(run.results), added.back(), /*needsExport=*/!areFromFile);
+    }
+    results_.settle(); // updates the views at once
+    return added;
 }
 
 void ResultsDocument::askAndOpen() {
@@ -67,22 +83,43 @@ void ResultsDocument::askAndOpen() {
     }
 }
 
-void ResultsDocument::askAndExport(const QString& suggestedName, const std::function<void()>& whenWritten) {
-    QStringList filters{"Rows, for spreadsheets (*.csv)",
-                        "Rows with samples, launch times and sources (*.json)"};
-    if (suggestedName.endsWith(".json")) {
-        filters.swapItemsAt(0, 1);
+void ResultsDocument::askAndExport(const ShownResults* shown, bool prefersJson,
+                                   const std::function<void()>& whenWritten) {
+    const std::vector<ExportChoice> choices = exportChoicesOf(results_, shown, prefersJson);
+    std::vector<SaveChoice> offers;
+    for (const ExportChoice& choice : choices) {
+        offers.push_back(choice.offer);
     }
-    const QString path = askForSavePath(window_, "Export results", suggestedName, filters.join(";;"));
+    const auto [path, position] = askWhatToSave(window_, "Export", offers);
     if (path.isEmpty()) {
         return;
     }
+    const ExportChoice& choice = choices.at(position);
+    if (choice.content == ExportChoice::Content::Rows || path.endsWith(".json", Qt::CaseInsensitive)) {
+        exportRows(choice, path, whenWritten);
+    } else if (choice.content == ExportChoice::Content::Portraits) {
+        writeFileAtomically(path.toStdString(), formatPortraitsCsv(choice.summaries));
+        emit finished("Exported the portrait to " + path + ". To open it here again, export JSON.");
+    } else if (shown != nullptr && shown->devices) {
+        writeFileAtomically(path.toStdString(), formatDeviceTableCsv(*shown->devices));
+        emit finished("Exported the table of devices to " + path);
+    }
+}
+
+void ResultsDocument::exportRows(const ExportChoice& choice, const QString& path,
+                                 const std::function<void()>& whenWritten) {
     const bool isJson = path.endsWith(".json", Qt::CaseInsensitive);
+    ResultsFile file{results_.copyOf(choice.rows)};
+    if (isJson) {
+        file.summaries = choice.summaries;
+    }
+    const std::vector<std::uint64_t> written = results_.unexportedAmong(choice.rows, file.summaries);
+    const std::size_t leftOut = std::max(results_.liveRows().size(), choice.rows.size()) - choice.rows.size();
     ++exportsUnderWay_;
     // Another thread writes a copy of the results, since a run may add rows meanwhile.
     inBackground(
         this,
-        [path, isJson, copy = std::make_shared<const ResultsFile>(results_.copyOfAll())] {
+        [path, isJson, copy = std::make_shared<const ResultsFile>(std::move(file))] {
             if (isJson) {
                 writeResultsJson(path.toStdString(), *copy);
             } else {
@@ -92,10 +129,13 @@ void ResultsDocument::askAndExport(const QString& suggestedName, const std::func
         },
         // `written` names the unsaved runs at the start of the export, each with a number that changes when
         // it gains rows. A run that gains rows meanwhile therefore still counts as unsaved.
-        [this, path, isJson, whenWritten, written = results_.unexported()](std::size_t count) {
+        [this, path, isJson, whenWritten, written, leftOut](std::size_t count) {
             --exportsUnderWay_;
             results_.markExported(written);
             QString status = QString("Exported %1 to %2").arg(qt(counted(count, "row")), path);
+            if (leftOut > 0) {
+                status += qt(fmt::format(", without the {} not shown", withThousands(leftOut)));
+            }
             if (!isJson && holdsOwnSources(results_)) {
                 status += ". To keep your kernels' text too, export JSON.";
             }
@@ -122,7 +162,9 @@ void ResultsDocument::whenSafeToDiscard(const std::function<void()>& proceed) {
     question.button(QMessageBox::Discard)->setText("Discard");
     const int answer = question.exec();
     if (answer == QMessageBox::Save) {
-        askAndExport(holdsOwnSources(results_) ? "results.json" : "results.csv", proceed);
+        const bool hasUnsavedPortrait = !results_.unexportedAmong(/*rows=*/{}, results_.summaries()).empty();
+        askAndExport(/*shown=*/nullptr, /*prefersJson=*/hasUnsavedPortrait || holdsOwnSources(results_),
+                     proceed);
     } else if (answer == QMessageBox::Discard) {
         // The user gives the rows up, so they no longer count as unsaved.
         results_.markExported(results_.unexported());
@@ -152,6 +194,32 @@ void ResultsDocument::noteMeasured(const ResultsFile& entry) {
         journal_.reset();
         emit failed(Diagnostic::of("New results will not survive a crash, so export them: {}", error.what()));
     }
+}
+
+bool ResultsDocument::rewriteJournal() {
+    if (!journal_) {
+        return false;
+    }
+    const auto isMeasuredHere = [this](std::size_t run) {
+        return !results_.runs()[run].isFile && !results_.runs()[run].isDeleted;
+    };
+    std::vector<std::size_t> rows;
+    for (std::size_t run = 0; run < results_.runs().size(); ++run) {
+        if (isMeasuredHere(run)) {
+            std::ranges::copy(results_.runs()[run].rows, std::back_inserter(rows));
+        }
+    }
+    const ResultsFile measured{results_.copyOf(rows), results_.summaries(isMeasuredHere)};
+    // The old journal stays until the new one is written.
+    const std::unique_ptr<Journal> old =
+        std::exchange(journal_, std::make_unique<Journal>(recoveryFolder("journals")));
+    if (!measured.rows.empty() || !measured.summaries.empty()) {
+        noteMeasured(measured); // On a failure, this resets `journal_`.
+    }
+    if (journal_) {
+        old->discard();
+    }
+    return journal_ != nullptr;
 }
 
 void ResultsDocument::discardJournal() {
@@ -196,15 +264,13 @@ void ResultsDocument::restore(Journal& leftBehind) {
     try {
         ResultsFile restored = leftBehind.read();
         const std::size_t count = restored.rows.size();
-        noteMeasured(restored); // On a failure, this resets `journal_`.
+        const std::vector<std::size_t> runs =
+            addRuns(splitIntoRuns(std::move(restored), "Restored"), /*areFromFile=*/false);
         // Delete the old journal only if this window's own journal now holds the rows.
-        if (journal_) {
+        if (rewriteJournal()) {
             leftBehind.discard();
         }
-        const std::size_t run = results_.addRun({.name = "Restored"});
-        results_.append(std::move(restored), run, /*needsExport=*/true);
-        results_.settle();
-        emit opened(run, {});
+        emit opened(runs, {});
         emit finished(QString("Restored %1").arg(qt(counted(count, "row"))));
     } catch (const InputError& error) {
         emit failed(error.diagnostic());

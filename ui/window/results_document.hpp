@@ -2,6 +2,7 @@
 
 #include "models/results_model.hpp"
 #include "runs/journal.hpp"
+#include "window/export_choices.hpp"
 
 #include <QWidget>
 
@@ -20,9 +21,10 @@ public:
     /// Adds the file's rows to the existing ones, so that runs can be compared.
     void open(const QString& path);
     void askAndOpen();
-    /// Asks for a path, and exports in the background: as JSON if the name ends in .json, otherwise as CSV.
-    /// Calls `whenWritten` only if the export succeeds.
-    void askAndExport(const QString& suggestedName, const std::function<void()>& whenWritten = {});
+    /// Asks what to export and where, as exportChoicesOf() offers it, and writes it in the background. Calls
+    /// `whenWritten` only if the export succeeds.
+    void askAndExport(const ShownResults* shown, bool prefersJson,
+                      const std::function<void()>& whenWritten = {});
     /// Starts journalling measured rows, and offers to restore those of any window that crashed or was
     /// killed.
     void startJournal();
@@ -42,14 +44,21 @@ public:
 signals:
     void finished(const QString& status);
     /// `path` is empty for results that were restored after a crash.
-    void opened(std::size_t run, const QString& path);
+    void opened(const std::vector<std::size_t>& runs, const QString& path);
     void failed(const kernelscope::Diagnostic& error);
 
 private:
     /// Reads the first of `waitingPaths_` in the background, and then goes on to the next.
     void openNext();
-    /// Adds the rows from the journal of a window that crashed, as a new run.
+    /// Adds the rows from the journal of a window that crashed, in their runs.
     void restore(Journal& leftBehind);
+    /// Adds the runs to the results, and returns their numbers. Runs that are from no file need exporting.
+    std::vector<std::size_t> addRuns(std::deque<NamedRun> runs, bool areFromFile);
+    /// Writes rows as JSON if the name ends in .json, and otherwise as CSV.
+    void exportRows(const ExportChoice& choice, const QString& path,
+                    const std::function<void()>& whenWritten);
+    /// Replaces the journal by one with the measured runs as they are now. Returns false if that fails.
+    bool rewriteJournal();
 
     ResultsModel& results_;
     QWidget& window_;

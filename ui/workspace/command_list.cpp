@@ -12,7 +12,8 @@ std::span<const CommandSpec> commandSpecs() {
     static constexpr auto specs = std::to_array<CommandSpec>({
         {OpenResults, "open", "&Open results…", "folder_open", "Ctrl+O",
          "Open a CSV or JSON file of results"},
-        {ExportCsv, "export", "&Export CSV…", "file_download", "Ctrl+S", "Save the rows for a spreadsheet"},
+        {ExportCsv, "export", "&Export CSV…", "file_download", "Ctrl+S",
+         "Save what is shown, for a spreadsheet"},
         {ExportJson, "exportJson", "Export &JSON, with samples…", "data_object", "",
          "Save all runs with their samples and sources"},
         {Report, "report", "Export &report…", "article", "", "Save what the page shows as a web page"},
@@ -29,10 +30,16 @@ std::span<const CommandSpec> commandSpecs() {
         // A ladder is a case's variants in order, from the simplest to the most optimised.
         {RunLadder, "runLadder", "Run &ladder", "stairs", "F6", "Run every variant of the ticked cases"},
         {Tune, "tune", "&Tune", "tune", "F7", "Search for the fastest variant, dispatch and parameters"},
-        {Survey, "survey", "&Measure limits", "straighten", "F8",
-         "Measure the ticked devices' memory, transfers, launches and arithmetic"},
+        {Survey, "portrait", "&Portrait", "straighten", "F8",
+         "Measure the ticked devices' caches, memory, arithmetic and transfers, in about half a minute each"},
         {Overview, "overview", "Measure this de&vice", "speed", "",
          "Run a short suite, and sum it up in words"},
+        {CompareDevices, "compareDevices", "Compare &devices…", "compare", "",
+         "Time five kernels on two devices or more, and set them side by side"},
+        {AddH100, "addH100", "Add H&100", "add", "",
+         "Show the recorded results and portrait of an NVIDIA H100"},
+        {AddH200, "addH200", "Add H&200", "add", "",
+         "Show the recorded results and portrait of an NVIDIA H200"},
         {Cancel, "cancel", "&Cancel", "stop", "Esc", "Stop the run"},
         {AddMachine, "addMachine", "&Add machine…", "add", "",
          "Use the devices of another machine, through SSH or Slurm"},
@@ -93,9 +100,10 @@ std::span<const CommandSpec> commandSpecs() {
 
 bool leadsToItsPage(Command command) {
     using enum Command;
-    constexpr std::array leading{Run,    RunLadder,   Tune,       Survey,     Overview,      RunKernel,
-                                 Hint,   Grade,       OpenLesson, Record,     OpenRecording, Report,
-                                 Filter, CopyCommand, SaveKernel, CloseKernel};
+    constexpr std::array leading{Run,           RunLadder,      Tune,    Survey,      Overview,
+                                 RunKernel,     Hint,           Grade,   OpenLesson,  Record,
+                                 OpenRecording, Report,         Filter,  CopyCommand, SaveKernel,
+                                 CloseKernel,   CompareDevices, AddH100, AddH200};
     return std::ranges::find(leading, command) != leading.end();
 }
 

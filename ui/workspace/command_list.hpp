@@ -21,8 +21,11 @@ enum class Command : std::uint8_t {
     Run,
     RunLadder,
     Tune,
-    Survey,
+    Survey, ///< Makes a portrait.
     Overview,
+    CompareDevices,
+    AddH100,
+    AddH200,
     Cancel,
     AddMachine,
     KeptTunings,
