@@ -68,7 +68,7 @@ endfunction()
 # Without a device. This program does not link OpenCL, and so shows that `backends` needs none of it.
 kernelscope_tests(core FOLDERS model cases backends formats analysis jobs inspect search paired fuzz
                   USES kernelscope_answers kernelscope_backends kernelscope_classroom kernelscope_inspect_counters
-                       kernelscope_recording_control kernelscope_search)
+                       kernelscope_portrait kernelscope_recording_control kernelscope_search)
 # With a device in the test's own process.
 kernelscope_tests(measure FOLDERS opencl measure USES kernelscope_opencl kernelscope_runs EXCEPT kernels)
 kernelscope_tests(library FOLDERS library USES KernelScope::kernelscope)

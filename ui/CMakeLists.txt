@@ -30,3 +30,10 @@ set(examples_folder ${PROJECT_SOURCE_DIR}/resources/examples)
 file(GLOB examples CONFIGURE_DEPENDS ${examples_folder}/*.cl ${examples_folder}/*.h ${examples_folder}/*.py
      ${examples_folder}/*.toml ${examples_folder}/*.ksr)
 qt_add_resources(kernelscope_models examples PREFIX /examples BASE ${examples_folder} FILES ${examples})
+
+# The manual, with the files that it links to.
+file(GLOB_RECURSE manual CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/* ${examples_folder}/*
+     ${PROJECT_SOURCE_DIR}/resources/classroom/lessons/*.toml)
+list(FILTER manual EXCLUDE REGEX "\\.(ksr|pyc)$")
+qt_add_resources(kernelscope_window manual PREFIX /manual BASE ${PROJECT_SOURCE_DIR}
+                 FILES ${manual} ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/CHANGELOG.md)

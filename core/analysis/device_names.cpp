@@ -77,4 +77,8 @@ std::string deviceKeyOf(const RunRecord& summary) {
     return keyOfDevice(summary.device, summary.host, summary.deviceIndex);
 }
 
+std::string deviceKeyOf(const DeviceInfo& device) {
+    return keyOfDevice(device.name, device.host, device.index);
+}
+
 } // namespace kernelscope

@@ -19,5 +19,6 @@ std::string fullDeviceTitle(const std::string& name, const std::string& host);
 /// A text that is equal for all rows and summaries of one device, whatever their run and driver.
 std::string deviceKeyOf(const Result& row);
 std::string deviceKeyOf(const RunRecord& summary);
+std::string deviceKeyOf(const DeviceInfo& device);
 
 } // namespace kernelscope

@@ -189,7 +189,7 @@ Note fallbackVerdict(const Result& row) {
             "It may read its data many times, or compute much. If you give the job's flops, the roofline "
             "shows whether arithmetic limits it.";
     }
-    return {"Below the memory ceiling",
+    return {belowCeilingVerdict,
             fmt::format("It reaches {:.1f}% of the copy rate{}. Neither the launch nor the dispatch's shape "
                         "explains that. {} The Lines tab, or kernelscope-cli lines, looks at each line.",
                         *row.percentOfCopy, arithmetic, advice)};

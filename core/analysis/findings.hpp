@@ -8,6 +8,9 @@
 
 namespace kernelscope {
 
+/// The verdict if nothing that a row holds explains its speed.
+inline constexpr auto belowCeilingVerdict = "Below the memory ceiling";
+
 /// Explains a result's speed from its measurements alone. Each finding has a headline, such as "Bound by
 /// launch latency", and the measurements that support it. The first is the verdict. One with Tone::Caution
 /// casts doubt on the measurement itself. The list is empty if the row has no time.

@@ -123,19 +123,19 @@ std::string unpairedChangeText(const Change& change, const std::string& baseline
     return text;
 }
 
-/// Whether a paired run found a change that is far from the one between the two rows' own medians. A change
-/// that is not paired was computed from those medians, so it never contradicts them.
-bool contradictsItsRows(const Change& change) {
-    const double speedUpOfRows = change.before->medianUs.value_or(1) / change.after->medianUs.value_or(1);
-    const double percentOfRows = 100 * ((1 / speedUpOfRows) - 1);
-    const auto [low, high] = change.percentInterval.value_or(Interval());
-    const bool isOutsideInterval = percentOfRows < low || percentOfRows > high;
-    // The logarithm treats a factor and its inverse alike.
-    const bool differsByOverATenth = std::abs(std::log(speedUpOfRows / change.speedUp())) > 0.1;
-    return isOutsideInterval && differsByOverATenth;
-}
-
 } // namespace
+
+// A change that is not paired was computed from the rows' medians, so it never contradicts them.
+bool contradictsItsRows(const Change& change) {
+    if (!change.isPaired || change.before == nullptr || change.after == nullptr) {
+        return false;
+    }
+    const double speedUpOfRows = change.before->medianUs.value_or(1) / change.after->medianUs.value_or(1);
+    const bool pointsTheOtherWay =
+        change.kind != ChangeKind::Same && (speedUpOfRows > 1) != (change.speedUp() > 1);
+    // The logarithm treats a factor and its inverse alike. A reader who divides the two times notices 2%.
+    return pointsTheOtherWay || std::abs(std::log(speedUpOfRows / change.speedUp())) > 0.02;
+}
 
 bool JudgedChanges::passesGate() const {
     return std::ranges::none_of(changes, [&](const Change& change) { return failsGate(change, isStrict); });
@@ -244,6 +244,23 @@ Note describeChangeBriefly(const Change& change) {
     return note;
 }
 
+void leadWithChange(Report& report, const Change& change, const std::string& baselineName) {
+    if (change.kind == ChangeKind::NowFails || report.figures.empty()) {
+        return;
+    }
+    // There is room for two figures, so the rate moves into the caption of the time.
+    Figure time = report.figures.front();
+    if (report.figures.size() > 1) {
+        const Figure& rate = report.figures.back();
+        time.caption = rate.value + (rate.value.ends_with("/s") ? ", " : " ") + rate.caption;
+    }
+    if (contradictsItsRows(change)) {
+        time.value.insert(0, unsteadyMark);
+    }
+    const char* word = change.kind == ChangeKind::Same ? "as " : "than ";
+    report.figures = {{describeChangeBriefly(change).text, word + baselineName}, time};
+}
+
 void addChange(Report& report, const std::optional<Change>& change, const std::string& baselineName,
                bool expectsPairedRun) {
     if (!change) {
@@ -268,10 +285,12 @@ void addChange(Report& report, const std::optional<Change>& change, const std::s
         report.change.text += ", from separate runs";
     }
     if (contradictsItsRows(*change)) {
-        report.notes.insert(report.notes.begin(),
-                            {.text = "That was measured in turns. The times of the two runs say otherwise, "
-                                     "because the machine changed its pace between them.",
-                             .tone = Tone::Neutral});
+        report.caveats.insert(
+            report.caveats.begin(),
+            {"the machine was unsteady", fmt::format("The change is from timing the two in turns. Their own "
+                                                     "runs, at {} and {}, met different paces",
+                                                     formatTime(change->before->medianUs.value_or(0)),
+                                                     formatTime(change->after->medianUs.value_or(0)))});
     }
 }
 

@@ -43,4 +43,11 @@ Note describeChangeBriefly(const Change& change);
 void addChange(Report& report, const std::optional<Change>& change, const std::string& baselineName,
                bool expectsPairedRun);
 
+/// Makes the change the first of a row's two figures.
+void leadWithChange(Report& report, const Change& change, const std::string& baselineName);
+
+/// Whether timing two rows in turns has found another change than their own medians show. The machine has
+/// then changed its pace between their runs.
+bool contradictsItsRows(const Change& change);
+
 } // namespace kernelscope

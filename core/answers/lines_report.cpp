@@ -4,6 +4,7 @@
 
 #include "answers/lines_report.hpp"
 
+#include "analysis/findings.hpp"
 #include "inspect/lines/line_findings.hpp"
 #include "inspect/lines/line_weights.hpp"
 #include "inspect/lines/line_words.hpp"
@@ -184,6 +185,41 @@ Report originOf(const LineCosts& costs) {
         report.notes.push_back({.headline = "Note:", .text = caveat.describe() + '.', .isVerbatim = true});
     }
     return report;
+}
+
+std::vector<Note> notesOnCounters(const Result& row) {
+    std::vector<Note> notes;
+    const Table table = tableOfCounters(*row.costs);
+    for (const Table::Row& launch : table.rows) {
+        std::vector<std::string> parts;
+        for (std::size_t column = 1; column < table.columns.size(); ++column) {
+            if (!launch.cells[column].empty()) {
+                parts.push_back(table.columns[column].title + ' ' + launch.cells[column]);
+            }
+        }
+        notes.push_back({launch.cells.front() + ':', fmt::format("{}.", fmt::join(parts, "; "))});
+    }
+    notes.push_back(noteOnTraffic(*row.costs, real(row.bytes.value_or(0))));
+    notes.push_back(noteOnStalls(*row.costs));
+    return notes;
+}
+
+void addLeadingFinding(Report& report, const LineCosts& costs, std::string_view mainFile) {
+    const std::vector<LineFinding> findings = findingsOf(costs);
+    if (findings.empty()) {
+        return;
+    }
+    const LineFinding& leading = findings.front();
+    Note note{.headline = fmt::format("On a GPU: {}, could save {:.0f}%", flawInWords(leading.kind),
+                                      100 * leading.weight),
+              .text = leading.text(mainFile),
+              .isVerbatim = true};
+    std::erase(note.text, '`'); // The wording marks code with backquotes.
+    std::erase_if(report.notes, [](const Note& each) { return each.headline == belowCeilingVerdict; });
+    // Only doubts about the measurement come before it.
+    const auto place =
+        std::ranges::find_if(report.notes, [](const Note& each) { return each.tone != Tone::Caution; });
+    report.notes.insert(place, note);
 }
 
 std::vector<Report> sectionsOfLines(const Result& row) {

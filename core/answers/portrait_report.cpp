@@ -55,9 +55,7 @@ std::vector<Caveat> caveatsOn(const DevicePortrait& portrait) {
     const auto unsteady =
         static_cast<std::size_t>(std::ranges::count_if(portrait, &PortraitPoint::isUnsteady));
     if (unsteady > 0) {
-        caveats.push_back(
-            {fmt::format("the machine was unsteady for {} of {} points", unsteady, portrait.size()),
-             "Their samples differ by more than a fifth"});
+        caveats.push_back({fmt::format("the machine was unsteady for {}", counted(unsteady, "point"))});
     }
     const auto failure = std::ranges::find_if(portrait, isFailure, &PortraitPoint::status);
     if (failure != portrait.end()) {
@@ -132,7 +130,9 @@ Report reportOfPortraits(std::span<const std::shared_ptr<const RunRecord>> summa
                              .isVerbatim = true});
         }
     }
-    report.notes.insert(report.notes.begin(), notes.begin(), notes.end());
+    // They follow the notes on the levels, which would otherwise seem to be about the other device.
+    const auto place = report.notes.begin() + std::ssize(memoryLevelsOf(first.portrait));
+    report.notes.insert(place, notes.begin(), notes.end());
     return report;
 }
 

@@ -3,13 +3,13 @@
 namespace kernelscope {
 namespace {
 
-/// The row's variant, settings and time, such as "wave, grid 1024, group 256: 347.2 µs".
+/// The row's variant, settings and time, such as "wave, grid 1024, group 256: 347 µs".
 std::string settingsAndTimeOf(const Result& row) {
     std::string text = row.variant + ", ";
     if (row.isFromJobFile && !row.parameters.empty()) {
         text += formatParameters(row.parameters) + ", ";
     }
-    return text + fmt::format("{}: {} µs", row.dispatchText(), formatRounded(row.medianUs.value_or(0)));
+    return text + fmt::format("{}: {}", row.dispatchText(), formatTime(row.medianUs.value_or(0)));
 }
 
 /// Adds notes on the best candidate: its settings, its speed and any doubt about it. `label` is "Winner:" or
@@ -17,10 +17,10 @@ std::string settingsAndTimeOf(const Result& row) {
 void addBestCandidate(Report& report, const std::string& label, const Result& row) {
     std::string text = settingsAndTimeOf(row);
     if (row.isFromJobFile && row.gflopPerS) {
-        text += fmt::format(", {} GFLOP/s", formatRounded(*row.gflopPerS));
+        text += fmt::format(", {} GFLOP/s", formatRounded(*row.gflopPerS, 3));
     }
     if (row.gbPerS) {
-        text += fmt::format(", {} GB/s", formatRounded(*row.gbPerS));
+        text += fmt::format(", {} GB/s", formatRounded(*row.gbPerS, 3));
     }
     report.notes.push_back({.headline = label, .text = text, .isVerbatim = true});
     if (row.status == Status::Unchecked) {
@@ -45,8 +45,8 @@ std::string gainOfTuning(const Result& winner, const Result& untuned) {
     }
     const double winnerUs = winner.medianUs.value_or(0);
     const double untunedUs = untuned.medianUs.value_or(0);
-    return fmt::format("Without tuning, {} takes {} µs: {:.3f} times as long.",
-                       isEdited ? "this source" : "auto", formatRounded(untunedUs), untunedUs / winnerUs);
+    return fmt::format("Without tuning, {} takes {}: {:.2f} times as long.",
+                       isEdited ? "this source" : "auto", formatTime(untunedUs), untunedUs / winnerUs);
 }
 
 /// A sentence on how the best time fell during the search. It leaves out improvements of under 2%, which are

@@ -2,6 +2,7 @@
 
 #include "cases/catalogue.hpp"
 #include "cases/planner.hpp"
+#include "cases/probes.hpp"
 #include "support/support.hpp"
 
 #include <QProcess>
@@ -38,18 +39,20 @@ class GpuBuildsTest : public QObject {
     void compileAll(const DeviceInfo& gpu, const char* define, const QString& command,
                     const std::vector<Kernel>& kernels = kernelsWithWaves()) {
         for (const auto& [name, variant, type] : kernels) {
-            const LaunchPlan plan = planWorkload(quickJob(name, variant, type, 16 * MiB).builtIn(), gpu);
-            VERIFY_CONTAINS(plan.source, fmt::format("#define {} 1", define));
-            std::ignore = folder_.write("k.cl", plan.source);
-            qputenv("OPTIONS", plan.buildOptions.c_str());
-            QProcess shell;
-            shell.setWorkingDirectory(QString::fromStdString(folder_.path("")));
-            shell.setProcessChannelMode(QProcess::MergedChannels);
-            shell.start("sh", {"-c", command});
-            QVERIFY(shell.waitForFinished(patienceMs));
-            QVERIFY2(shell.exitCode() == 0,
-                     fmt::format("{} {}: {}", name, nameOf(type), shell.readAll().toStdString()).c_str());
+            compile(planWorkload(quickJob(name, variant, type, 16 * MiB).builtIn(), gpu), define, command);
         }
+    }
+
+    void compile(const LaunchPlan& plan, const char* define, const QString& command) {
+        VERIFY_CONTAINS(plan.source, fmt::format("#define {} 1", define));
+        std::ignore = folder_.write("k.cl", plan.source);
+        qputenv("OPTIONS", plan.buildOptions.c_str());
+        QProcess shell;
+        shell.setWorkingDirectory(QString::fromStdString(folder_.path("")));
+        shell.setProcessChannelMode(QProcess::MergedChannels);
+        shell.start("sh", {"-c", command});
+        QVERIFY(shell.waitForFinished(patienceMs));
+        QVERIFY2(shell.exitCode() == 0, shell.readAll().constData());
     }
 
     /// Clang passes inline PTX on unread, so NVIDIA's assembler has to check it. Clang knows no 64-bit
@@ -84,6 +87,14 @@ private slots:
         DeviceInfo gpu = describedGpu();
         gpu.nvidiaMajor = 7;
         compileAll(gpu, "WAVES_IN_PTX", ptxCommandFor("sm_75"), {{"scan", "single-pass", ElementType::I32}});
+    }
+
+    void halvesInPtxForThePortrait() {
+        const DeviceInfo gpu = describedGpu();
+        compile(planWorkload(BuiltInWorkload{.problem = rateProblem(gpu, ElementType::F16, /*work=*/1),
+                                             .variantIsAutomatic = true},
+                             gpu),
+                "HALVES_IN_PTX", ptxCommandFor("sm_75"));
     }
 
     void subGroupsForAmd() {

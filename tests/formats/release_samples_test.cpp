@@ -2,9 +2,10 @@
 // and overrides. They are as commit 3544c64 wrote them, and heat.toml is an example that it shipped. They
 // never change, and must always open. The recording's expected values are those that this commit reported.
 // samples/formats-3 adds a recording of version 2, and the keys with which a kernel goes back into its
-// program.
+// program. samples/formats-4 adds a portrait, and results whose rows name their runs.
 
 #include "formats/files.hpp"
+#include "formats/results_file.hpp"
 #include "jobs/file/job_toml.hpp"
 #include "recording/control/busy_launches.hpp"
 #include "recording/control/overrides.hpp"
@@ -252,6 +253,27 @@ private slots:
         const Override entry = readOverrides(SAMPLES "/formats-3/overrides.toml").at(0);
         QVERIFY(entry.isUnchecked);
         QCOMPARE(entry.launches.headerHashes.at("lib/twice.h"), 0xde937623);
+    }
+
+    void aPortraitKeepsItsPoints() {
+        const DevicePortrait portrait =
+            readResultsFile(SAMPLES "/formats-4/portrait.json").summaries.at(0)->portrait;
+        QCOMPARE(portrait.size(), 124U);
+        QCOMPARE(portrait.front().label(), "latency at 4 KiB");
+        QVERIFY(valueOf(portrait, Measure::Rate, "f64") > 0 && !valueOf(portrait, Measure::Rate, "f16"));
+    }
+
+    void rowsKeepTheNamesOfTheirRuns() {
+        QCOMPARE(splitIntoRuns(readResultsFile(SAMPLES "/formats-4/runs.csv"), "").at(1).name, "second.csv");
+        QCOMPARE(readResultsFile(SAMPLES "/formats-4/run.json").rows.at(0).runName, "first.csv");
+    }
+
+    // These two are only exported. Opening one says what to open instead.
+    void exportsAreRecognised() {
+        VERIFY_CONTAINS(thrownBy([] { readResultsFile(SAMPLES "/formats-4/portrait.csv"); }),
+                        "save it as JSON");
+        VERIFY_CONTAINS(thrownBy([] { readResultsFile(SAMPLES "/formats-4/devices.csv"); }),
+                        "export their rows");
     }
 };
 

@@ -34,6 +34,8 @@ inline void answerFileDialog(const std::string& path) {
     QTimer::singleShot(0, [path] {
         auto* dialog = qobject_cast<QFileDialog*>(QApplication::activeModalWidget());
         QVERIFY(dialog != nullptr);
+        // Typing would do this, but only in a window that has the focus.
+        dialog->findChild<QListView*>("listView")->clearSelection();
         auto* name = dialog->findChild<QLineEdit*>("fileNameEdit");
         name->setText(QString::fromStdString(path));
         QTest::keyClick(name, Qt::Key_Return);

@@ -356,6 +356,8 @@ private slots:
     }
 
     void aBareSourceGetsAFormThatSavesAsAJob() {
+        // An earlier test saved a job for this source, which would open with it.
+        QFile::remove(QString::fromStdString(folder.path("typed.toml")));
         const std::string path = folder.write("scale.cl", scale);
         open({.options = {.sizes = "64", .samples = "3"}, .files = {path}});
         QVERIFY(rows().empty());
@@ -402,7 +404,9 @@ private slots:
     }
 
     void theFormDraftsAnImageKernelInTwoDimensions() {
-        open({.options = {.samples = "3"}, .files = {RESOURCES "/examples/blur.cl"}});
+        // A copy, since the example itself opens with its job.
+        const std::string path = folder.write("blur.cl", readTextFile(RESOURCES "/examples/blur.cl", MiB));
+        open({.options = {.samples = "3"}, .files = {path}});
         QCOMPARE(find<QComboBox>("jobType_picture").currentText(), "f32 rgba");
         QCOMPARE(find<QComboBox>("jobRole_blurred").currentText(), "output");
         type("jobSize", "W=32 H=8");

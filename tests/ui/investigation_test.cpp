@@ -126,10 +126,11 @@ private slots:
     }
 
     void theRooflineAndTheSamplesSurviveJson() {
+        useSmallDevices(2 * MiB); // A portrait then has few working sets.
         open({.options = {.cases = "square", .sizes = "999", .samples = "9"}, .runsAtOnce = true});
-        choose("survey");
-        waitUntilIdle();
-        VERIFY_CONTAINS(details(), "GFLOP/s");
+        pressAndWait("portrait");
+        useSmallDevices();
+        VERIFY_CONTAINS(details(), "Memory: ");
         const Timing timing = *rows().at(0).timing;
         answerFileDialog(folder.path("all.json"));
         choose("exportJson");

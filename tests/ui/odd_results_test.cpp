@@ -43,7 +43,7 @@ class OddResultsTest : public WindowFixture {
         const std::size_t run = results.addRun({.name = markup, .isFile = true});
         results.append({shown, {}}, run);
         results.settle();
-        dynamic_cast<BenchmarkPage&>(window->currentPage()).showFile(run);
+        dynamic_cast<BenchmarkPage&>(window->currentPage()).showFile({run});
     }
 
     void select(int row) {
@@ -120,13 +120,15 @@ private slots:
     }
 
     void aCopyRateThatIsNotDrawnTakesNoRoom() {
-        std::deque<Result> both{rowWith(50, 1000, 64), rowWith(50, 2000, 64)};
-        both.front().percentOfCopy = 10;
-        both.back().percentOfCopy = 100;
+        // The plot draws the median of the rows' copy rates, which are 500, 50 and 50 GB/s.
+        std::deque<Result> three{rowWith(50, 1000, 64), rowWith(50, 2000, 64), rowWith(50, 4000, 64)};
+        three[0].percentOfCopy = 10;
+        three[1].percentOfCopy = 100;
+        three[2].percentOfCopy = 100;
         openBenchmark();
-        show(both);
+        show(three);
         const auto& curves = find<PlotView>("curves");
-        QTRY_COMPARE(curves.markers().size(), 2U);
+        QTRY_COMPARE(curves.markers().size(), 3U);
         QVERIFY(curves.markers().front().position.y() < curves.height() / 3.0);
     }
 

@@ -49,6 +49,8 @@ BenchmarkPage::BenchmarkPage(Workspace& workspace)
     arrange();
     offerCommands();
     showRow(std::nullopt);
+    action(Command::AddH100)->setIconText("H100");
+    action(Command::AddH200)->setIconText("H200");
     compareWithH100_->setToolTip(action(Command::AddH100)->toolTip());
     connect(action(Command::AddH100), &QAction::enabledChanged, compareWithH100_, &QAction::setEnabled);
 
@@ -60,6 +62,12 @@ BenchmarkPage::BenchmarkPage(Workspace& workspace)
     connect(compare_, &ComparePanel::resultClicked, &bench_, &Workbench::select);
     connect(&workspace.devices, &DeviceModel::troubled, this, [this](const QString& problem) {
         reportView_->showReport(Report::saying(Tone::Caution, "A device is missing", problem.toStdString()));
+    });
+    // Asking for a device's colour reserves it, so the user's own devices get the first ones.
+    connect(&workspace.devices, &DeviceModel::changed, this, [this, &workspace] {
+        for (const DeviceInfo& device : workspace.devices.ticked()) {
+            deviceColour(deviceKeyOf(device), palette());
+        }
     });
     connect(&workspace, &Workspace::warned, this, [this](const std::string& warning) {
         reportView_->showReport(Report::saying(Tone::Caution, "A warning", warning));
@@ -124,7 +132,6 @@ void BenchmarkPage::arrange() {
     lowerTabs_->addTab(bench_.table, "Rows");
     lowerTabs_->addTab(compare_, "Compare");
     lowerTabs_->setCornerWidget(bench_.table->filterBar());
-    bench_.table->filterBar()->setMinimumWidth(24 * fontMetrics().height());
     auto* lower = new Panel(columnOf({lowerTabs_}));
     auto* validation = new ValidationPanel(bench_.runs);
     connect(validation, &ValidationPanel::described, this, &BenchmarkPage::showReport);

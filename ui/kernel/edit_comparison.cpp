@@ -43,25 +43,31 @@ EditComparison::EditComparison(Page& page, Workbench& bench)
     connect(&workspace_.results, &ResultsModel::cleared, this, [this] { optionsByRun_.clear(); });
 }
 
-std::optional<DeviceInfo> EditComparison::deviceFor(std::size_t row) const {
-    const ResultsModel& results = workspace_.results;
-    const auto baselineRow = bench_.runs.baselineRowOf(row);
-    const auto ranOnThisPage = [&](std::size_t each) { return optionsByRun_.contains(results.runOf(each)); };
-    if (!baselineRow || !ranOnThisPage(*baselineRow) || !ranOnThisPage(row)) {
+std::optional<DeviceInfo> EditComparison::deviceOf(std::size_t row) const {
+    if (!optionsByRun_.contains(workspace_.results.runOf(row))) {
         return std::nullopt;
     }
-    const Result& edit = results.rows()[row];
-    const Result& baseline = results.rows()[*baselineRow];
-    for (const DeviceInfo& device : workspace_.devices.ticked()) {
-        const bool ranTheEdit =
-            device.name == edit.device && device.index == edit.deviceIndex && device.host == edit.host;
-        // The host baseline (`isHost`) is never compared. Of the baseline row's device only the index is
-        // tested, since baselineRowOf() has chosen a row from the same device as the edit's.
-        if (ranTheEdit && device.index == baseline.deviceIndex && !device.isHost) {
+    const Result& result = workspace_.results.rows()[row];
+    for (const DeviceInfo& device : workspace_.devices.usable()) {
+        if (device.name == result.device && device.index == result.deviceIndex &&
+            device.host == result.host && !device.isHost) {
             return device;
         }
     }
     return std::nullopt;
+}
+
+std::optional<DeviceInfo> EditComparison::deviceFor(std::size_t row) const {
+    const auto baselineRow = bench_.runs.baselineRowOf(row);
+    std::optional<DeviceInfo> device = deviceOf(row);
+    if (!baselineRow || !device) {
+        return std::nullopt;
+    }
+    const std::optional<DeviceInfo> ofBaseline = deviceOf(*baselineRow);
+    if (!ofBaseline || !ofBaseline->isSameAs(*device)) {
+        return std::nullopt;
+    }
+    return device;
 }
 
 void EditComparison::compareIfQuick() {

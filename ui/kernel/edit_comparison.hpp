@@ -20,17 +20,19 @@ public:
     /// to repeat the run's jobs.
     void expectRun(const RunOptions& options) { nextOptions_ = options; }
     /// Whether the row and its baseline are from this page, and their device is an OpenCL one that is still
-    /// ticked.
+    /// listed.
     [[nodiscard]] bool canCompare(std::size_t row) const { return deviceFor(row).has_value(); }
     /// Compares the row that the latest run has selected, if that takes only a moment. It acts at most once
     /// after each successful run.
     void compareIfQuick();
+    /// The device that measured a row of this page, if it is an OpenCL one that is still listed.
+    [[nodiscard]] std::optional<DeviceInfo> deviceOf(std::size_t row) const;
+    /// The row together with the options of its run. It must have a deviceOf().
+    [[nodiscard]] RowOfRun rowOfRun(std::size_t row) const;
 
 private:
-    /// The ticked device that measured both the row and its baseline. Empty if they cannot be compared.
+    /// The device that measured both the row and its baseline. Empty if they cannot be compared.
     [[nodiscard]] std::optional<DeviceInfo> deviceFor(std::size_t row) const;
-    /// The row together with the options of its run.
-    [[nodiscard]] RowOfRun rowOfRun(std::size_t row) const;
     /// Starts a paired run of the selected row and its baseline, if they can be compared.
     void start(const VersusRules& rules);
 

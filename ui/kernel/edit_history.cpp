@@ -1,5 +1,7 @@
 #include "kernel/edit_history.hpp"
 
+#include "base/errors.hpp"
+
 #include <algorithm>
 
 namespace kernelscope {
@@ -14,6 +16,19 @@ void EditHistory::add(std::size_t run, const KernelText& text) {
         sources_.append(text.source);
     }
     texts_[run] = text;
+}
+
+void EditHistory::moveTo(const QString& sourcePath, const std::function<QString(const QString&)>& moveJob) {
+    for (auto& [run, text] : texts_) {
+        text.sourcePath = sourcePath;
+        try {
+            if (!text.job.isEmpty()) {
+                text.job = moveJob(text.job);
+            }
+        } catch (const InputError&) {
+            continue;
+        }
+    }
 }
 
 QString EditHistory::nameFor(const QString& source, bool isTuning) const {

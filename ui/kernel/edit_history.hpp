@@ -4,6 +4,7 @@
 #include <QString>
 #include <QStringList>
 
+#include <functional>
 #include <map>
 
 namespace kernelscope {
@@ -26,6 +27,9 @@ public:
     void start(const QString& original);
     /// Stores the run's text. A source that has not been seen before becomes the next edit.
     void add(std::size_t run, const KernelText& text);
+    /// Makes the stored texts those of a source that has been saved under another name. `moveJob` may throw
+    /// InputError for a job with a mistake, which then stays as it is.
+    void moveTo(const QString& sourcePath, const std::function<QString(const QString&)>& moveJob);
     void forgetRuns() { start(original()); }
 
     /// The name for the next run of `source`: "Original", "Edit 3", "Edit 3, tuned", or "Edit 3, run 2" if

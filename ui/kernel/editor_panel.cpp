@@ -8,6 +8,7 @@
 #include "style/dialogs.hpp"
 
 #include <QAbstractButton>
+#include <QDir>
 #include <QFileInfo>
 #include <QMessageBox>
 
@@ -259,25 +260,56 @@ void EditorPanel::showNotes(const std::vector<Diagnostic>& notes) {
     }
 }
 
-QString EditorPanel::pathToSave(const KernelDocument::File& file, const QString& filter) {
-    if (file.isOnDisk) {
-        return file.path;
+QString EditorPanel::jobPathFor(const QString& sourcePath) {
+    const QFileInfo source(sourcePath);
+    QString path = source.dir().filePath(source.completeBaseName() + ".toml");
+    const bool isOpenJob = document_.job().isOnDisk && QFileInfo(path) == QFileInfo(document_.job().path);
+    if (QFileInfo::exists(path) && !isOpenJob) {
+        return askForSavePath(*this, "Save the job", path, "Job files (*.toml)");
     }
-    return askForSavePath(*this, "Save", file.path, filter);
+    return path;
+}
+
+bool EditorPanel::saveAs() {
+    const QString oldPath = document_.source().path;
+    const QString path =
+        askForSavePath(*this, "Save as", oldPath, qt(languageOfSource(oldPath.toStdString()).fileFilter()));
+    if (path.isEmpty()) {
+        return false;
+    }
+    QString jobPath;
+    if (!document_.job().path.isEmpty()) {
+        jobPath = jobPathFor(path);
+        if (jobPath.isEmpty()) {
+            return false;
+        }
+    }
+    const KernelDocument::JobMover mover = document_.saveAs(path, jobPath);
+    form_->setSourceName(document_.source().name());
+    workspace_.recentFiles.add(jobPath.isEmpty() ? path : jobPath);
+    diskWarning_->showText({});
+    emit savedAs(mover);
+    if (jobPath.isEmpty()) {
+        emit workspace_.statusChanged("Saved " + path);
+    } else {
+        emit workspace_.statusChanged(
+            QString("Saved %1, and its job as %2").arg(path, document_.job().name()));
+    }
+    return true;
 }
 
 bool EditorPanel::save() {
     const KernelDocument::File source = document_.source();
+    if (needsSaving(source) && !source.isOnDisk) {
+        return saveAs();
+    }
     if (needsSaving(source)) {
-        const QString path = pathToSave(source, qt(languageOfSource(source.path.toStdString()).fileFilter()));
-        if (path.isEmpty()) {
-            return false;
-        }
-        document_.saveSource(path);
+        document_.saveSource(source.path);
     }
     const KernelDocument::File job = document_.job();
     if (needsSaving(job)) {
-        const QString path = pathToSave(job, "Job files (*.toml)");
+        const QString path =
+            job.isOnDisk ? job.path : askForSavePath(*this, "Save", job.path, "Job files (*.toml)");
         if (path.isEmpty()) {
             return false;
         }

@@ -24,6 +24,8 @@ public:
     /// Starts over with the document that has just been opened. `size` is the text of the setup's Sizes
     /// field. It goes into the form, if there is one.
     void start(const QString& size);
+    /// Has the form time `kernel`, and check it against `reference`.
+    void prefer(const QString& kernel, const QString& reference) { form_->prefer(kernel, reference); }
     /// Whether the job is edited in the form. A source that is opened without a job file gets the form.
     /// Once its job is saved, that is edited as text, which can express more.
     [[nodiscard]] bool usesForm() const { return usesForm_; }
@@ -62,6 +64,8 @@ public:
 
     /// Returns false if the user cancels. Throws InputError.
     bool save();
+    /// The same, but asks for a new name for the source. The job goes beside it.
+    bool saveAs();
     /// Asks whether to save any changes. Returns false if the user cancels. Throws InputError.
     bool mayClose();
 
@@ -70,6 +74,8 @@ signals:
     void runWanted();
     /// Says how the listing of the kernels is going. `notes` belong under lines of the source.
     void described(const kernelscope::Report& report, const std::vector<kernelscope::Diagnostic>& notes = {});
+    /// The source has a new path, and the job's text has been through `mover`.
+    void savedAs(const kernelscope::KernelDocument::JobMover& mover);
     /// The form has been filled in.
     void kernelsFound();
     /// Emitted whether or not any kernels were found.
@@ -83,8 +89,9 @@ private:
     /// Stores the form's job, or the form's error, in the document. `isUsersWork` makes the job count as an
     /// unsaved change.
     void takeJobFromForm(bool isUsersWork);
-    /// Asks for a path unless the file is on disk already. Empty if the user cancels.
-    QString pathToSave(const KernelDocument::File& file, const QString& filter);
+    /// Where saveAs() puts the job: beside the source and of its name, unless that would replace another
+    /// file. It then asks. Empty if the user cancels.
+    QString jobPathFor(const QString& sourcePath);
 
     Workspace& workspace_;
     KernelDocument& document_;

@@ -207,6 +207,12 @@ void JobForm::reset(const QString& sourceName, const QString& size) {
     }
 }
 
+void JobForm::prefer(const QString& kernel, const QString& reference) {
+    // setKernels() goes back to whatever each list showed before.
+    kernel_->addItem(kernel);
+    reference_->setEditText(reference);
+}
+
 void JobForm::setKernels(const std::vector<KernelSignature>& kernels, const CustomSource& source) {
     kernels_ = kernels;
     source_ = source;

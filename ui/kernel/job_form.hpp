@@ -25,6 +25,9 @@ public:
 
     /// Empties the form for another source. `size` replaces the draft's guess for n, unless it is empty.
     void reset(const QString& sourceName, const QString& size);
+    void setSourceName(const QString& name) { sourceName_ = name; }
+    /// Chooses these two once setKernels() lists them.
+    void prefer(const QString& kernel, const QString& reference);
     [[nodiscard]] Entries entries() const;
     void restore(const Entries& entries);
     /// Opens the list of reference kernels.

@@ -13,7 +13,8 @@ KernelBar::KernelBar(Page& page, KernelDocument& kernel, QWidget* sizes)
       runInProgram_(new ActionButton(page.action(Command::RunInProgram))),
       budgetRow_(widgetOf(rowOf({new QLabel("Budget"), budget_}, space::tight))),
       sizes_(widgetOf(rowOf({new QLabel("Sizes"), sizes}, space::tight))),
-      assignmentsRow_(widgetOf(rowOf({new QLabel("Set"), assignments_}, space::tight))) {
+      assignmentsRow_(widgetOf(rowOf({new QLabel("Set"), assignments_}, space::tight))),
+      groupRow_(widgetOf(rowOf({new QLabel("Group"), group_}, space::tight))) {
     setObjectName("toolbar");
     // The widths are multiples of the font's height, so that they follow the text size.
     const int fieldWidth = 11 * fontMetrics().height();
@@ -23,6 +24,11 @@ KernelBar::KernelBar(Page& page, KernelDocument& kernel, QWidget* sizes)
     assignments_->setAccessibleName("Set");
     assignments_->setPlaceholderText("such as TILE=16");
     assignments_->setToolTip("Sizes and parameters that replace the job file's, such as: TILE=8,16 W=64");
+    group_->setObjectName("winnerGroup");
+    group_->setAccessibleName("Group");
+    group_->setToolTip("The group that replaces the job's. Empty it to go back to that.");
+    group_->setFixedWidth(fieldWidth / 3);
+    groupRow_->hide();
     budget_->setMaximumWidth(fieldWidth * 3 / 5);
     budget_->setObjectName("budget");
     budget_->setAccessibleName("Budget");
@@ -34,6 +40,9 @@ KernelBar::KernelBar(Page& page, KernelDocument& kernel, QWidget* sizes)
     labelDeviceButton();
 
     const auto button = [&](Command command) { return new ActionButton(page.action(command)); };
+    const auto iconButton = [&](Command command) {
+        return new ActionButton(page.action(command), ActionButton::Look::IconOnly);
+    };
     // The Set field has a large stretch factor, so that it grows before the gaps do.
     setLayout(rowOf({new ActionButton(page.action(Command::RunKernel), ActionButton::Look::Primary),
                      tune_,
@@ -44,19 +53,22 @@ KernelBar::KernelBar(Page& page, KernelDocument& kernel, QWidget* sizes)
                      new ActionButton(devices_->menuAction()),
                      sizes_,
                      {assignmentsRow_, 100},
+                     groupRow_,
                      budgetRow_,
                      BoxPart::gap(),
-                     button(Command::OpenKernel),
+                     iconButton(Command::NewKernel),
+                     iconButton(Command::OpenKernel),
                      button(Command::SaveKernel),
-                     button(Command::CloseKernel)}));
+                     iconButton(Command::SaveKernelAs),
+                     iconButton(Command::CloseKernel)},
+                    space::tight));
 
     connect(&workspace_.devices, &DeviceModel::changed, this, &KernelBar::labelDeviceButton);
     connect(devices_, &QMenu::aboutToShow, this, &KernelBar::fillDeviceMenu);
     // The Set field shows a newly opened kernel's assignments, and passes the user's edits back to it.
-    connect(&kernel, &KernelDocument::replaced, this, [this] {
-        assignments_->setText(qt(fmt::to_string(fmt::join(kernel_.assignments(), " "))));
-        assignments_->setCursorPosition(0);
-    });
+    connect(&kernel, &KernelDocument::replaced, this, &KernelBar::showOverrides);
+    connect(group_, &QLineEdit::textEdited, this,
+            [this](const QString& text) { kernel_.setGroup(text.trimmed().toStdString()); });
     connect(assignments_, &QLineEdit::textEdited, this, [this](const QString& text) {
         std::vector<std::string> assignments;
         for (const QString& assignment : splitAssignments(text)) {
@@ -64,6 +76,16 @@ KernelBar::KernelBar(Page& page, KernelDocument& kernel, QWidget* sizes)
         }
         kernel_.setAssignments(assignments);
     });
+}
+
+void KernelBar::showOverrides() {
+    assignments_->setText(qt(fmt::to_string(fmt::join(kernel_.assignments(), " "))));
+    assignments_->setCursorPosition(0);
+    if (!kernel_.assignments().empty()) {
+        assignmentsRow_->show();
+    }
+    group_->setText(qt(kernel_.group()));
+    groupRow_->setVisible(!kernel_.group().empty());
 }
 
 void KernelBar::arrangeFor(bool usesForm, bool isExercise, bool isCaptured) {

@@ -20,6 +20,8 @@ public:
     void arrangeFor(bool usesForm, bool isExercise, bool isCaptured);
     /// The text of the Budget field, which limits the tuning of a job. Empty while the field is hidden.
     [[nodiscard]] std::string budget() const;
+    /// Fills the Set and Group fields from the kernel.
+    void showOverrides();
 
 private:
     /// Lists the devices as entries to tick. Called each time that the menu opens.
@@ -37,6 +39,10 @@ private:
     /// The Set field, whose NAME=VALUES replace the job file's sizes and parameters.
     QLineEdit* assignments_ = new QLineEdit;
     QWidget* assignmentsRow_;
+    /// The Group field, which replaces the job file's group. It shows only once a search's winner has filled
+    /// it.
+    QLineEdit* group_ = new QLineEdit;
+    QWidget* groupRow_;
 };
 
 } // namespace kernelscope

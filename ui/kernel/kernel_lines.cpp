@@ -1,12 +1,14 @@
 #include "kernel/kernel_lines.hpp"
 
+#include "answers/lines_report.hpp"
 #include "inspect/lines/line_weights.hpp"
 #include "models/background.hpp"
 #include "style/words.hpp"
 
 namespace kernelscope {
 
-KernelLines::KernelLines(KernelPageParts parts) : parts_(parts) {
+KernelLines::KernelLines(KernelPageParts parts)
+    : panel(new LinesPanel(parts.page.action(Command::ReadCounters))), parts_(parts) {
     // A selection may be followed at once by another run. The connection is queued, so that such a run has
     // started by the time of the call, and no simulation is begun.
     connect(&parts.bench, &Workbench::selected, this, &KernelLines::followSelection, Qt::QueuedConnection);
@@ -51,45 +53,73 @@ void KernelLines::stop() {
     }
 }
 
-void KernelLines::followSelection() {
-    const Workspace& workspace = parts_.page.workspace();
-    const Result* row = parts_.bench.selectedResult();
-    const bool isKernelResult = row != nullptr && isMeasured(row->status) && row->device != hostDeviceName;
-    // The job takes some options from the setup's fields. startError() is set while those cannot start a run.
-    if (!isKernelResult || workspace.isMeasuring() || parts_.setup.startError()) {
-        return;
-    }
-    // The costs are shown beside the editor's lines, so simulate only a run of the editor's current text.
-    const std::size_t run = workspace.results.runOf(parts_.bench.selectedRow().value_or(0));
+std::optional<KernelLines::SimulatedJob> KernelLines::jobOf(std::size_t rowIndex) const {
+    const ResultsModel& results = parts_.page.workspace().results;
+    const Result& row = results.rows().at(rowIndex);
+    const std::size_t run = results.runOf(rowIndex);
     const KernelText* text = parts_.history.textOf(run);
-    if (text == nullptr || text->source != parts_.kernel.source().text) {
-        return;
+    // The job takes some options from the setup's fields. startError() is set while those cannot start a run.
+    if (text == nullptr || !isMeasured(row.status) || row.device == hostDeviceName ||
+        parts_.setup.startError()) {
+        return std::nullopt;
     }
     const RunOptions setup = parts_.setup.options();
-    SimulatedJob job{.options = optionsToRepeat(*row, setup),
+    SimulatedJob job{.options = optionsToRepeat(row, setup),
                      .includesState = parts_.kernel.includesState(),
                      .runName = parts_.bench.runs.titleOf(run).toStdString(),
-                     .settings = formatParameters(row->settings()),
-                     .problem =
-                         fmt::format("{} {} {}", row->caseName, row->size, formatParameters(row->sizes))};
-    // Use the editor's source, and the job's text as it was for that run, since neither need be on disk.
-    job.options.sourceText = setup.sourceText;
+                     .settings = formatParameters(row.settings()),
+                     .problem = fmt::format("{} {} {}", row.caseName, row.size, formatParameters(row.sizes))};
+    // Use the source and the job's text as they were for that run, since neither need be on disk.
+    if (setup.sourceText) {
+        job.options.sourceText = text->source.toStdString();
+    }
     job.options.jobText.reset();
-    if (row->isFromJobFile) {
+    if (row.isFromJobFile) {
         job.options.jobText = text->job.toStdString();
     }
     // Simulate waves of 64 lanes if the device has those, and otherwise the simulator's default.
-    job.options.waves = row->deviceWave == 64 ? "64" : "";
+    job.options.waves = row.deviceWave == 64 ? "64" : "";
+    return job;
+}
+
+void KernelLines::followSelection() {
+    const auto row = parts_.bench.selectedRow();
+    if (!row || parts_.page.workspace().isMeasuring()) {
+        return;
+    }
+    // The costs are shown beside the editor's lines, so simulate only a run of the editor's current text.
+    std::optional<SimulatedJob> job = jobOf(*row);
+    if (!job || job->options.sourceText != parts_.kernel.source().text.toStdString()) {
+        return;
+    }
     // Stop the simulation of any other job, and start this one's unless it is under way or shown already.
-    const auto isSameJob = [&](const std::optional<SimulatedJob>& other) {
-        return other && other->options == job.options && other->includesState == job.includesState;
-    };
-    if (!isSameJob(underWay_)) {
+    if (!job->isSameAs(underWay_)) {
         stop();
     }
-    if (!isSameJob(shown_) && !underWay_) {
-        simulate(std::move(job));
+    if (!job->isSameAs(shown_) && !underWay_) {
+        simulate(std::move(*job));
     }
+}
+
+const LineCosts* KernelLines::costsOf(std::size_t row) const {
+    const std::optional<SimulatedJob> job = jobOf(row);
+    if (!job || !shown_ || !job->isSameAs(shown_)) {
+        return nullptr;
+    }
+    return shown_->costs.get();
+}
+
+void KernelLines::showCounters(std::size_t row, const Result& counted) {
+    stop();
+    if (counted.costs) {
+        underWay_ = jobOf(row);
+        showOutcome(counted);
+        panel->showCounters(notesOnCounters(counted));
+    } else {
+        panel->showCounters({{"No counters:", sentenceOf(whyUncosted(counted, CostSource::Hardware))}});
+    }
+    parts_.bench.plots->setPageVisible(panel, true);
+    parts_.bench.plots->showPage(panel);
 }
 
 void KernelLines::simulate(SimulatedJob job) {
@@ -149,7 +179,8 @@ void KernelLines::finishSimulation(std::size_t findingCount) {
 }
 
 std::string KernelLines::describeChangeTo(const SimulatedJob& job) const {
-    if (!shown_ || !shown_->costs || shown_->problem != job.problem) {
+    if (!shown_ || !shown_->costs || shown_->problem != job.problem ||
+        shown_->costs->source != job.costs->source) {
         return {};
     }
     // Two rows of one run have the same name, so their settings must tell them apart.
@@ -190,6 +221,7 @@ void KernelLines::showOutcome(const Result& row) {
         parts_.editor.sourceEditor().revealLine(findings.front().place.line);
     }
     finishSimulation(findings.size());
+    emit costed();
 }
 
 void KernelLines::showHeat(const LineCosts& costs) {
@@ -246,3 +278,5 @@ void KernelLines::markIfOutdated() {
 }
 
 } // namespace kernelscope
+
+#include "moc_kernel_lines.cpp"

@@ -9,16 +9,27 @@ namespace kernelscope {
 /// Simulates the selected result's job once its run is over, and shows the cost of each line in the editor
 /// and in the Lines tab. A simulation would disturb a measurement, so it stops when one starts.
 class KernelLines : public QObject {
+    Q_OBJECT
+
 public:
     /// `parts` refers to the Kernel page and its members: the open kernel, the setup's fields, the editor,
     /// the workbench with its selected row and its tabs, and the history of the edits.
     explicit KernelLines(KernelPageParts parts);
 
-    LinesPanel* const panel = new LinesPanel;
+    LinesPanel* const panel;
 
     /// Stops any simulation, and removes the costs from the editor and the tab.
     void forget();
     [[nodiscard]] bool isBusy() const { return underWay_.has_value(); }
+    /// Shows the costs that the hardware has counted in `counted`, a repetition of `row`, in place of the
+    /// simulated ones. If there are none, it says why.
+    void showCounters(std::size_t row, const Result& counted);
+    /// The costs of the row's job, if those are shown. Otherwise null.
+    [[nodiscard]] const LineCosts* costsOf(std::size_t row) const;
+
+signals:
+    /// Other costs are shown now.
+    void costed();
 
 private:
     /// A job that is being simulated, or has been.
@@ -30,8 +41,14 @@ private:
         std::string settings; ///< The other sizes and the parameters, which tell the rows of one run apart.
         std::string problem;  ///< The case and its sizes. Costs can be compared only if this is the same.
         std::shared_ptr<const LineCosts> costs; ///< Null unless the simulation has succeeded.
+
+        [[nodiscard]] bool isSameAs(const std::optional<SimulatedJob>& other) const {
+            return other && other->options == options && other->includesState == includesState;
+        }
     };
 
+    /// Empty unless the row is a kernel's result of this page.
+    [[nodiscard]] std::optional<SimulatedJob> jobOf(std::size_t row) const;
     /// Starts simulating the selected result's job, unless its costs are shown or being simulated already.
     void followSelection();
     /// Cancels the simulation, or its preparation. The costs that are shown stay.

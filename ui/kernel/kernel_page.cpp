@@ -1,9 +1,14 @@
 #include "kernel/kernel_page.hpp"
 
+#include "analysis/device_names.hpp"
 #include "analysis/representative_rows.hpp"
 #include "answers/check_report.hpp"
 #include "answers/result_report.hpp"
+#include "base/language.hpp"
+#include "kernel/diff_dialog.hpp"
 #include "kernel/kernel_menus.hpp"
+#include "models/saved_job.hpp"
+#include "plan/kernel_source.hpp"
 #include "results/html_report.hpp"
 #include "results/row_commands.hpp"
 #include "runs/sweep_builder.hpp"
@@ -18,7 +23,7 @@ KernelPage::KernelPage(Workspace& workspace)
       bench_(*this, *setup_, ShownRuns::Scope::Edits,
              emptyState("bar_chart", "Nothing to plot yet", "Run draws each edit here, beside the original.",
                         {})),
-      reporter_({*this, kernel_, *setup_, *editor_, bench_, history_}, comparison_,
+      reporter_({*this, kernel_, *setup_, *editor_, bench_, history_}, comparison_, lines_,
                 localAction(*this, "runOriginal", "compare_arrows", "Compare with the original",
                             [this] { runOriginal(); })),
       exercise_(new ExercisePanel(*this, kernel_)),
@@ -38,6 +43,10 @@ KernelPage::KernelPage(Workspace& workspace)
     });
     connect(&workspace, &Workspace::programReported, this,
             [this](const Report& report) { reporter_.show(report, {}, textUnderWay_); });
+    connect(editor_, &EditorPanel::savedAs, this, [this](const KernelDocument::JobMover& mover) {
+        history_.moveTo(kernel_.source().path, mover);
+        reporter_.showSelection();
+    });
     connect(editor_, &EditorPanel::runWanted, this, [this] {
         if (isVisible()) {
             action(Command::RunKernel)->trigger();
@@ -49,11 +58,12 @@ KernelPage::KernelPage(Workspace& workspace)
 // report over the plots. In a Splitter, a part's number is its default size in pixels, and 0 takes the
 // remaining room.
 void KernelPage::arrange() {
-    views_->addWidget(emptyState("code", "No kernel is open",
-                                 "Open an OpenCL source or a job file, or drop one here. You can then edit "
-                                 "it, and see what each edit gains.",
-                                 {action(Command::OpenKernel), makeCopyMenu(workspace(), this)->menuAction(),
-                                  makeExamplesMenu(workspace(), this)->menuAction()}));
+    views_->addWidget(emptyState(
+        "code", "No kernel is open",
+        "Start a new one, open an OpenCL source or a job file, or drop one here. You can then edit "
+        "it, and see what each edit gains.",
+        {action(Command::NewKernel), action(Command::OpenKernel),
+         makeCopyMenu(workspace(), this)->menuAction(), makeExamplesMenu(workspace(), this)->menuAction()}));
     auto* edits = new Splitter("kernelEdits", Qt::Vertical, {{editor_, 0}, {bench_.runList, 125}});
     auto* results = new Splitter("kernelResults", Qt::Vertical, {{reporter_.view, 305}, {bench_.plots, 0}});
     columns_ = new Splitter("kernel", Qt::Horizontal, {{edits, 0}, {results, 460}});
@@ -66,6 +76,8 @@ void KernelPage::arrange() {
     restore->setToolTip(
         "Put this edit and its job back. Ctrl+Z in the editor undoes the change of the text.");
     bench_.runList->addButton(restore);
+    bench_.runList->addButton(localAction(*this, "diffEdit", action(Command::ShowDiff)->icon().name(), "Diff",
+                                          [this] { showDiff(); }));
 }
 
 void KernelPage::runInProgram() {
@@ -105,6 +117,64 @@ void KernelPage::restoreChosenEdit() {
     if (const KernelText* text = history_.textOf(*chosenRun)) {
         workspace().commands.guarded([&] { editor_->restore(*text); });
     }
+}
+
+const Result* KernelPage::selectedWinner() const {
+    const auto selected = bench_.selectedRow();
+    if (!selected) {
+        return nullptr;
+    }
+    const ResultsModel& results = workspace().results;
+    const Result& row = results.rows()[*selected];
+    for (const std::size_t index : results.runs()[results.runOf(*selected)].rows) {
+        const Result& other = results.rows()[index];
+        const bool isOfSameSearch = deviceKeyOf(other) == deviceKeyOf(row) && other.type == row.type &&
+                                    other.size == row.size && other.sizes == row.sizes;
+        if (other.tuning == TuningRole::Winner && isOfSameSearch) {
+            return &other;
+        }
+    }
+    return nullptr;
+}
+
+void KernelPage::useWinner(const Result& winner) {
+    if (winner.isFromJobFile) {
+        // The winner's values replace any that Set gave for the same parameters. Its sizes stay.
+        std::vector<std::string> assignments = kernel_.assignments();
+        for (const Parameter& parameter : winner.parameters) {
+            std::erase_if(assignments, [&](const std::string& each) {
+                return split(each, '=').front() == parameter.name;
+            });
+            assignments.push_back(formatParameters({parameter}));
+        }
+        kernel_.setAssignments(assignments);
+        kernel_.setGroup(optionsOf(winner).groups);
+        bar_->showOverrides();
+    } else {
+        setup_->loadDispatchOf(winner);
+    }
+    run();
+}
+
+void KernelPage::showDiff() {
+    std::vector<DiffDialog::Version> versions;
+    std::map<std::optional<std::size_t>, int> positions; // by run
+    for (std::size_t run = 0; run < workspace().results.runs().size(); ++run) {
+        if (const KernelText* text = history_.textOf(run); text != nullptr && bench_.runs.lists(run)) {
+            positions[run] = static_cast<int>(versions.size());
+            versions.push_back({bench_.runs.titleOf(run), *text});
+        }
+    }
+    if (versions.empty()) {
+        versions.push_back({"Original", {.source = history_.original(), .job = kernel_.job().savedText}});
+    }
+    const int editor = static_cast<int>(versions.size());
+    versions.push_back({"The editor's text", editor_->text()});
+    const auto baseline = bench_.runs.baseline();
+    const auto chosen = bench_.runList->chosen();
+    const int from = positions.contains(baseline) ? positions[baseline] : 0;
+    const int to = positions.contains(chosen) && chosen != baseline ? positions[chosen] : editor;
+    (new DiffDialog(std::move(versions), from, to, this))->show();
 }
 
 // Adds this page's own tabs beside the plots. Lines, Rows and Output appear only once they have something to
@@ -159,7 +229,15 @@ void KernelPage::offerCommands() {
     offer(
         Command::RunInProgram, [this] { runInProgram(); },
         [this] { return isCaptured_ && !workspace().isMeasuring(); });
+    offer(Command::NewKernel, [this] { openNew(); });
     offer(Command::SaveKernel, [this] { editor_->save(); }, isOpen);
+    offer(
+        Command::SaveKernelAs, [this] { editor_->saveAs(); },
+        [this] { return !kernel_.source().path.isEmpty(); });
+    offer(Command::ShowDiff, [this] { showDiff(); }, isOpen);
+    offerForRow(
+        *this, Command::UseWinner, [this] { return selectedWinner(); }, [](const Result&) { return true; },
+        [this](const Result& winner) { useWinner(winner); });
     offer(
         Command::CloseKernel,
         [this] {
@@ -264,11 +342,27 @@ void KernelPage::kernelReplaced() {
 void KernelPage::open(const QString& path, const RunOptions& options) {
     if (editor_->mayClose()) {
         KernelDocument::File file = KernelDocument::read(path); // A failure must leave the setup as it is.
+        const bool isPlainSource =
+            hasSourceEnding(path.toStdString()) && variantNamedIn(file.text.toStdString()).empty();
+        if (const QString job = isPlainSource ? jobSavedFor(path, RecentFiles::paths()) : "";
+            !job.isEmpty()) {
+            file = KernelDocument::read(job);
+            emit workspace().statusChanged("Opened it with its job, " + job);
+        }
         RunOptions fields = options;
         fields.assignments.clear(); // The document holds the assignments, not the setup.
         setup_->load(fields);
         kernel_.open(std::move(file), options.assignments);
         workspace().recentFiles.add(path);
+    }
+}
+
+void KernelPage::openNew() {
+    if (editor_->mayClose()) {
+        setup_->load({});
+        kernel_.openNew();
+        editor_->prefer("scale", "scale_reference");
+        run();
     }
 }
 

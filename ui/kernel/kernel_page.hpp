@@ -3,6 +3,7 @@
 #include "kernel/kernel_bar.hpp"
 #include "kernel/kernel_lines.hpp"
 #include "kernel/kernel_reporter.hpp"
+#include "kernel/row_inspector.hpp"
 #include "lessons/exercise_panel.hpp"
 #include "lessons/steps_panel.hpp"
 #include "widgets/output_box.hpp"
@@ -19,7 +20,7 @@ class KernelPage : public Page {
 public:
     explicit KernelPage(Workspace& workspace);
 
-    /// `options` fill in the setup.
+    /// `options` fill in the setup. A source is opened with the job that was saved for it, if there is one.
     void open(const QString& path, const RunOptions& options);
     /// Opens a copy of a built-in variant, such as "reduce:sequential". If a run can start, it also runs the
     /// variant, as the baseline for the edits.
@@ -56,6 +57,14 @@ private:
     /// Shows or hides the page's widgets, according to the open kernel and to whether the window is
     /// presenting.
     void updateVisibleWidgets();
+    /// Opens a small kernel, and runs it.
+    void openNew();
+    /// Makes the settings of a search's winner those of the next runs, and runs it.
+    void useWinner(const Result& winner);
+    /// The winner of the selected row's search, or null.
+    [[nodiscard]] const Result* selectedWinner() const;
+    /// Opens a diff from the baseline to the chosen run, or else to the editor's text.
+    void showDiff();
     /// Puts the text of the run that is chosen in the run list back into the editor.
     void restoreChosenEdit();
     /// Saves a captured job, and has its program run with and without it.
@@ -80,9 +89,10 @@ private:
     Workbench bench_; ///< Runs the jobs, and holds the plots, the table and the list of runs.
     /// Times an edit in turns with its baseline.
     EditComparison comparison_{*this, bench_};
-    KernelReporter reporter_; ///< Fills the result panel.
     /// Simulates the selected result, to show what each line costs.
     KernelLines lines_{{*this, kernel_, *setup_, *editor_, bench_, history_}};
+    KernelReporter reporter_; ///< Fills the result panel.
+    RowInspector inspector_{*this, bench_, comparison_, lines_};
     ExercisePanel* exercise_;
     KernelBar* bar_;
     StepsPanel* steps_; ///< The Steps tab, which plays the kernel barrier by barrier.

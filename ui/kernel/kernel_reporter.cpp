@@ -1,12 +1,15 @@
 #include "kernel/kernel_reporter.hpp"
 
+#include "answers/comparison_report.hpp"
+#include "answers/lines_report.hpp"
 #include "classroom/exercise.hpp"
 #include "widgets/buttons.hpp"
 
 namespace kernelscope {
 
-KernelReporter::KernelReporter(KernelPageParts parts, const EditComparison& comparison, QAction* runOriginal)
-    : parts_(parts), comparison_(comparison), runOriginal_(runOriginal),
+KernelReporter::KernelReporter(KernelPageParts parts, const EditComparison& comparison,
+                               const KernelLines& lines, QAction* runOriginal)
+    : parts_(parts), comparison_(comparison), lines_(lines), runOriginal_(runOriginal),
       showJob_(
           localAction(*this, "showJob", "list_alt", "See the job", [this] { parts_.editor.showForm(); })),
       chooseReference_(localAction(*this, "chooseReference", "fact_check", "Add a check",
@@ -25,6 +28,11 @@ KernelReporter::KernelReporter(KernelPageParts parts, const EditComparison& comp
     connect(&parts.setup, &SetupPanel::changed, this, &KernelReporter::followSetup);
     connect(&parts.bench, &Workbench::selected, this, &KernelReporter::showSelection);
     connect(&parts.editor, &EditorPanel::kernelsFound, this, &KernelReporter::showSelection);
+    connect(&lines, &KernelLines::costed, this, [this] {
+        if (showsSelection_) {
+            showSelection();
+        }
+    });
     // described() says how the listing of the source's kernels is going.
     connect(&parts.editor, &EditorPanel::described, this,
             [this](const Report& report, const std::vector<Diagnostic>& notes) {
@@ -41,6 +49,7 @@ KernelReporter::KernelReporter(KernelPageParts parts, const EditComparison& comp
 void KernelReporter::show(const Report& report, const std::vector<Diagnostic>& notes,
                           std::optional<KernelText> text, const QList<QAction*>& steps) {
     reportedText_ = std::move(text);
+    showsSelection_ = false;
     view->showReport(report, steps);
     isOutdated_ = false;
     markIfOutdated();
@@ -134,7 +143,19 @@ void KernelReporter::showSelection() {
     const KernelText* text = parts_.history.textOf(run);
     Report report = parts_.bench.reportOfRow(*row);
     report.subject = results.runs()[run].name.toStdString() + ": " + report.subject;
+    const ShownRuns& runs = parts_.bench.runs;
+    if (const auto change = runs.changeOf(*row)) {
+        leadWithChange(report, *change, runs.titleOf(runs.baseline().value_or(0)).toStdString());
+    }
+    // A search's own conclusion matters more than a line.
+    if (const LineCosts* costs = lines_.costsOf(*row); costs != nullptr && !result.isOfSearch()) {
+        addLeadingFinding(report, *costs, parts_.kernel.source().name().toStdString());
+    }
     QList<QAction*> steps = stepsAfter(*row);
+    if (comparison_.deviceOf(*row) && (isMeasured(result.status) || result.status == Status::Mismatch) &&
+        !isExercise()) {
+        steps.append(parts_.page.action(Command::ViewOutput));
+    }
     // Warn if the form fills an input with zeros, and make the job's button the first of the next steps.
     const QStringList zeros = parts_.editor.zeroInputs();
     if (result.status == Status::Passed && !zeros.empty()) {
@@ -151,6 +172,7 @@ void KernelReporter::showSelection() {
     } else {
         show(report, diagnosticsOf(result), /*text=*/{}, steps);
     }
+    showsSelection_ = true;
 }
 
 QList<QAction*> KernelReporter::stepsAfterUnmeasured(const Result& result) const {
@@ -186,6 +208,9 @@ QList<QAction*> KernelReporter::stepsAfter(std::size_t row) const {
     QAction* explain = workspace.commands[Command::Explain];
     if (isExercise()) {
         return {workspace.commands[Command::Grade], explain};
+    }
+    if (result.tuning == TuningRole::Winner) {
+        return {workspace.commands[Command::UseWinner], explain};
     }
     const KernelText* text = parts_.history.textOf(workspace.results.runOf(row));
     const bool isAnEdit = text != nullptr && text->source != parts_.history.original();

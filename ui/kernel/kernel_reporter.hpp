@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernel/edit_comparison.hpp"
+#include "kernel/kernel_lines.hpp"
 #include "kernel/kernel_page_parts.hpp"
 
 namespace kernelscope {
@@ -12,7 +13,8 @@ public:
     /// `parts` refers to the Kernel page and its members, such as the editor and the workbench (`bench`),
     /// which knows the selected row. `runOriginal` runs the source as it was opened. It is offered if an edit
     /// has nothing to be compared with.
-    KernelReporter(KernelPageParts parts, const EditComparison& comparison, QAction* runOriginal);
+    KernelReporter(KernelPageParts parts, const EditComparison& comparison, const KernelLines& lines,
+                   QAction* runOriginal);
 
     ReportView* const view = new ReportView;
 
@@ -40,6 +42,7 @@ private:
 
     KernelPageParts parts_;
     const EditComparison& comparison_;
+    const KernelLines& lines_;
     QAction* runOriginal_;
     QAction* showJob_;
     QAction* chooseReference_;
@@ -47,6 +50,7 @@ private:
     QAction* readKernels_;
     std::optional<KernelText> reportedText_; ///< What the shown report is about.
     std::optional<Diagnostic> setupError_;   ///< Why the kernel cannot run.
+    bool showsSelection_ = false;            ///< The shown report is that of the selected row.
     bool isOutdated_ = false;
 };
 

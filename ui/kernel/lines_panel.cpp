@@ -3,6 +3,7 @@
 #include "answers/lines_report.hpp"
 #include "inspect/lines/line_words.hpp"
 #include "style/words.hpp"
+#include "widgets/buttons.hpp"
 #include "widgets/layouts.hpp"
 
 namespace kernelscope {
@@ -25,12 +26,23 @@ const AccessCost* accessOfFinding(const LineFinding& finding, const LineCost& li
 
 } // namespace
 
-LinesPanel::LinesPanel() {
+LinesPanel::LinesPanel(QAction* readCounters) {
     choice_->setObjectName("linesChoice");
     choice_->setAccessibleName("Finding or access to draw");
     choice_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    QWidget* content =
-        widgetOf(columnOf({caveat_, summary_, choice_, remark_, {picture_, 1}, origin_}, space::tight));
+    auto* button = new ActionButton(readCounters);
+    // Most devices have no counters, so the button takes room only while it can be used.
+    button->setVisible(readCounters->isEnabled());
+    connect(readCounters, &QAction::enabledChanged, button, &QWidget::setVisible);
+    QWidget* content = widgetOf(columnOf({caveat_,
+                                          rowOf({button, BoxPart::gap()}),
+                                          summary_,
+                                          counters_,
+                                          choice_,
+                                          remark_,
+                                          {picture_, 1},
+                                          origin_},
+                                         space::tight));
     setLayout(columnOf({scrolling(content)}));
     connect(choice_, &QComboBox::currentIndexChanged, this, &LinesPanel::drawChoice);
     connect(choice_, &QComboBox::activated, this,
@@ -45,6 +57,7 @@ void LinesPanel::showNotice(const QString& notice) {
     costs_.reset();
     setCaveat({});
     summary_->showText(notice);
+    counters_->showText({});
     origin_->showText({});
     drawChoice();
 }
@@ -100,6 +113,15 @@ void LinesPanel::showCosts(std::shared_ptr<const LineCosts> costs, const std::st
         origin += qt(sentenceOf(note.text));
     }
     origin_->showText(origin.join(' '));
+}
+
+void LinesPanel::showCounters(const std::vector<Note>& notes) {
+    QStringList paragraphs;
+    for (const Note& note : notes) {
+        paragraphs.append(qt(note.lead() + ' ' + note.text).trimmed());
+    }
+    paragraphs.removeAll("");
+    counters_->showText(paragraphs.join('\n'));
 }
 
 std::optional<std::size_t> LinesPanel::findChoice(const SourceLine& place, std::size_t start) const {

@@ -14,11 +14,14 @@ class LinesPanel : public QWidget {
     Q_OBJECT
 
 public:
-    LinesPanel();
+    /// `readCounters` gets a button.
+    explicit LinesPanel(QAction* readCounters);
 
     /// `ownFile` is the file whose findings the editor shows, so the tab need not repeat their text. `change`
     /// says how the costs differ from the previous ones.
     void showCosts(std::shared_ptr<const LineCosts> costs, const std::string& ownFile, const QString& change);
+    /// Adds what the hardware's counters say of the launches, until other costs are shown.
+    void showCounters(const std::vector<Note>& notes);
     /// Shows the text in place of the costs.
     void showNotice(const QString& notice);
     /// Shows a warning that the costs may no longer hold. An empty text removes the warning.
@@ -48,6 +51,7 @@ private:
     std::vector<Choice> choices_;
     TextLabel* caveat_ = new TextLabel("linesDoubt", TextStyle::Body, Tone::Caution);
     TextLabel* summary_ = new TextLabel("linesSummary");
+    TextLabel* counters_ = new TextLabel("linesCounters");
     QComboBox* choice_ = new QComboBox;
     TextLabel* remark_ = new TextLabel("linesRemark");
     RequestPicture* picture_ = new RequestPicture;

@@ -109,7 +109,9 @@ QVariant DeviceTableModel::headerData(int section, Qt::Orientation orientation, 
         return section == 0 ? "Job" : "Speed-up";
     }
     if (role == Qt::TextAlignmentRole) {
-        return QVariant::fromValue(Qt::AlignVCenter | (section == 0 ? Qt::AlignLeft : Qt::AlignRight));
+        // A device's name stays beside its colour, which is at the left.
+        return QVariant::fromValue(Qt::AlignVCenter |
+                                   (isSpeedUpColumn(section) ? Qt::AlignRight : Qt::AlignLeft));
     }
     if (role == Qt::DecorationRole && isTime) {
         QPixmap swatch(10, 10);

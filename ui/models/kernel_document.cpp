@@ -130,6 +130,7 @@ void KernelDocument::replace(std::string variant, File source, File job) {
     source_ = std::move(source);
     job_ = std::move(job);
     problem_.reset();
+    group_.clear();
     if (isOpen() && variant_.empty() && job_.path.isEmpty()) {
         problem_ = Diagnostic{"The kernel has no job yet."};
     }
@@ -156,6 +157,13 @@ void KernelDocument::openCopy(const std::string& caseAndVariant, const std::stri
     }
     stem.replace(':', '-');
     replace(caseAndVariant, {.path = stem + qt(openclC().ending), .text = source, .savedText = source}, {});
+}
+
+void KernelDocument::openNew() {
+    const QString text = readFile(":/examples/new-kernel.cl", maxSourceBytes).text;
+    assignments_.clear();
+    replace(/*variant=*/"", {.path = "kernel" + qt(openclC().ending), .text = text, .savedText = text},
+            /*job=*/{});
 }
 
 bool KernelDocument::opens(const QString& path) {
@@ -205,6 +213,11 @@ void KernelDocument::setJobText(const QString& text) {
 
 void KernelDocument::setAssignments(std::vector<std::string> assignments) {
     assignments_ = std::move(assignments);
+    emit changed();
+}
+
+void KernelDocument::setGroup(std::string group) {
+    group_ = std::move(group);
     emit changed();
 }
 
@@ -268,6 +281,7 @@ RunOptions KernelDocument::applyTo(RunOptions options) const {
                 .workerPaths = options.workerPaths,
                 .sizes = options.sizes,
                 .seed = options.seed,
+                .groups = group_,
                 .comment = options.comment,
                 .cache = options.cache,
                 .samples = options.samples,
@@ -300,22 +314,62 @@ void KernelDocument::saveSource(const QString& path) {
     noteEdit();
 }
 
-void KernelDocument::saveJob(const QString& path) {
-    QString text = job_.text;
-    if (path != job_.path && isT1File(path.toStdString())) {
+KernelDocument::JobMover KernelDocument::moverTo(const QString& sourcePath, const QString& jobPath) const {
+    if (jobPath != job_.path && isT1File(jobPath.toStdString())) {
         throw InputError("{} is a T1 file, and this job would replace it; choose another name",
-                         path.toStdString());
+                         jobPath.toStdString());
     }
-    // The job's paths are relative to its folder, so rewrite each of them for the new folder. inFile() adds
-    // the job's name to any error.
-    const QDir from = QFileInfo(job_.path).dir();
-    if (const QDir to = QFileInfo(path).dir(); to != from) {
-        text = qt(inFile(job_.name().toStdString(), [&] {
-            return withPathsMoved(text.toStdString(), [&](const std::string& file) {
-                return to.relativeFilePath(from.absoluteFilePath(qt(file))).toStdString();
-            });
-        }));
+    const auto absolute = [](const QString& path) {
+        return QDir::cleanPath(QFileInfo(path).absoluteFilePath());
+    };
+    const QDir from = QFileInfo(job_.path).absoluteDir();
+    const QDir to = QFileInfo(jobPath).absoluteDir();
+    // The job's paths are relative to its folder.
+    const auto movePath = [from, to, oldSource = absolute(source_.path),
+                           newSource = absolute(sourcePath)](const std::string& path) {
+        const QString file = QDir::cleanPath(from.absoluteFilePath(qt(path)));
+        if (file == oldSource && newSource != oldSource) {
+            return to.relativeFilePath(newSource).toStdString();
+        }
+        if (from == to) {
+            return path;
+        }
+        return to.relativeFilePath(file).toStdString();
+    };
+    const bool changesNothing = from == to && absolute(source_.path) == absolute(sourcePath);
+    return [movePath, changesNothing, name = job_.name().toStdString()](const QString& text) {
+        if (changesNothing) {
+            return text;
+        }
+        // inFile() adds the job's name to any error.
+        return qt(inFile(name, [&] { return withPathsMoved(text.toStdString(), movePath); }));
+    };
+}
+
+void KernelDocument::saveJob(const QString& path) {
+    writeJob(path, moverTo(source_.path, path)(job_.text));
+}
+
+KernelDocument::JobMover KernelDocument::saveAs(const QString& sourcePath, const QString& jobPath) {
+    if (job_.path.isEmpty()) {
+        saveSource(sourcePath);
+        return std::identity();
     }
+    if (isT1File(job_.path.toStdString())) {
+        throw InputError(
+            "{} is a T1 file, which cannot be saved under another name here; copy it and its source",
+            job_.name().toStdString());
+    }
+    // Whatever can fail without writing comes first.
+    JobMover mover = moverTo(sourcePath, jobPath);
+    const QString jobText = mover(job_.text);
+    requireWritable(jobPath.toStdString());
+    saveSource(sourcePath);
+    writeJob(jobPath, jobText);
+    return mover;
+}
+
+void KernelDocument::writeJob(const QString& path, const QString& text) {
     writeFileAtomically(path.toStdString(), text.toStdString());
     job_ = {.path = QDir::cleanPath(path), .text = text, .savedText = text, .isOnDisk = true};
     // Spell the source's path as the job now does, since the two are compared as text.

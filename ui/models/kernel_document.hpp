@@ -37,6 +37,8 @@ public:
     /// Opens a job file, a saved copy of a variant, or any other source. The last kind starts without a job.
     /// For `assignments`, see setAssignments().
     void open(File file, std::vector<std::string> assignments = {});
+    /// Opens a small kernel with its reference, which is in no file yet.
+    void openNew();
     static File read(const QString& path);
     /// Whether the name is that of a source or a job file.
     static bool opens(const QString& path);
@@ -48,6 +50,8 @@ public:
     void setJobText(const QString& text);
     /// Each assignment is NAME=VALUES, and replaces the job file's values for that size or parameter.
     void setAssignments(std::vector<std::string> assignments);
+    /// Replaces the job file's group, as --group does. An empty text leaves it to the job.
+    void setGroup(std::string group);
     /// The job form calls setDraftJob() with its job, or setProblem() if its fields are invalid.
     /// `isUsersWork` makes the job count as an unsaved change.
     void setDraftJob(const JobFile& job, bool isUsersWork);
@@ -55,6 +59,11 @@ public:
     void saveSource(const QString& path);
     /// Saving to another folder adjusts the job's relative paths.
     void saveJob(const QString& path);
+    /// Turns the text of a job into that of a job which lies at another path.
+    using JobMover = std::function<QString(const QString& jobText)>;
+    /// Saves the source under another name, and the job, if there is one, as one that names the new source.
+    /// The old files stay as they are. Returns what has been done to the job's text.
+    JobMover saveAs(const QString& sourcePath, const QString& jobPath);
 
     [[nodiscard]] bool isOpen() const { return !source_.path.isEmpty() || !job_.path.isEmpty(); }
     [[nodiscard]] bool isModified() const { return source_.isModified() || job_.isModified(); }
@@ -68,6 +77,7 @@ public:
     /// job file's text is not reported here.
     [[nodiscard]] const std::optional<Diagnostic>& problem() const { return problem_; }
     [[nodiscard]] const std::vector<std::string>& assignments() const { return assignments_; }
+    [[nodiscard]] const std::string& group() const { return group_; }
     /// A text that changes whenever one of the kernel's code files changes on disk. Those are the
     /// included files, the job's other sources and its Python files.
     [[nodiscard]] QString includesState() const;
@@ -87,6 +97,9 @@ signals:
 
 private:
     void replace(std::string variant, File source, File job);
+    /// Rewrites the paths in a job's text for a job at `jobPath`, whose edited source is at `sourcePath`.
+    [[nodiscard]] JobMover moverTo(const QString& sourcePath, const QString& jobPath) const;
+    void writeJob(const QString& path, const QString& text);
     /// Schedules a backup of the unsaved work, and emits changed().
     void noteEdit();
     /// The path of the last source that the job names, which is the one to edit. Empty if there is no job, or
@@ -107,6 +120,7 @@ private:
     File source_;
     File job_;
     std::vector<std::string> assignments_;
+    std::string group_;
     std::optional<Diagnostic> problem_;
 
     /// The paths of the kernel's code files. The edited source may be among them.

@@ -2,6 +2,7 @@
 
 #include "inspect/check_jobs.hpp"
 #include "models/background.hpp"
+#include "paired/job_pairs.hpp"
 #include "runs/input_files.hpp"
 #include "runs/sweep_builder.hpp"
 #include "style/plain_text.hpp"
@@ -34,7 +35,7 @@ RunController::RunController(ResultsModel& results) : results_(results) {
     // output files, so the journal, which listens to `measured`, never lacks a row that a CSV file has.
     // addRow() is connected after the output files, so that it knows whether the row was written.
     connect(&queue_, &JobQueue::jobFinished, this, [this](const Result& row) {
-        if (!versus_) {
+        if (!versus_ && !isRepeating_) {
             ResultsFile entry{{row}, {}};
             // The user may have renamed the run since it began.
             entry.rows.front().runName = results_.runs().at(run_).fullName().toStdString();
@@ -171,6 +172,72 @@ void RunController::finishComparison() {
         emit compared(change);
     }
     emit finished(lastStatus_);
+}
+
+void RunController::repeat(const QString& status, const RowOfRun& measured, const DeviceInfo& device,
+                           const std::function<void(Job&)>& adapt,
+                           const std::function<void(const Repetition&)>& done) {
+    if (isRunning()) {
+        return;
+    }
+    beginPreparation(status);
+    const auto prepare = [measured, device] {
+        if (std::optional<Job> job = jobBehind(measured.row, measured.options, device)) {
+            return std::move(*job);
+        }
+        throw InputError("a file of this result's job has changed since; run it again first");
+    };
+    const auto start = [this, device, adapt, done](Job job) {
+        endPreparation();
+        adapt(job);
+        startRepetition(job, device, done);
+    };
+    inBackground(preparation_, prepare, start, [this](const Diagnostic& error) { abandon(error); });
+}
+
+void RunController::startRepetition(const Job& job, const DeviceInfo& device,
+                                    const std::function<void(const Repetition&)>& done) {
+    isRepeating_ = true;
+    active_ = std::make_unique<ActiveRun>(queue_,
+                                          std::make_shared<FixedCampaign>(std::vector{Batch{device, {job}}}));
+    // The three slots below fill this in and hand it over.
+    struct Collected {
+        Repetition repetition;
+        std::shared_ptr<HostArray> output;
+    };
+    const auto collected = std::make_shared<Collected>();
+    if (!job.isBuiltIn() && !job.user().buffers.empty()) {
+        collected->repetition.shape = job.user().buffers.front().shape;
+    }
+    connect(&queue_, &JobQueue::outputReceived, active_.get(), [collected](const ArrayPiece& piece) {
+        if (piece.first == 0 &&
+            saturatingProduct(piece.totalSize, byteSize(piece.type)) <= largestViewedOutput) {
+            collected->output = std::make_shared<HostArray>(piece.type, piece.totalSize);
+        }
+        HostArray* output = collected->output.get();
+        const ArrayView values = piece.view();
+        if (output == nullptr || piece.type != output->type() || piece.first > output->size() ||
+            values.size() > output->size() - piece.first) {
+            return;
+        }
+        std::ranges::copy(values.slice(0, values.size()).bytes,
+                          output->bytes().subspan(piece.first * byteSize(piece.type)).begin());
+        if (piece.first + values.size() == output->size()) {
+            collected->repetition.output = collected->output;
+        }
+    });
+    connect(&queue_, &JobQueue::jobFinished, active_.get(),
+            [collected](const Result& row) { collected->repetition.row = row; });
+    connect(&queue_, &JobQueue::finished, active_.get(), [this, collected, done] {
+        // Qt holds on to this lambda until it returns, although its context ends here.
+        active_.reset();
+        isRepeating_ = false;
+        emit finished(lastStatus_);
+        if (collected->repetition.row.status != Status::Cancelled) {
+            done(collected->repetition);
+        }
+    });
+    active_->start();
 }
 
 void RunController::survey(const RunOptions& options, const std::vector<DeviceInfo>& devices,

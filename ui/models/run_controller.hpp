@@ -40,6 +40,17 @@ public:
     /// Asks a comparison to end after its current job. If that takes too long, cancels it, which ends the
     /// worker.
     void cutComparisonShort();
+    static constexpr std::uint64_t largestViewedOutput = 2 * GiB;
+    /// What repeat() has brought back.
+    struct Repetition {
+        Result row;
+        std::shared_ptr<const HostArray> output; ///< Null if none came, or if it is larger than the above.
+        std::vector<std::uint64_t> shape;        ///< Of the output. Empty if it has one dimension.
+    };
+    /// Runs the job behind a row once more, after `adapt` has changed it, and passes the outcome to `done`.
+    /// It adds nothing to the results. If the job cannot start, `failed` is emitted instead.
+    void repeat(const QString& status, const RowOfRun& measured, const DeviceInfo& device,
+                const std::function<void(Job&)>& adapt, const std::function<void(const Repetition&)>& done);
     /// Measures the devices' limits or portraits, as the `summary` command does.
     void survey(const RunOptions& options, const std::vector<DeviceInfo>& devices, SurveyScope scope);
     /// Looks for races and stray accesses under Oclgrind, and emits `checked`.
@@ -57,6 +68,7 @@ public:
     [[nodiscard]] bool isRunning() const {
         return preparation_ != nullptr || queue_.isRunning() || surveyor_.isRunning() || checker_.isRunning();
     }
+    [[nodiscard]] bool isComparing() const { return isPreparingComparison_ || versus_ != nullptr; }
     /// How the jobs of the latest run or search ended. The tally is empty while that is still under way.
     [[nodiscard]] const Tally& tally() const { return tally_; }
 
@@ -106,6 +118,8 @@ private:
     void finishRun();
     void startComparison(const std::shared_ptr<VersusCampaign>& campaign);
     void finishComparison();
+    void startRepetition(const Job& job, const DeviceInfo& device,
+                         const std::function<void(const Repetition&)>& done);
     /// Puts the user's comment on the run, if there is one, in front of the status.
     [[nodiscard]] QString withComment(const std::string& status) const;
 
@@ -120,6 +134,7 @@ private:
     std::unique_ptr<ActiveRun> active_;      ///< Null while the queue is idle.
     std::optional<PreparedSearch> search_;   ///< Set while `active_` is a search.
     std::shared_ptr<VersusCampaign> versus_; ///< Set while `active_` is a comparison.
+    bool isRepeating_ = false;               ///< Set while `active_` is a repetition.
     QString lastStatus_;  ///< The status after the latest run. It is shown again after a comparison.
     std::size_t run_ = 0; ///< The number of the latest run in the results.
     Tally tally_;

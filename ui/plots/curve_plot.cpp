@@ -295,7 +295,7 @@ void CurvePlot::drawCeilings(Drawing& drawing) {
     label->position->setCoords(0, highest);
 }
 
-void CurvePlot::drawUnsteadiness(std::size_t device, const CopyCeiling& ceiling, Drawing& drawing) {
+void CurvePlot::drawUnsteadiness(std::size_t device, const CopyCeiling& ceiling, const Drawing& drawing) {
     auto* band = new QCPItemRect(&plot());
     band->topLeft->setTypeX(QCPItemPosition::ptAxisRectRatio);
     band->bottomRight->setTypeX(QCPItemPosition::ptAxisRectRatio);
@@ -304,8 +304,7 @@ void CurvePlot::drawUnsteadiness(std::size_t device, const CopyCeiling& ceiling,
     band->setPen(Qt::NoPen);
     QColor shade = inkOf(device);
     shade.setAlpha(22);
-    band->setBrush(shade);
-    widenRange(drawing.values, ceiling.highest);
+    band->setBrush(shade); // The band does not widen the axis, or one stray rate would flatten every curve.
 
     // The selected row's share of a copy refers to the copy that ran beside it, so draw that one too.
     const Result* row = selectedResult();

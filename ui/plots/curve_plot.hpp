@@ -24,7 +24,7 @@ private:
     /// Draws the ceilings: horizontal lines at the rate at which each device copies memory.
     void drawCeilings(Drawing& drawing);
     /// Shows how far the copy rate has varied, and where it lay beside the selected row.
-    void drawUnsteadiness(std::size_t device, const CopyCeiling& ceiling, Drawing& drawing);
+    void drawUnsteadiness(std::size_t device, const CopyCeiling& ceiling, const Drawing& drawing);
     /// The colour of a device's ceiling and of its entry in the legend.
     [[nodiscard]] QColor inkOf(std::size_t device) const;
     void setRanges(const Drawing& drawing);

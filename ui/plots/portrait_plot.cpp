@@ -57,7 +57,7 @@ const std::vector<PortraitView>& portraitViews() {
          "Useful bandwidth (GB/s)",
          {Stride}},
         {"Arithmetic", "The peak rate of multiply-adds, which count as two operations.", nullptr, "", {Rate}},
-        {"Local, atomics",
+        {"Local, atomic",
          "Reading local memory, and atomic additions.",
          nullptr,
          "",
@@ -167,9 +167,10 @@ void PortraitPlot::drawCurves(const std::vector<Subject>& subjects) {
     }
     if (sizes && values && !isZoomed()) {
         plot().xAxis->setRange(sizes->lower / 1.5, sizes->upper * 2);
-        // The top has room for a level's label.
-        const double room = std::max(std::pow(values->upper / values->lower, 0.18), 1.4);
-        plot().yAxis->setRange(values->lower / 1.4, values->upper * room);
+        // Leave room for a level's label at the top, and under a falling curve's end.
+        const double room = std::max(std::pow(values->upper / values->lower, 0.19), 1.4);
+        const bool fallsAtItsEnd = view_.measures.front() == Measure::Bandwidth;
+        plot().yAxis->setRange(values->lower / (fallsAtItsEnd ? room : 1.4), values->upper * room);
     }
     labelLevels(subjects);
 }
@@ -206,11 +207,6 @@ void PortraitPlot::labelLevels(const std::vector<Subject>& subjects) {
     if (measure != Measure::Latency && measure != Measure::Bandwidth) {
         return;
     }
-    // The plot has not been laid out yet, so its area is estimated from the widget's.
-    const auto pixelAlong = [](const QCPAxis* axis, double value, int length) {
-        return length * std::log(value / axis->range().lower) /
-               std::log(axis->range().upper / axis->range().lower);
-    };
     std::vector<QRectF> taken;
     for (const Subject& subject : subjects) {
         for (const MemoryLevel& level : memoryLevelsOf(subject.summary->portrait)) {
@@ -223,21 +219,47 @@ void PortraitPlot::labelLevels(const std::vector<Subject>& subjects) {
                 qt(level.name + '\n' +
                    formatQuantity(point->value, measure == Measure::Latency ? "ns" : "GB/s"));
             // The memory's point is the last of its curve, so its label ends there.
-            const bool isLast = level.name == "memory";
-            QRectF box(QPointF(), fontMetrics().size(0, text));
-            box.moveCenter(
-                {pixelAlong(plot().xAxis, real(point->bytes), width() - 80) - (isLast ? box.width() / 2 : 0),
-                 pixelAlong(plot().yAxis, point->value, height() - 80)});
-            // A label that would cover an earlier one is left out. The point still has its tooltip.
-            if (std::ranges::none_of(taken, [&](const QRectF& other) { return other.intersects(box); })) {
-                taken.push_back(box);
-                QCPItemText* label = addText(text, subject.pen.color(),
-                                             (isLast ? Qt::AlignRight : Qt::AlignHCenter) | Qt::AlignBottom);
-                label->setPadding({0, 0, 0, 6});
-                label->position->setCoords(real(point->bytes), point->value);
-            }
+            placeLabel(text, {real(point->bytes), point->value}, /*endsThere=*/level.name == "memory",
+                       subject.pen.color(), taken);
         }
     }
+}
+
+void PortraitPlot::placeLabel(const QString& text, QPointF place, bool endsThere, const QColor& colour,
+                              std::vector<QRectF>& taken) {
+    // The plot has not been laid out yet, so its area is estimated from the widget's. Here y runs upwards.
+    const auto pixelOf = [this](QPointF point) {
+        const auto along = [](const QCPAxis* axis, double value, int length) {
+            return length * std::log(value / axis->range().lower) /
+                   std::log(axis->range().upper / axis->range().lower);
+        };
+        return QPointF(along(plot().xAxis, point.x(), width() - 80),
+                       along(plot().yAxis, point.y(), height() - 70));
+    };
+    constexpr int gap = 6;
+    QRectF above(QPointF(), fontMetrics().size(0, text));
+    above.moveTopLeft(pixelOf(place) + QPointF(-above.width() / (endsThere ? 1 : 2), gap));
+    const QRectF below = above.translated(0, -above.height() - (2 * gap));
+    // The label goes to the side on which it covers fewer points, and never over another label.
+    const auto costOf = [&](const QRectF& box) {
+        if (box.top() < 0 ||
+            std::ranges::any_of(taken, [&](const QRectF& other) { return other.intersects(box); })) {
+            return spots_.size() + 1;
+        }
+        return static_cast<std::size_t>(std::ranges::count_if(
+            spots_, [&](const Spot& spot) { return box.contains(pixelOf(spot.place)); }));
+    };
+    const bool goesBelow = costOf(below) < costOf(above);
+    const QRectF box = goesBelow ? below : above;
+    if (costOf(box) > spots_.size()) {
+        return; // The point still has its tooltip.
+    }
+    taken.push_back(box);
+    QCPItemText* label = addText(text, colour,
+                                 (endsThere ? Qt::AlignRight : Qt::AlignHCenter) |
+                                     (goesBelow ? Qt::AlignTop : Qt::AlignBottom));
+    label->setPadding({0, gap, 0, gap});
+    label->position->setCoords(place);
 }
 
 // Draws a line for each point, with a bar for each device.

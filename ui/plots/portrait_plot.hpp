@@ -45,6 +45,9 @@ private:
     void drawCurve(const Subject& subject, std::size_t number);
     /// Writes the name and the value of each cache and of the memory at its step.
     void labelLevels(const std::vector<Subject>& subjects);
+    /// Writes `text` above or below `place`, and adds its box to `taken`.
+    void placeLabel(const QString& text, QPointF place, bool endsThere, const QColor& colour,
+                    std::vector<QRectF>& taken);
     void drawBars(const std::vector<Subject>& subjects);
     void addSpot(const Subject& subject, const PortraitPoint& point, QPointF place);
 

@@ -131,6 +131,10 @@ void RankingPlot::draw(const PlotChoice& choice) {
         return;
     }
     const Result& best = results().rows()[ranked.front()];
+    winnerUs_.reset();
+    if (best.tuning == TuningRole::Winner) {
+        winnerUs_ = best.medianUs;
+    }
     FacetNumbering names;
     for (const std::size_t row : ranked) {
         // This adds the candidate to `names`, which thereby learns in which parts the candidates differ.
@@ -176,7 +180,10 @@ void RankingPlot::draw(const PlotChoice& choice) {
     if (showsOnlyDifferences) {
         remarks += "\nEach of the others names only what differs from the first.";
     }
-    if (best.tuning == TuningRole::Winner) {
+    if (std::ranges::any_of(ranked,
+                            [this](std::size_t row) { return seemsToBeatWinner(results().rows()[row]); })) {
+        remarks += QString("\nThe machine was unsteady: %1 was timed at another pace.").arg(unsteadyMark);
+    } else if (best.tuning == TuningRole::Winner) {
         remarks += "\nThe leaders were timed again, so their times are surer.";
     }
     // About 60 pixels go to the margins, the empty legend and the note's first line.
@@ -205,10 +212,18 @@ void RankingPlot::draw(const PlotChoice& choice) {
     }
 }
 
-QString RankingPlot::figureOf(const Result& row, const Metric& metric) {
+// The leaders are timed again, in turns. The other candidates have only their time from earlier in the
+// search.
+bool RankingPlot::seemsToBeatWinner(const Result& row) const {
+    return !isWinnerOrTied(row) && isMeasured(row.status) && row.medianUs && row.medianUs < winnerUs_;
+}
+
+QString RankingPlot::figureOf(const Result& row, const Metric& metric) const {
     QString role;
     if (isWinnerOrTied(row)) {
         role = qt(nameOf(row.tuning.value_or(TuningRole::Tied))) + ":  ";
+    } else if (seemsToBeatWinner(row)) {
+        role = unsteadyMark;
     }
     if (const auto value = metric.valueOf(row)) {
         return role + valueText(metric, *value);

@@ -21,7 +21,10 @@ private:
     /// The pixels that are left for the name beside the text of figureOf().
     [[nodiscard]] int widthForName(const Result& row, const Metric& metric) const;
     /// The text at the right end of a candidate's line, such as "winner:  2917 GB/s".
-    static QString figureOf(const Result& row, const Metric& metric);
+    [[nodiscard]] QString figureOf(const Result& row, const Metric& metric) const;
+    [[nodiscard]] bool seemsToBeatWinner(const Result& row) const;
+
+    std::optional<double> winnerUs_; ///< Empty while the drawn search has no winner.
 };
 
 } // namespace kernelscope

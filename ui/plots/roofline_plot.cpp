@@ -22,7 +22,8 @@ bool isPlottable(const std::optional<double>& value) {
 using KernelKey = std::tuple<std::string, std::string, std::string, ElementType>;
 
 KernelKey kernelOf(const Result& row) {
-    return {row.caseName, row.variant, row.source, row.type};
+    // `auto` picks other variants on other devices, but users compare it as one kernel.
+    return {row.caseName, row.automatic.variant ? automaticVariant : row.variant, row.source, row.type};
 }
 
 /// Returns the fastest row at the largest size, for each kernel and device. The set is in row order, so that

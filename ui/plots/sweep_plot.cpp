@@ -124,7 +124,7 @@ void SweepPlot::labelLevels(QCPAxis& axis, const SweepGrid::Axis& levels, int pi
 }
 
 void SweepPlot::drawCurve(const Metric& metric) {
-    const QColor colour = seriesColour(0, palette());
+    const QColor colour = colourOfDeviceOf(grid_.cells.at(0).row);
     const bool isDense = grid_.cells.size() > mostMarkedPoints;
     QCPGraph* line = plot().addGraph();
     double lineWidth = 1.8 * lineScale();

@@ -69,6 +69,9 @@ void DevicesPanel::rebuild() {
     }
     model_->setTable(std::move(table));
     view_->resizeColumnsToContents();
+    for (int column = 0; column < model_->columnCount({}); ++column) {
+        view_->setColumnWidth(column, view_->columnWidth(column) + space::normal);
+    }
 }
 
 } // namespace kernelscope

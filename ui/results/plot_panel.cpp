@@ -14,7 +14,8 @@ namespace kernelscope {
 PlotPanel::PlotPanel(const ShownRuns& runs, QWidget* empty, const Commands& commands)
     : shown_(runs.shown()), areEdits_(runs.areEdits()), useful_(shown_, areEdits_),
       choices_(new PlotChoices(shown_, /*prefersTime=*/areEdits_)), explain_(new ExplainPanel(shown_)),
-      tuning_(new TuningPanel(runs, commands)) {
+      tuning_(new TuningPanel(runs, commands)),
+      portrait_(new PortraitPanel(shown_, commands.actionsOf({Command::AddH100, Command::AddH200}))) {
     auto* sweep = new SweepPlot(shown_);
     tabs_->setObjectName("plotTabs");
     // The tabs are added in the order of PlotTab. The first has two placeholders: for no rows at all, and for
@@ -43,7 +44,7 @@ PlotPanel::PlotPanel(const ShownRuns& runs, QWidget* empty, const Commands& comm
     choices_->addForTabs(new ActionButton(commands[Command::Survey]), {PlotTab::Roofline});
     if (!areEdits_) {
         for (const Command command : {Command::AddH100, Command::AddH200}) {
-            choices_->addForTabs(new ActionButton(commands[command]), {PlotTab::Devices, PlotTab::Portrait});
+            choices_->addForTabs(new ActionButton(commands[command]), {PlotTab::Devices});
         }
     }
 

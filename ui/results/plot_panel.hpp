@@ -76,7 +76,7 @@ private:
     ExplainPanel* explain_;
     TuningPanel* tuning_;
     DevicesPanel* devices_ = new DevicesPanel(shown_);
-    PortraitPanel* portrait_ = new PortraitPanel(shown_);
+    PortraitPanel* portrait_;
 
     std::optional<std::size_t> row_;
     std::optional<PlotTab> wanted_;     ///< The tab that suits the run under way.

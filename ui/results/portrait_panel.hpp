@@ -10,7 +10,8 @@ namespace kernelscope {
 /// The Portrait tab: a tab of its own for each picture of the shown portraits.
 class PortraitPanel : public QWidget {
 public:
-    explicit PortraitPanel(const ShownRows& shown);
+    /// `actions` get buttons beside the tabs.
+    PortraitPanel(const ShownRows& shown, const QList<QAction*>& actions);
 
     /// Draws the portraits that are shown now.
     void refresh() const { currentPlot()->choose({}); }

@@ -17,6 +17,7 @@ ResultsTable::ResultsTable(ShownRuns& runs)
     filter_->setAccessibleName("Filter");
     filter_->setPlaceholderText("Filter rows and plots, such as: scan 2^20");
     filter_->setClearButtonEnabled(true);
+    filter_->setMinimumWidth(fontMetrics().horizontalAdvance(filter_->placeholderText()) + space::page);
     count_->setWordWrap(false);
     table_->setObjectName("resultsTable");
     table_->setAccessibleName("Results");

@@ -157,6 +157,11 @@ void RunList::fillItem(std::size_t run, QTreeWidgetItem& item) const {
         tone = toneOf(row.status);
         if (const auto againstBaseline = runs_.changeOf(*mainRow)) {
             change = describeChangeBriefly(*againstBaseline);
+            // Beside that change, the row's own time would invite a division that gives another.
+            if (contradictsItsRows(*againstBaseline)) {
+                outcome = statusSymbol(row.status) + " unsteady";
+                change.text += " in turns";
+            }
         }
     }
     item.setText(RunName, runs_.titleOf(run));

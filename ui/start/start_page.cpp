@@ -97,7 +97,7 @@ Tile* StartPage::tileFor(QAction* action, const QString& title, const QString& d
 }
 
 QWidget* StartPage::makeExamples() {
-    QBoxLayout* entries = columnOf({}, 0);
+    QBoxLayout* entries = columnOf({new ActionButton(action(Command::NewKernel))}, 0);
     for (const Example& example : allExamples()) {
         // installedPathOf() first copies the examples to the user's data folder. guarded() reports a failure
         // to do so.

@@ -1,29 +1,13 @@
 // MainWindow's menus.
 #include "kernel/kernel_menus.hpp"
 #include "window/main_window.hpp"
+#include "window/manual_window.hpp"
 
 #include <QMenuBar>
 #include <QMessageBox>
 
 namespace kernelscope {
 namespace {
-
-/// The text of Help > Reading the results.
-constexpr auto guide =
-    R"(<p><b>Curves.</b> Each point is one job: a kernel, timed many times at one input size.
-Small inputs cannot fill the device, so the curves rise with the size. The band around a curve is the 95%
-interval of the median.</p>
-<p><b>Copy ceiling.</b> These kernels do little arithmetic, so memory sets their speed. One that reaches the
-rate of a plain copy has little left to gain. One that only reads can pass it.</p>
-<p><b>Ladder.</b> The variants of a case, from the first idea to the tuned kernel. Each changes one thing, and
-× is its gain over the step before. The steps are made for GPUs; the last one is for CPUs.</p>
-<p><b>Sweep and Tune.</b> A list or a range in the dispatch draws a curve or a heat map. Tune searches for you.
-Click any point to see its result.</p>
-<p><b>Validation.</b> Every output is compared with the CPU's, before and after timing. A job that fails is
-marked ✕ and is never given a speed.</p>
-<p><b>Dispatch.</b> A <i>grid</i> of work-items is split into <i>groups</i> (CUDA's blocks), which share local memory. A group
-runs in <i>waves</i> (warps), and each work-item takes <i>items</i> elements in a step.</p>
-<p><b>Mouse.</b> Hover for values, scroll to zoom, drag to move, double-click to reset.</p>)";
 
 constexpr auto about = "<b>KernelScope " KERNELSCOPE_VERSION
                        "</b><p>Times OpenCL kernels, and validates them against the CPU.</p>"
@@ -42,7 +26,7 @@ void MainWindow::addMenus() {
         }
         return menu;
     };
-    fill(menuBar()->addMenu("&File"), {{OpenKernel, OpenResults, OpenRecording, CompareRecordings},
+    fill(menuBar()->addMenu("&File"), {{NewKernel, OpenKernel, OpenResults, OpenRecording, CompareRecordings},
                                        {ExportCsv, ExportJson, Report, SavePlot},
                                        {Clear},
                                        {Quit}});
@@ -51,14 +35,15 @@ void MainWindow::addMenus() {
                                       {Overview, Survey},
                                       {CompareDevices, AddH100, AddH200},
                                       {AddMachine, KeptTunings}});
-    fill(menuBar()->addMenu("Re&sult"), {{Explain, EditSource, LoadDispatch, Keep},
+    fill(menuBar()->addMenu("Re&sult"), {{Explain, ViewOutput, ReadCounters},
+                                         {EditSource, LoadDispatch, UseWinner, Keep},
                                          {SaveDispatch, ExportTrace, ExportT4},
                                          {CopyDefines, ExportHeader}});
 
-    QMenu* kernel = fill(menuBar()->addMenu("&Kernel"), {{OpenKernel}});
+    QMenu* kernel = fill(menuBar()->addMenu("&Kernel"), {{NewKernel, OpenKernel}});
     kernel->addMenu(makeCopyMenu(workspace_, kernel)); // lists the built-in variants, to edit a copy of one
     kernel->addMenu(makeExamplesMenu(workspace_, kernel));
-    fill(kernel, {{RunKernel, Check, RunInProgram}, {SaveKernel, CloseKernel}});
+    fill(kernel, {{RunKernel, Check, RunInProgram, ShowDiff}, {SaveKernel, SaveKernelAs, CloseKernel}});
     addLessonsMenu();
 
     QMenu* view = menuBar()->addMenu("&View");
@@ -66,10 +51,9 @@ void MainWindow::addMenus() {
     fill(view, {{Present, LargerText, SmallerText, UsualText}, {ResetLayout, ResetZoom}});
     appearance_->addThemeMenu(*view);
 
-    fill(menuBar()->addMenu("&Help"), {{Guide, About}});
+    fill(menuBar()->addMenu("&Help"), {{Manual, About}});
     // Say what these two commands do, on every page. The other commands get their handlers elsewhere.
-    commands.offer(/*page=*/nullptr, Guide,
-                   [this] { QMessageBox::about(this, "Reading the results", guide); });
+    commands.offer(/*page=*/nullptr, Manual, [this] { ManualWindow::showFor(currentPage().name(), *this); });
     commands.offer(/*page=*/nullptr, About, [this] { QMessageBox::about(this, "About KernelScope", about); });
 
     // Add the actions to the window itself too, so that their keys work while the menu bar is hidden.

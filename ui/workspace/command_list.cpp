@@ -62,6 +62,14 @@ std::span<const CommandSpec> commandSpecs() {
          "Copy the parameters that won at this result's size, as options for the compiler"},
         {ExportHeader, "exportHeader", "Export &header…", "save_alt", "",
          "Save the winners of this search as a C header, with the best over all sizes as its default"},
+        {UseWinner, "useWinner", "&Use winner", "emoji_events", "",
+         "Run with the settings that won the search, from now on"},
+        {ViewOutput, "viewOutput", "View &output", "grid_on", "",
+         "Run this result's job once more, to look at its output and save it"},
+        {ReadCounters, "readCounters", "Read &hardware counters", "developer_board", "",
+         "Measure each line with Nsight Compute. It needs a result from an NVIDIA GPU."},
+        {NewKernel, "newKernel", "&New kernel", "note_add", "Ctrl+N",
+         "Start from a small kernel that runs and is checked"},
         {OpenKernel, "openKernel", "&Open kernel…", "file_open", "Ctrl+Shift+O",
          "Open an OpenCL source or a job file"},
         {RunKernel, "runKernel", "&Run", "play_arrow", "Ctrl+Return; Ctrl+Enter",
@@ -70,6 +78,9 @@ std::span<const CommandSpec> commandSpecs() {
          "Look for races, stray accesses and uninitialised values, under Oclgrind"},
         // On its own page, this command takes Ctrl+S from ExportCsv. See Commands::assignSaveKey().
         {SaveKernel, "saveKernel", "&Save", "save", "", "Save the source and the job (Ctrl+S)"},
+        {SaveKernelAs, "saveKernelAs", "Save &as…", "save_as", "",
+         "Save the source and the job under another name"},
+        {ShowDiff, "showDiff", "&Diff", "difference", "", "Show what has changed between two edits"},
         {CloseKernel, "closeKernel", "C&lose", "close", "", "Close the kernel"},
         {Record, "record", "Recor&d", "fiber_manual_record", "",
          "Run the program, and record what it does with OpenCL"},
@@ -92,7 +103,7 @@ std::span<const CommandSpec> commandSpecs() {
         {UsualText, "usualText", "&Usual text size", "text_fields", "", ""},
         {ResetLayout, "resetLayout", "Reset la&yout", "dashboard", "", ""},
         {ResetZoom, "resetZoom", "Reset &zoom", "zoom_out_map", "Ctrl+0", ""},
-        {Guide, "guide", "&Reading the results", "help_outline", "F1", ""},
+        {Manual, "manual", "&Manual", "help_outline", "F1", "Open the manual at the page for what is shown"},
         {About, "about", "&About KernelScope", "info", "", ""},
     });
     return specs;
@@ -100,10 +111,10 @@ std::span<const CommandSpec> commandSpecs() {
 
 bool leadsToItsPage(Command command) {
     using enum Command;
-    constexpr std::array leading{Run,           RunLadder,      Tune,    Survey,      Overview,
-                                 RunKernel,     Hint,           Grade,   OpenLesson,  Record,
-                                 OpenRecording, Report,         Filter,  CopyCommand, SaveKernel,
-                                 CloseKernel,   CompareDevices, AddH100, AddH200};
+    constexpr std::array leading{Run,     RunLadder,   Tune,        Survey,      Overview,       RunKernel,
+                                 Hint,    Grade,       OpenLesson,  Record,      OpenRecording,  Report,
+                                 Filter,  CopyCommand, SaveKernel,  CloseKernel, CompareDevices, AddH100,
+                                 AddH200, NewKernel,   SaveKernelAs};
     return std::ranges::find(leading, command) != leading.end();
 }
 

@@ -38,10 +38,16 @@ enum class Command : std::uint8_t {
     ExportT4,
     CopyDefines,
     ExportHeader,
+    UseWinner,
+    ViewOutput,
+    ReadCounters,
+    NewKernel,
     OpenKernel,
     RunKernel,
     Check,
     SaveKernel,
+    SaveKernelAs,
+    ShowDiff,
     CloseKernel,
     Record,
     OpenRecording,
@@ -59,7 +65,7 @@ enum class Command : std::uint8_t {
     UsualText,
     ResetLayout,
     ResetZoom,
-    Guide,
+    Manual,
     About
 };
 
