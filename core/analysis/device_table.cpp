@@ -139,9 +139,13 @@ DeviceTable::DeviceTable(const ShownRows& shown) {
         }
         lines_.push_back(std::move(line));
     }
-    std::ranges::stable_partition(lines_, [](const Line& line) {
-        return std::ranges::count_if(line.cells, [](const Cell& cell) { return cell.row.has_value(); }) > 1;
-    });
+    const auto isOfOneDevice = [](const Line& line) {
+        return std::ranges::count_if(line.cells, [](const Cell& cell) { return cell.row.has_value(); }) < 2;
+    };
+    std::vector<Line> last;
+    std::ranges::copy_if(lines_, std::back_inserter(last), isOfOneDevice);
+    std::erase_if(lines_, isOfOneDevice);
+    std::ranges::move(last, std::back_inserter(lines_));
     computeSpeedUps();
 }
 

@@ -39,8 +39,11 @@ void addLimitsOfPortrait(const RunRecord& summary, Roof& roof) {
     }
     roof.caches.clear();
     for (const MemoryLevel& level : memoryLevelsOf(summary.portrait)) {
-        if (level.name != "memory" && level.bandwidth && isUsableRate(level.bandwidth->value)) {
-            roof.caches.push_back({level.name, level.bandwidth->value});
+        if (!level.bandwidth) {
+            continue;
+        }
+        if (const double rate = level.bandwidth->value; level.name != "memory" && isUsableRate(rate)) {
+            roof.caches.push_back({level.name, rate});
         }
     }
     roof.otherTypes.clear();

@@ -31,7 +31,11 @@ ShownRows::Summaries ShownRows::portraits() const {
         }
     }
     // The user's own devices come before the recordings.
-    std::ranges::stable_partition(latest, [](const auto& summary) { return summary->host != recordedHost; });
+    const auto isRecording = [](const auto& summary) { return summary->host == recordedHost; };
+    Summaries recordings;
+    std::ranges::copy_if(latest, std::back_inserter(recordings), isRecording);
+    std::erase_if(latest, isRecording);
+    latest.insert(latest.end(), recordings.begin(), recordings.end());
     return latest;
 }
 

@@ -59,7 +59,7 @@ public:
     void reference(const Problem& problem, ArrayView input, const Expect& expect) const override {
         const std::span<const std::uint32_t> words = input.as<std::uint32_t>();
         std::vector<std::uint32_t> rowSums(words.size() / rowWords);
-        forEachPart(rowSums.size(), /*grain=*/256, [&](IndexRange part) {
+        forEachPart(rowSums.size(), /*grainSize=*/256, [&](IndexRange part) {
             for (std::uint64_t row = part.first; row < part.end; ++row) {
                 const std::span<const std::uint32_t> own = words.subspan(row * rowWords, rowWords);
                 rowSums[row] = std::reduce(own.begin(), own.end());
@@ -109,7 +109,7 @@ public:
         const std::span<const std::uint32_t> words = input.as<std::uint32_t>();
         const std::uint64_t stride = number(problem, "stride");
         std::vector<std::uint32_t> totals(outputSize(problem));
-        forEachPart(totals.size(), /*grain=*/64, [&](IndexRange part) {
+        forEachPart(totals.size(), /*grainSize=*/64, [&](IndexRange part) {
             for (std::uint64_t read = part.first * readsPerGroup; read < part.end * readsPerGroup; ++read) {
                 totals[read / readsPerGroup] += words[read * stride];
             }

@@ -28,9 +28,9 @@ void takeLimitsFrom(const DevicePortrait& portrait, DeviceRates& rates) {
 } // namespace
 
 std::string surveyCommandOf(const RunOptions& options, SurveyScope scope) {
-    const std::string command = toCommandLine(options.onlyDevices(), "summary");
+    std::string command = toCommandLine(options.onlyDevices(), "summary");
     if (scope == SurveyScope::Full) {
-        return command + " --full";
+        command += " --full";
     }
     return command;
 }
@@ -138,7 +138,8 @@ void DeviceSurveyor::handleLoss(const WorkerLoss& loss) {
 
 void DeviceSurveyor::finishDevice() {
     DevicePortrait points = survey_->probes.points();
-    std::ranges::stable_sort(survey_->transfers, {}, &PortraitPoint::measure);
+    std::ranges::sort(survey_->transfers, {},
+                      [](const PortraitPoint& point) { return std::pair(point.measure, point.bytes()); });
     points.insert(points.end(), survey_->transfers.begin(), survey_->transfers.end());
     RunRecord summary = std::move(survey_->summary);
     takeLimitsFrom(points, summary.rates);

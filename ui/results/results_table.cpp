@@ -82,11 +82,12 @@ void ResultsTable::placeColumns() {
     const SeriesSet& series = runs_.shown().series();
     std::vector<int> sections(static_cast<std::size_t>(model_->columnCount()));
     std::iota(sections.begin(), sections.end(), 0);
-    std::stable_partition(sections.begin() + 1, sections.end(), [&](int section) {
+    const auto comesEarly = [&](int section) {
         const Column* shown = &model_->columnAt(section);
-        return (shown == &column("device") && series.hasSeveralDevices()) ||
+        return section == 0 || (shown == &column("device") && series.hasSeveralDevices()) ||
                (shown == &column("host") && series.hasSeveralHosts());
-    });
+    };
+    std::ranges::sort(sections, {}, [&](int section) { return std::pair(!comesEarly(section), section); });
     QHeaderView& header = *table_->horizontalHeader();
     int place = 0;
     for (const int section : sections) {
