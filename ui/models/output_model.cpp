@@ -24,7 +24,8 @@ OutputModel::OutputModel(std::shared_ptr<const HostArray> values, const std::vec
         }
     };
     if (values_->type() == ElementType::F16) {
-        for (const std::uint16_t bits : values_->view().as<std::uint16_t>()) {
+        const ArrayView halves = values_->view();
+        for (const std::uint16_t bits : halves.as<std::uint16_t>()) {
             include(floatOfHalfBits(bits));
         }
         return;
