@@ -2,6 +2,7 @@
 
 #include "analysis/device_names.hpp"
 #include "analysis/findings.hpp"
+#include "base/reorder.hpp"
 
 #include <cmath>
 #include <ranges>
@@ -15,6 +16,10 @@ struct TableColumn {
     std::string origin;
     std::map<std::size_t, std::size_t> rowByJob;
 };
+
+/// The series know a device once for each run or file that has rows of it, and each of those is a part. If a
+/// run repeats a job, the repeat goes to a further part. The key is the series' device and that count.
+using Parts = std::map<std::pair<std::size_t, std::size_t>, TableColumn>;
 
 /// The texts that tell a job from the others. They hold what the user asked for, since `auto` picks other
 /// variants and dispatches on other devices.
@@ -42,13 +47,35 @@ FacetNumbering::Facets jobFacetsOf(const Result& row) {
             row.source};
 }
 
+/// Tells jobs apart that have the same facets but not the same identity, as when a job file or its data has
+/// changed between two runs.
+class JobVersions {
+public:
+    /// Empty for the first identity with these facets, and "version 2" for the next.
+    std::string versionOf(const Result& row, const FacetNumbering::Facets& facets) {
+        // Older rows have no identity, and a winner's includes the parameters that its search chose.
+        if (row.identity.empty() || row.isOfSearch()) {
+            return "";
+        }
+        auto& numbers = numbersByFacets_[facets];
+        const std::size_t number = numbers.try_emplace(row.identity, numbers.size() + 1).first->second;
+        if (number == 1) {
+            return "";
+        }
+        return fmt::format("version {}", number);
+    }
+
+private:
+    std::map<FacetNumbering::Facets, std::map<std::string, std::size_t>> numbersByFacets_;
+};
+
 bool areOfOneDevice(const TableColumn& one, const TableColumn& other) {
     return deviceKeyOf(*one.example) == deviceKeyOf(*other.example) &&
            one.example->driver == other.example->driver;
 }
 
 /// Joins the columns that belong to one device, as long as they have no job in common.
-std::vector<TableColumn> joinedByDevice(const std::map<std::size_t, TableColumn>& parts) {
+std::vector<TableColumn> joinedByDevice(const Parts& parts) {
     std::vector<TableColumn> columns;
     for (const TableColumn& part : parts | std::views::values) {
         const auto hasRoom = [&](const TableColumn& column) {
@@ -103,8 +130,8 @@ DeviceTable::Cell cellOf(const TableColumn& column, std::size_t job, const std::
 } // namespace
 
 DeviceTable::DeviceTable(const ShownRows& shown) {
-    // The series know a device once for each run or file that has rows of it. Each of those is a part.
-    std::map<std::size_t, TableColumn> parts;
+    Parts parts;
+    JobVersions versions;
     FacetNumbering jobs;
     // For each job: the first job of its case, its size, and its own number.
     std::vector<std::tuple<std::size_t, std::uint64_t, std::size_t>> order;
@@ -114,15 +141,25 @@ DeviceTable::DeviceTable(const ShownRows& shown) {
         if (row.status == Status::Cancelled || row.isNonWinningSearchRow()) {
             continue;
         }
-        const std::size_t job = jobs.numberOf(jobFacetsOf(row));
+        FacetNumbering::Facets facets = jobFacetsOf(row);
+        facets.push_back(versions.versionOf(row, facets));
+        const std::size_t job = jobs.numberOf(facets);
         if (job == order.size()) {
             order.emplace_back(firstJobs.try_emplace(row.caseName, job).first->second, row.size, job);
         }
-        const std::size_t part = shown.series().deviceOf(index);
-        if (!parts.contains(part)) {
-            parts[part] = {.example = &row, .origin = shown.series().originOf(part)};
+        const std::size_t device = shown.series().deviceOf(index);
+        std::size_t repeat = 0;
+        while (parts[{device, repeat}].rowByJob.contains(job)) {
+            ++repeat;
         }
-        parts[part].rowByJob[job] = index;
+        TableColumn& part = parts[{device, repeat}];
+        if (part.example == nullptr) {
+            part = {.example = &row, .origin = shown.series().originOf(device)};
+            if (repeat > 0) {
+                part.origin = trimmed(fmt::format("{} repeat {}", part.origin, repeat));
+            }
+        }
+        part.rowByJob[job] = index;
     }
     const std::vector<TableColumn> columns = joinedByDevice(parts);
     const std::vector<std::string> labels = labelsOf(columns, deviceTitle);
@@ -139,13 +176,9 @@ DeviceTable::DeviceTable(const ShownRows& shown) {
         }
         lines_.push_back(std::move(line));
     }
-    const auto isOfOneDevice = [](const Line& line) {
+    moveToEndIf(lines_, [](const Line& line) {
         return std::ranges::count_if(line.cells, [](const Cell& cell) { return cell.row.has_value(); }) < 2;
-    };
-    std::vector<Line> last;
-    std::ranges::copy_if(lines_, std::back_inserter(last), isOfOneDevice);
-    std::erase_if(lines_, isOfOneDevice);
-    std::ranges::move(last, std::back_inserter(lines_));
+    });
     computeSpeedUps();
 }
 

@@ -7,8 +7,8 @@ namespace kernelscope {
 /// Sets devices side by side: a column for each device, and a line for each job. The first device is the one
 /// that the others are measured against.
 ///
-/// A device has one column however many runs its rows come from, unless two of those runs have a job in
-/// common. Each of them then gets a column, so that no result is hidden.
+/// A device has one column however many runs its rows come from, unless it has run a job twice. It then
+/// gets another column, so that no result is hidden.
 class DeviceTable {
 public:
     struct Device {

@@ -6,8 +6,8 @@
 namespace kernelscope {
 namespace {
 
-/// Whether there is a value, and a logarithmic axis can show it.
-bool isUsableRate(const std::optional<double>& value) {
+/// Whether a logarithmic axis can show the value.
+bool isUsableRate(double value) {
     return value > 1e-20 && value < 1e20;
 }
 
@@ -31,11 +31,8 @@ std::string keyAmongRows(const RunRecord& summary, const ShownRows& shown) {
 }
 
 void addLimitsOfPortrait(const RunRecord& summary, Roof& roof) {
-    if (isUsableRate(summary.rates.readGbPerS)) {
-        roof.memory = {"memory", summary.rates.readGbPerS.value_or(0)};
-    }
-    if (isUsableRate(summary.rates.gflops)) {
-        roof.gflops = summary.rates.gflops;
+    if (const double rate = summary.rates.readGbPerS.value_or(0); isUsableRate(rate)) {
+        roof.memory = {"memory", rate};
     }
     roof.caches.clear();
     for (const MemoryLevel& level : memoryLevelsOf(summary.portrait)) {
@@ -48,8 +45,9 @@ void addLimitsOfPortrait(const RunRecord& summary, Roof& roof) {
     }
     roof.otherTypes.clear();
     for (const char* type : {"f16", "f64", "i32"}) {
-        if (const auto rate = valueOf(summary.portrait, Measure::Rate, type); isUsableRate(rate)) {
-            roof.otherTypes.push_back({type, rate.value_or(0)});
+        if (const double rate = valueOf(summary.portrait, Measure::Rate, type).value_or(0);
+            isUsableRate(rate)) {
+            roof.otherTypes.push_back({type, rate});
         }
     }
 }
@@ -72,7 +70,7 @@ std::vector<Roof> roofsOf(const ShownRows& shown) {
         if (roof.memory.name.empty()) {
             roof.memory = {"copy", summary->rates.copyGbPerS.value_or(0)};
         }
-        if (isUsableRate(summary->rates.gflops)) {
+        if (isUsableRate(summary->rates.gflops.value_or(0))) {
             roof.gflops = summary->rates.gflops;
         }
     }

@@ -1,6 +1,7 @@
 #include "analysis/shown_rows.hpp"
 
 #include "analysis/device_names.hpp"
+#include "base/reorder.hpp"
 
 namespace kernelscope {
 
@@ -31,11 +32,7 @@ ShownRows::Summaries ShownRows::portraits() const {
         }
     }
     // The user's own devices come before the recordings.
-    const auto isRecording = [](const auto& summary) { return summary->host == recordedHost; };
-    Summaries recordings;
-    std::ranges::copy_if(latest, std::back_inserter(recordings), isRecording);
-    std::erase_if(latest, isRecording);
-    latest.insert(latest.end(), recordings.begin(), recordings.end());
+    moveToEndIf(latest, [](const auto& summary) { return summary->host == recordedHost; });
     return latest;
 }
 

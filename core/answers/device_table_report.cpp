@@ -1,6 +1,9 @@
 #include "answers/device_table_report.hpp"
 
+#include "analysis/changes.hpp"
 #include "analysis/status_words.hpp"
+
+#include <cmath>
 
 namespace kernelscope {
 namespace {
@@ -14,7 +17,10 @@ Note noteOnRange(const DeviceTable& devices, std::size_t index) {
             compared.push_back(&line);
         }
     }
-    Note note{.headline = device.label + ':', .isVerbatim = true};
+    Note note{.isVerbatim = true};
+    if (devices.devices().size() > 2) {
+        note.headline = device.label + ':';
+    }
     if (compared.empty()) {
         note.text =
             fmt::format("No job has a time both here and on {}. Run the same cases and sizes on both.",
@@ -37,6 +43,42 @@ Note noteOnRange(const DeviceTable& devices, std::size_t index) {
     return note;
 }
 
+/// The jobs that have a time on every device.
+std::vector<const DeviceTable::Line*> commonJobsOf(const DeviceTable& devices) {
+    std::vector<const DeviceTable::Line*> common;
+    for (const DeviceTable::Line& line : devices.lines()) {
+        if (std::ranges::all_of(line.cells, [](const auto& cell) { return cell.speedUp.has_value(); })) {
+            common.push_back(&line);
+        }
+    }
+    return common;
+}
+
+/// Names the fastest device. The devices' own means may cover different jobs, so they cannot rank them.
+std::string headlineOf(const DeviceTable& devices) {
+    const std::vector<const DeviceTable::Line*> common = commonJobsOf(devices);
+    if (common.empty()) {
+        return "No job has a time on every device";
+    }
+    std::vector<std::pair<double, std::string>> ranking; // each device's geometric mean, and its label
+    for (std::size_t index = 0; index < devices.devices().size(); ++index) {
+        double sumOfLogarithms = 0;
+        for (const DeviceTable::Line* line : common) {
+            sumOfLogarithms += std::log(line->cells[index].speedUp.value_or(1));
+        }
+        ranking.emplace_back(std::exp(sumOfLogarithms / real(common.size())), devices.devices()[index].label);
+    }
+    std::ranges::sort(ranking, std::greater());
+    const bool isTie = ranking[0].first < ranking[1].first * (1 + (defaultThresholdPercent / 100));
+    if (isTie && ranking.size() == 2) {
+        return "The two are about as fast";
+    }
+    if (isTie) {
+        return fmt::format("{} and {} are fastest", ranking[0].second, ranking[1].second);
+    }
+    return fmt::format("{} is {}", ranking[0].second, ranking.size() == 2 ? "faster" : "fastest");
+}
+
 std::vector<Caveat> caveatsOf(const DeviceTable& devices) {
     Tally tally;
     std::size_t failed = 0;
@@ -53,6 +95,12 @@ std::vector<Caveat> caveatsOf(const DeviceTable& devices) {
         }
     }
     std::vector<Caveat> caveats;
+    const std::size_t common = commonJobsOf(devices).size();
+    if (std::ranges::any_of(std::span(devices.devices()).subspan(1),
+                            [&](const auto& device) { return device.comparedJobs > common; })) {
+        caveats.push_back({"the means cover different jobs",
+                           fmt::format("All devices have a time for {}", counted(common, "job"))});
+    }
     if (failed > 0) {
         caveats.push_back({counted(failed, "result") + " failed", "The mean leaves such jobs out"});
     }
@@ -94,13 +142,11 @@ Report reportOf(const DeviceTable& devices) {
     if (all.size() < 2) {
         return Report::saying(Tone::Neutral, "There is only one device");
     }
-    const auto fastest = std::ranges::max_element(all, {}, &DeviceTable::Device::meanSpeedUp);
     const bool isAnyCompared =
         std::ranges::any_of(std::span(all).subspan(1), &DeviceTable::Device::comparedJobs);
     Report report{.tone = Tone::Caution, .headline = "The devices have no job in common"};
     if (isAnyCompared) {
-        report = {.headline = fmt::format("{} is {}", fastest->label, all.size() == 2 ? "faster" : "fastest"),
-                  .subject = "Speed-ups over " + all.front().label};
+        report = {.headline = headlineOf(devices), .subject = "Speed-ups over " + all.front().label};
     }
     constexpr std::size_t mostFigures = 2;
     for (std::size_t index = 1; index < all.size(); ++index) {

@@ -113,7 +113,6 @@ Report reportOfPortrait(const RunRecord& summary) {
 Report reportOfPortraits(std::span<const std::shared_ptr<const RunRecord>> summaries) {
     const RunRecord& first = *summaries.front();
     Report report = reportOfPortrait(first);
-    std::vector<Note> notes;
     for (const auto& other : summaries.subspan(1)) {
         std::vector<std::string> parts;
         for (const auto& [member, what] :
@@ -125,14 +124,11 @@ Report reportOfPortraits(std::span<const std::shared_ptr<const RunRecord>> summa
             }
         }
         if (!parts.empty()) {
-            notes.push_back({.headline = deviceTitle(other->device, other->host) + ':',
-                             .text = fmt::format("{}.", fmt::join(parts, ", and ")),
-                             .isVerbatim = true});
+            report.notes.push_back({.headline = deviceTitle(other->device, other->host) + ':',
+                                    .text = fmt::format("{}.", fmt::join(parts, ", and ")),
+                                    .isVerbatim = true});
         }
     }
-    // They follow the notes on the levels, which would otherwise seem to be about the other device.
-    const auto place = report.notes.begin() + std::ssize(memoryLevelsOf(first.portrait));
-    report.notes.insert(place, notes.begin(), notes.end());
     return report;
 }
 

@@ -4,6 +4,7 @@
 #include "base/text.hpp"
 #include "formats/job_names.hpp"
 
+#include <QDir>
 #include <QFileInfo>
 #include <QTextStream>
 
@@ -87,6 +88,13 @@ void AtomicFile::write(std::string_view bytes) {
 void AtomicFile::commit() {
     if (!file_.flush() || !file_.commit()) {
         throwWriteError(file_);
+    }
+}
+
+void writeFiles(const FileContents& files) {
+    for (const auto& [path, bytes] : files) {
+        QDir().mkpath(QFileInfo(nameForWriting(path)).path()); // If this fails, the writing says why.
+        writeFileAtomically(path, bytes);
     }
 }
 

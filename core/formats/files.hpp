@@ -7,6 +7,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <string>
 #include <string_view>
 
@@ -53,6 +54,12 @@ void requireReplaceable(const std::string& path, const char* kind,
 void requireReplaceable(const std::string& path, const char* mark, const char* kind);
 
 void writeFileAtomically(const std::string& path, std::string_view bytes);
+
+/// The bytes of files, by their paths.
+using FileContents = std::map<std::string, std::string>;
+
+/// Writes each file, and makes its folder if need be.
+void writeFiles(const FileContents& files);
 
 /// Appends to an unbuffered file. If the disk fills up part-way, the partial data is removed.
 void appendWhole(QFile& file, std::string_view bytes);

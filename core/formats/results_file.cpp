@@ -6,6 +6,7 @@
 
 #include <QFile>
 #include <QFileInfo>
+#include <QRegularExpression>
 
 namespace kernelscope {
 namespace {
@@ -53,11 +54,17 @@ std::deque<NamedRun> splitIntoRuns(ResultsFile file, const std::string& fileName
     if (runs.empty()) {
         runs.push_back({fileName});
     }
-    const std::string first = lowerCase(runs.front().name);
-    if (runs.size() == 1 && (first.ends_with(".csv") || first.ends_with(".json"))) {
+    // A name that nobody chose says less than the file's.
+    static const QRegularExpression automaticName(R"(^Run \d+$|\.(csv|json)$)",
+                                                  QRegularExpression::CaseInsensitiveOption);
+    if (runs.size() == 1 && QString::fromStdString(runs.front().name).contains(automaticName)) {
         runs.front().name = fileName;
     }
-    runs.front().results.summaries = std::move(file.summaries);
+    // Among several runs, summaries belong to none, and must not be hidden or deleted with one.
+    if (runs.size() > 1 && !file.summaries.empty()) {
+        runs.push_back({"Devices in " + fileName});
+    }
+    runs.back().results.summaries = std::move(file.summaries);
     return runs;
 }
 

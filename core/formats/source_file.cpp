@@ -243,4 +243,29 @@ CustomSource readSource(const std::string& path, const std::optional<std::string
     return source;
 }
 
+FileContents includesToCopy(const CustomSource& source, const std::string& path, const std::string& folder) {
+    const QDir from = fileAt(path).absoluteDir();
+    const QDir to(QString::fromStdString(folder));
+    FileContents copies;
+    for (const auto& [included, text] : source.includes.texts) {
+        const QString name = from.relativeFilePath(QString::fromStdString(included));
+        const std::string copy = QDir::cleanPath(to.absoluteFilePath(name)).toStdString();
+        const bool exists = fileAt(copy).isFile();
+        const bool isFolder = included.ends_with('/');
+        if (isFolder || (exists && readTextFile(copy, maxSourceBytes) == text)) {
+            continue;
+        }
+        if (exists) {
+            throw InputError("{} includes {}, and {} has another file of that name", source.fileName,
+                             name.toStdString(), folder);
+        }
+        if (name.startsWith("../")) {
+            throw InputError("{} includes {}, which it would not find from {}", source.fileName,
+                             name.toStdString(), folder);
+        }
+        copies[copy] = text;
+    }
+    return copies;
+}
+
 } // namespace kernelscope

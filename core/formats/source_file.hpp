@@ -1,5 +1,6 @@
 #pragma once
 
+#include "formats/files.hpp"
 #include "model/job.hpp"
 
 namespace kernelscope {
@@ -21,5 +22,9 @@ struct IncludeContext {
 /// is given, it replaces the file's contents. Throws InputError.
 CustomSource readSource(const std::string& path, const std::optional<std::string>& text = {},
                         const IncludeContext& setting = {});
+
+/// Returns the copies of its included files that `source`, the file at `path`, needs in `folder`. Those that
+/// are there already are left out. Throws InputError if one would replace a different file, or lie outside.
+FileContents includesToCopy(const CustomSource& source, const std::string& path, const std::string& folder);
 
 } // namespace kernelscope

@@ -61,10 +61,10 @@ std::string formatDeviceTableCsv(const DeviceTable& table) {
     Row header{"job"};
     Row means{"geometric mean"};
     for (const DeviceTable::Device& device : table.devices()) {
-        for (const char* column : {"median_us", "speedup", "status"}) {
+        for (const char* column : {"median_us", "speedup", "status", "unsteady"}) {
             header.push_back(fmt::format("{}: {}", column, device.fullName));
         }
-        means.insert(means.end(), {"", numberCell(device.meanSpeedUp), ""});
+        means.insert(means.end(), {"", numberCell(device.meanSpeedUp), "", ""});
     }
     header.emplace_back("schema");
     std::string text = formatCsvRow(header);
@@ -76,7 +76,8 @@ std::string formatDeviceTableCsv(const DeviceTable& table) {
         Row cells{guardedText(line.job)};
         for (const DeviceTable::Cell& cell : line.cells) {
             cells.insert(cells.end(), {numberCell(cell.medianUs), numberCell(cell.speedUp),
-                                       cell.row ? nameOf(cell.status) : ""});
+                                       cell.row ? nameOf(cell.status) : "",
+                                       cell.medianUs ? fmt::to_string(cell.isUncertain) : ""});
         }
         addRow(cells);
     }
@@ -108,6 +109,7 @@ std::string formatDeviceTableJson(const DeviceTable& table) {
         json.member("job", line.job);
         writeEach("median_us", line.cells, &DeviceTable::Cell::medianUs);
         writeEach("speedup", line.cells, &DeviceTable::Cell::speedUp);
+        writeEach("unsteady", line.cells, &DeviceTable::Cell::isUncertain);
         json.beginList("status");
         for (const DeviceTable::Cell& cell : line.cells) {
             if (cell.row) {

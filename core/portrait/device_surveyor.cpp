@@ -67,7 +67,7 @@ void DeviceSurveyor::surveyNextDevice() {
         if (!device.isHost) {
             std::ranges::copy(transferSizes(device, scope_), std::back_inserter(survey_->transferSizes));
         }
-        survey_->stepCount = survey_->probes.remainingPoints() + survey_->transferSizes.size();
+        survey_->stepCount = survey_->remainingSteps();
         takeNextStep();
     });
     emit progressed(/*done=*/0, /*total=*/0, "the copy rate");
@@ -106,8 +106,7 @@ void DeviceSurveyor::takeNextStep() {
 }
 
 void DeviceSurveyor::announce(const std::string& activity) {
-    const std::size_t remaining = survey_->probes.remainingPoints() + survey_->transferSizes.size();
-    emit progressed(survey_->stepCount - remaining, survey_->stepCount, activity);
+    emit progressed(survey_->stepCount - survey_->remainingSteps(), survey_->stepCount, activity);
 }
 
 void DeviceSurveyor::addTransfers(const DeviceRates& rates, const WorkerLoss& loss) {

@@ -41,6 +41,10 @@ private:
         std::deque<std::uint64_t> transferSizes; ///< Those that are still to be timed.
         DevicePortrait transfers;
         std::size_t stepCount = 0;
+
+        [[nodiscard]] std::size_t remainingSteps() const {
+            return probes.remainingPoints() + transferSizes.size();
+        }
     };
 
     /// Begins with the first waiting device, or emits `finished` if there is none.

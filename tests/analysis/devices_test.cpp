@@ -171,13 +171,40 @@ private slots:
         QCOMPARE(table.devices().at(2).label, "a · fourth");
     }
 
+    void theFastestIsFoundOnTheJobsThatAllHaveTimed() {
+        add("a", "scan", 100);
+        add("a", "square", 100);
+        add("b", "scan", 100);
+        add("b", "square", 10);
+        add("c", "square", 20);
+        const std::string text = formatText(reportOf(DeviceTable(shown_)));
+        VERIFY_CONTAINS(text, "b is fastest");
+        VERIFY_CONTAINS(text, "the means cover different jobs");
+    }
+
+    void aTieHasNoWinner() {
+        add("a", "scan", 100);
+        add("b", "scan", 101);
+        QCOMPARE(reportOf(DeviceTable(shown_)).headline, "The two are about as fast");
+    }
+
+    void aRepeatAndAChangedJobAreNotHidden() {
+        add("a", "job", 1).identity = "old";
+        add("a", "job", 2).identity = "old";
+        add("b", "job", 3).identity = "new";
+        const DeviceTable table(shown_);
+        QCOMPARE(table.devices().at(1).label, "a · repeat 1");
+        QCOMPARE(table.lines().at(1).job, "job f32 2^10 · version 2");
+        QCOMPARE(table.devices().at(2).comparedJobs, 0U);
+    }
+
     void exportedNamesStayText() {
         add("=a", "=cmd", 4);
         add("b,c", "=cmd", 1);
         const std::string csv = formatDeviceTableCsv(DeviceTable(shown_));
-        VERIFY_CONTAINS(csv, "job,median_us: =a,speedup: =a,status: =a,\"median_us: b,c\"");
-        VERIFY_CONTAINS(csv, "\n'=cmd f32 2^10,4,1,passed,1,4,passed,1");
-        VERIFY_CONTAINS(csv, "\ngeometric mean,,1,,,4,,1");
+        VERIFY_CONTAINS(csv, "job,median_us: =a,speedup: =a,status: =a,unsteady: =a,\"median_us: b,c\"");
+        VERIFY_CONTAINS(csv, "\n'=cmd f32 2^10,4,1,passed,false,1,4,passed,false,1");
+        VERIFY_CONTAINS(csv, "\ngeometric mean,,1,,,,4,,,1");
         const std::array summaries{
             std::make_shared<const RunRecord>(RunRecord{.device = "=a", .portrait = latencies({2})})};
         VERIFY_CONTAINS(formatPortraitsCsv(summaries), "\n'=a,latency,4096,2,ns,passed,");

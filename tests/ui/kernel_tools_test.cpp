@@ -3,6 +3,9 @@
 #include "formats/npy.hpp"
 #include "support/window_fixture.hpp"
 
+#include <ranges>
+#include <set>
+
 using namespace kernelscope;
 using namespace kernelscope::test;
 
@@ -69,11 +72,14 @@ private slots:
         open({.files = {folder.path("grid.cl")}});
         QCOMPARE(document().job().path.toStdString(), job);
         edit("* ONE / ONE", "+ 0");
+        std::ignore = folder.write("zero.h", "#define ZERO 0\n");
+        edit("kernel void number", "#include \"zero.h\"\nkernel void number");
         QVERIFY(QDir().mkpath(QString::fromStdString(folder.path("elsewhere"))));
         answerFileDialog(folder.path("elsewhere/copy.cl"));
         press("saveKernelAs");
         VERIFY_CONTAINS(folder.read("elsewhere/copy.toml"), "source = \"copy.cl\" # Mine.");
         VERIFY_CONTAINS(folder.read("elsewhere/copy.cl"), "+ 0");
+        QCOMPARE(folder.read("elsewhere/zero.h"), folder.read("zero.h"));
         QVERIFY(folder.read("grid.cl") == source && !document().isModified());
     }
 
@@ -101,6 +107,19 @@ private slots:
         const ShapedArray saved = readNpy(file);
         QVERIFY(saved.shape == (std::vector<std::uint64_t>{4, 8}) &&
                 saved.values.view().as<int>().back() == 31);
+    }
+
+    void aSearchAfterUsingTheWinnerTriesAllCandidatesAgain() {
+        open({.options = {.samples = "1"}, .files = {writeGridJob("again.toml")}});
+        pressAndWait("tune");
+        pressAndWait("useWinner");
+        const auto before = std::ssize(rows());
+        pressAndWait("tune");
+        std::set<std::string> tried;
+        for (const Result& row : rows() | std::views::drop(before)) {
+            tried.insert(formatParameters(row.parameters));
+        }
+        QCOMPARE(tried.size(), 3U);
     }
 
     void theLeadingFindingReplacesTheStockParagraph() {

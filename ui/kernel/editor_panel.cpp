@@ -263,7 +263,9 @@ void EditorPanel::showNotes(const std::vector<Diagnostic>& notes) {
 QString EditorPanel::jobPathFor(const QString& sourcePath) {
     const QFileInfo source(sourcePath);
     QString path = source.dir().filePath(source.completeBaseName() + ".toml");
-    const bool isOpenJob = document_.job().isOnDisk && QFileInfo(path) == QFileInfo(document_.job().path);
+    // With another source, the open job's file would be changed to name that one.
+    const bool isOpenJob = document_.job().isOnDisk && QFileInfo(path) == QFileInfo(document_.job().path) &&
+                           source == QFileInfo(document_.source().path);
     if (QFileInfo::exists(path) && !isOpenJob) {
         return askForSavePath(*this, "Save the job", path, "Job files (*.toml)");
     }

@@ -16,6 +16,15 @@
 #include "widgets/empty_state.hpp"
 
 namespace kernelscope {
+namespace {
+
+RunOptions withoutTexts(RunOptions options) {
+    options.sourceText.reset();
+    options.jobText.reset();
+    return options;
+}
+
+} // namespace
 
 KernelPage::KernelPage(Workspace& workspace)
     : Page(workspace, "kernel", "Kernel", "code"), setup_(new SetupPanel(workspace, &kernel_)),
@@ -138,6 +147,9 @@ const Result* KernelPage::selectedWinner() const {
 }
 
 void KernelPage::useWinner(const Result& winner) {
+    forgetWinner();
+    UsedWinner used{
+        .assignments = kernel_.assignments(), .group = kernel_.group(), .fields = setup_->fields()};
     if (winner.isFromJobFile) {
         // The winner's values replace any that Set gave for the same parameters. Its sizes stay.
         std::vector<std::string> assignments = kernel_.assignments();
@@ -153,7 +165,19 @@ void KernelPage::useWinner(const Result& winner) {
     } else {
         setup_->loadDispatchOf(winner);
     }
+    used.optionsAfter = withoutTexts(setup_->options());
+    usedWinner_ = std::move(used);
     run();
+}
+
+void KernelPage::forgetWinner() {
+    const std::optional<UsedWinner> used = std::exchange(usedWinner_, std::nullopt);
+    if (used && used->optionsAfter == withoutTexts(setup_->options())) {
+        kernel_.setAssignments(used->assignments);
+        kernel_.setGroup(used->group);
+        setup_->load(used->fields);
+        bar_->showOverrides();
+    }
 }
 
 void KernelPage::showDiff() {
@@ -220,6 +244,7 @@ void KernelPage::offerCommands() {
     offer(
         Command::Tune,
         [this] {
+            forgetWinner(); // With its settings, the search would have only one candidate.
             textUnderWay_ = editor_->text();
             comparison_.expectRun(setup_->options());
             bench_.tune({history_.nameFor(textUnderWay_.source, /*isTuning=*/true), openedName_},
@@ -318,6 +343,7 @@ void KernelPage::updateVisibleWidgets() {
 
 void KernelPage::kernelReplaced() {
     cancel();
+    usedWinner_.reset();
     bench_.runner.setReusesWorker(kernel_.isOpen());
     history_.start(kernel_.source().savedText);
     openedName_ = workspace().results.unusedKernelName(kernel_.source().name());

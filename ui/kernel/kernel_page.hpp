@@ -50,6 +50,14 @@ public:
     void setPresenting(bool isPresenting) override;
 
 private:
+    /// The settings before useWinner(), and the options that it left.
+    struct UsedWinner {
+        std::vector<std::string> assignments;
+        std::string group;
+        RunOptions fields;
+        RunOptions optionsAfter;
+    };
+
     void arrange();
     void addTabs();
     void offerCommands();
@@ -61,6 +69,8 @@ private:
     void openNew();
     /// Makes the settings of a search's winner those of the next runs, and runs it.
     void useWinner(const Result& winner);
+    /// Undoes useWinner(), unless the user has changed the settings since.
+    void forgetWinner();
     /// The winner of the selected row's search, or null.
     [[nodiscard]] const Result* selectedWinner() const;
     /// Opens a diff from the baseline to the chosen run, or else to the editor's text.
@@ -106,6 +116,7 @@ private:
     /// Set while the run that runOriginal() started is under way. It is the run of the edit that the user
     /// wants to compare with the original.
     std::optional<std::size_t> editRunToCompare_;
+    std::optional<UsedWinner> usedWinner_;
     bool isRunPending_ = false; ///< Run was pressed while the page was busy.
     bool isCaptured_ = false;   ///< The job was captured from a program.
     bool isPresenting_ = false;

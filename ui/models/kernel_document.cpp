@@ -351,7 +351,11 @@ void KernelDocument::saveJob(const QString& path) {
 }
 
 KernelDocument::JobMover KernelDocument::saveAs(const QString& sourcePath, const QString& jobPath) {
+    const std::string oldPath = source_.path.toStdString();
+    const FileContents includes = includesToCopy(readSource(oldPath, source_.text.toStdString()), oldPath,
+                                                 QFileInfo(sourcePath).absolutePath().toStdString());
     if (job_.path.isEmpty()) {
+        writeFiles(includes);
         saveSource(sourcePath);
         return std::identity();
     }
@@ -364,6 +368,7 @@ KernelDocument::JobMover KernelDocument::saveAs(const QString& sourcePath, const
     JobMover mover = moverTo(sourcePath, jobPath);
     const QString jobText = mover(job_.text);
     requireWritable(jobPath.toStdString());
+    writeFiles(includes);
     saveSource(sourcePath);
     writeJob(jobPath, jobText);
     return mover;

@@ -1,5 +1,6 @@
 #include "results/results_table.hpp"
 
+#include "base/reorder.hpp"
 #include "formats/csv.hpp"
 #include "widgets/layouts.hpp"
 
@@ -87,7 +88,7 @@ void ResultsTable::placeColumns() {
         return section == 0 || (shown == &column("device") && series.hasSeveralDevices()) ||
                (shown == &column("host") && series.hasSeveralHosts());
     };
-    std::ranges::sort(sections, {}, [&](int section) { return std::pair(!comesEarly(section), section); });
+    moveToEndIf(sections, std::not_fn(comesEarly));
     QHeaderView& header = *table_->horizontalHeader();
     int place = 0;
     for (const int section : sections) {

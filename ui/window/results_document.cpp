@@ -156,15 +156,28 @@ void ResultsDocument::whenSafeToDiscard(const std::function<void()>& proceed) {
         proceed();
         return;
     }
-    QMessageBox question(QMessageBox::Question, "KernelScope", "The latest results are not in a file yet.",
+    const char* text = "The latest results are not in a file yet.";
+    if (results_.unexportedAmong(results_.liveRows(), /*summaries=*/{}).empty()) {
+        text = "The latest portrait is not in a file yet. Only JSON keeps it.";
+    }
+    QMessageBox question(QMessageBox::Question, "KernelScope", text,
                          QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, &window_);
     question.button(QMessageBox::Save)->setText("Export…");
     question.button(QMessageBox::Discard)->setText("Discard");
     const int answer = question.exec();
     if (answer == QMessageBox::Save) {
-        const bool hasUnsavedPortrait = !results_.unexportedAmong(/*rows=*/{}, results_.summaries()).empty();
-        askAndExport(/*shown=*/nullptr, /*prefersJson=*/hasUnsavedPortrait || holdsOwnSources(results_),
-                     proceed);
+        const auto hasUnsavedPortrait = [this] {
+            return !results_.unexportedAmong(/*rows=*/{}, results_.summaries()).empty();
+        };
+        const auto whenWritten = [this, proceed, hasUnsavedPortrait] {
+            if (hasUnsavedPortrait()) {
+                whenSafeToDiscard(proceed); // The user chose CSV, which holds no portrait.
+            } else {
+                proceed();
+            }
+        };
+        askAndExport(/*shown=*/nullptr, /*prefersJson=*/hasUnsavedPortrait() || holdsOwnSources(results_),
+                     whenWritten);
     } else if (answer == QMessageBox::Discard) {
         // The user gives the rows up, so they no longer count as unsaved.
         results_.markExported(results_.unexported());
@@ -264,6 +277,9 @@ void ResultsDocument::restore(Journal& leftBehind) {
     try {
         ResultsFile restored = leftBehind.read();
         const std::size_t count = restored.rows.size();
+        // What was measured of the devices belonged to no run.
+        results_.append({.summaries = std::exchange(restored.summaries, {})}, /*run=*/std::nullopt,
+                        /*needsExport=*/true);
         const std::vector<std::size_t> runs =
             addRuns(splitIntoRuns(std::move(restored), "Restored"), /*areFromFile=*/false);
         // Delete the old journal only if this window's own journal now holds the rows.
