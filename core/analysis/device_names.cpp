@@ -55,6 +55,10 @@ std::string shortDeviceName(const std::string& name) {
     if (words.empty()) {
         return name;
     }
+    // Another driver for the same CPU gives it the same name.
+    if (withoutPoclPrefix(name) != name) {
+        words.emplace_back("(PoCL)");
+    }
     return fmt::to_string(fmt::join(words, " "));
 }
 

@@ -190,9 +190,9 @@ Note fallbackVerdict(const Result& row) {
             "shows whether arithmetic limits it.";
     }
     return {belowCeilingVerdict,
-            fmt::format("It reaches {:.1f}% of the copy rate{}. Neither the launch nor the dispatch's shape "
-                        "explains that. {} The Lines tab, or kernelscope-cli lines, looks at each line.",
-                        *row.percentOfCopy, arithmetic, advice)};
+            fmt::format("It reaches {}% of the copy rate{}. Neither the launch nor the dispatch's shape "
+                        "explains that. {} The Kernel page, or kernelscope-cli lines, looks at each line.",
+                        formatRounded(*row.percentOfCopy, 2), arithmetic, advice)};
 }
 
 } // namespace

@@ -287,8 +287,8 @@ void addChange(Report& report, const std::optional<Change>& change, const std::s
     if (contradictsItsRows(*change)) {
         report.caveats.insert(
             report.caveats.begin(),
-            {"the machine was unsteady", fmt::format("The change is from timing the two in turns. Their own "
-                                                     "runs, at {} and {}, met different paces",
+            {"the machine was unsteady", fmt::format("Run separately, the two took {} and {}. The change is "
+                                                     "from timing them in turns, which is fairer",
                                                      formatTime(change->before->medianUs.value_or(0)),
                                                      formatTime(change->after->medianUs.value_or(0)))});
     }

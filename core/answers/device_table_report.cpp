@@ -76,7 +76,12 @@ std::string headlineOf(const DeviceTable& devices) {
     if (isTie) {
         return fmt::format("{} and {} are fastest", ranking[0].second, ranking[1].second);
     }
-    return fmt::format("{} is {}", ranking[0].second, ranking.size() == 2 ? "faster" : "fastest");
+    if (ranking.size() > 2) {
+        return ranking[0].second + " is fastest";
+    }
+    // The figure below the headline is the second device's, so the headline speaks of that one too.
+    const DeviceTable::Device& second = devices.devices().back();
+    return fmt::format("{} is {}", second.label, second.meanSpeedUp > 1 ? "faster" : "slower");
 }
 
 std::vector<Caveat> caveatsOf(const DeviceTable& devices) {

@@ -195,8 +195,8 @@ private:
             if (countDifferences(buffer, firstRun, {again.view(), stateBeforeTiming.garbage}) == 0) {
                 return fmt::format("{}: {}", fact, dependenceOnGarbage);
             }
-            return fact +
-                   ", so it gives no right answer; if the order may vary, check with a verify function";
+            return fact + ", so it gives no right answer. It may need another group; if the order may vary, "
+                          "check with a verify function";
         }
         return std::nullopt;
     }

@@ -1,5 +1,5 @@
 // Edit scale, and press Ctrl+Enter. It is checked against scale_reference.
-// The tab "Job form" sets the size, the data and the grid.
+// The job, in the next tab, sets the size, the data and the grid.
 
 kernel void scale(global const float* x, global float* y, uint n) {
     const size_t i = get_global_id(0);

@@ -35,11 +35,11 @@ class SummingUpTest : public QObject {
 private slots:
     void namesLoseOnlyWhatDriversAdd() {
         for (const auto& [name, expected] :
-             {std::pair("pthread-skylake-avx512-Intel(R) Xeon(R) CPU @ 2.10GHz", "Intel Xeon"),
+             {std::pair("pthread-skylake-avx512-Intel(R) Xeon(R) CPU @ 2.10GHz", "Intel Xeon (PoCL)"),
               {"NVIDIA H100 80GB HBM3", "NVIDIA H100"},
               {"NVIDIA GeForce RTX 4090", "NVIDIA RTX 4090"},
-              {"cpu-haswell-AMD Ryzen 7 5800X 8-Core Processor", "AMD Ryzen 7 5800X"},
-              {"basic-haswell-AMD EPYC", "One thread of AMD EPYC"},
+              {"cpu-haswell-AMD Ryzen 7 5800X 8-Core Processor", "AMD Ryzen 7 5800X (PoCL)"},
+              {"basic-haswell-AMD EPYC", "One thread of AMD EPYC (PoCL)"},
               {"llvmpipe (LLVM 15.0.6, 256 bits)", "llvmpipe"},
               {"gfx90a:sramecc+:xnack-", "gfx90a:sramecc+:xnack-"},
               {"CPU", "CPU"},

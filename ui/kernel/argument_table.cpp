@@ -5,6 +5,7 @@
 
 #include <QAbstractItemView>
 #include <QLabel>
+#include <QRegularExpression>
 
 namespace kernelscope {
 namespace {
@@ -138,9 +139,10 @@ void ArgumentTable::addValueRow(const KernelSignature::Parameter& parameter, con
     auto* type = new QLabel(qt(parameter.typeName));
     type->setTextFormat(Qt::PlainText);
     type->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    QLineEdit* value = makeField("Amount_" + qt(parameter.name),
-                                 "An expression, a vector such as [1, 2], or as in a job file: "
-                                 R"({ local = 256 }, { struct = [["f32", 0.5]] }, { sampler = "linear" })");
+    QLineEdit* value =
+        makeField("Amount_" + qt(parameter.name),
+                  "An expression, a vector such as [1, 2], or as in a job file: "
+                  R"({ local = "TILE * TILE" }, { struct = [["f32", 0.5]] }, { sampler = "linear" })");
     value->setText(qt(fieldTextOf(draft)));
     value->setCursorPosition(0);
     // A value has fewer fields than a buffer, so its type spans two columns and its field spans three.
@@ -218,8 +220,12 @@ void ArgumentTable::store(JobFile& job) const {
             arguments.push_back(JobArgument::ofText(JobArgument::Kind::Buffer, row.name));
         } else {
             // inContext() puts the argument's name in front of any error.
-            arguments.push_back(inContext(
-                row.name, [&] { return parseJobArgument(row.amount->text().trimmed().toStdString()); }));
+            arguments.push_back(inContext(row.name, [&] {
+                // The other fields take an expression without quotes, so the size of local memory does too.
+                static const QRegularExpression bareLocal(R"(^\{\s*local\s*=\s*([^"',}]+?)\s*\}$)");
+                return parseJobArgument(
+                    row.amount->text().trimmed().replace(bareLocal, R"({ local = "\1" })").toStdString());
+            }));
         }
     }
 }

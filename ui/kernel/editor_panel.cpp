@@ -319,7 +319,12 @@ bool EditorPanel::save() {
         workspace_.recentFiles.add(path);
     }
     diskWarning_->showText({});
-    emit workspace_.statusChanged("Saved");
+    if (document_.assignments().empty() && document_.group().empty()) {
+        emit workspace_.statusChanged("Saved");
+    } else {
+        emit workspace_.statusChanged(
+            "Saved, without the toolbar's values. To keep those, write them into the job.");
+    }
     return true;
 }
 

@@ -138,7 +138,7 @@ QVariant ValidationModel::headerData(int section, Qt::Orientation orientation, i
     }
     const auto& shortNames = orientation == Qt::Horizontal ? shortDevices_ : cases_;
     // A label joins its parts, such as the device and the run, with dots. Give each part its own line.
-    return qt(shortNames.at(index)).replace(" · ", "\n").replace(" (recording)", "\nrecording");
+    return qt(shortNames.at(index)).replace(" · ", "\n").replace(" (", "\n(");
 }
 
 } // namespace kernelscope

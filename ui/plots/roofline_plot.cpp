@@ -105,8 +105,10 @@ void RooflinePlot::draw(const PlotChoice& choice) {
     if (roofs.size() == 1) {
         drawFurtherRoofs(roofs.front(), intensities, rates);
     }
-    if (std::ranges::any_of(roofs, [](const Roof& roof) { return !roof.gflops; })) {
-        setNote("Press Portrait to add the arithmetic peak, where the slope ends.");
+    const auto lacking = std::ranges::find_if(roofs, [](const Roof& roof) { return !roof.gflops; });
+    if (lacking != roofs.end()) {
+        setNote(qt(
+            fmt::format("A portrait of {} adds its arithmetic peak, where the slope ends.", lacking->title)));
     } else if (!styleIndices.empty()) {
         setNote("Each point is a kernel at its largest size and its best.");
     }

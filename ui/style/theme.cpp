@@ -42,6 +42,7 @@ QPalette paletteOf(const Shades& shades) {
     palette.setColor(QPalette::PlaceholderText, shades.dimText);
     palette.setColor(QPalette::Highlight, 0x0072B2);
     palette.setColor(QPalette::HighlightedText, Qt::white);
+    palette.setColor(QPalette::Link, accentColour(palette));
     for (const auto role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText}) {
         palette.setColor(role, shades.text);
         palette.setColor(QPalette::Disabled, role, shades.dimText);
