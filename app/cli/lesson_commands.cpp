@@ -18,6 +18,7 @@ struct LessonArguments {
     std::string name;
     RunOptions options;
     std::string csv;
+    bool prefersRecordings = false;
 };
 
 void listLessons(bool asJson) {
@@ -39,6 +40,27 @@ void listLessons(bool asJson) {
     for (const Lesson& lesson : lessons) {
         fmt::print("{:<12} {}\n", lesson.name, lesson.title);
     }
+}
+
+std::string textOf(const LessonStep& step, const StepAnswer& answer) {
+    std::string text = step.text + '\n';
+    for (const std::string& point : step.points) {
+        text += fmt::format("- {}\n", point);
+    }
+    if (!step.question.empty()) {
+        text += fmt::format("Question: {}\n", step.question);
+    }
+    for (std::size_t choice = 0; choice < step.choices.size(); ++choice) {
+        text += fmt::format("  {}  {}{}\n", static_cast<char>('A' + choice), step.choices[choice],
+                            answer.rightChoice == choice ? " (right)" : "");
+    }
+    if (!answer.headline.empty()) {
+        text += fmt::format("Conclusion: {}\n", answer.headline);
+    }
+    for (const std::string& paragraph : answer.smallPrint) {
+        text += paragraph + '\n';
+    }
+    return text;
 }
 
 /// Runs each step, and prints its conclusion. The command fails if a step has prepared conclusions, but none
@@ -65,15 +87,18 @@ ExitStatus runLesson(const LessonArguments& arguments) {
         const LessonStep& step = lesson.steps[index];
         QElapsedTimer clock;
         clock.start();
-        // baselineBeside() gives the host baseline, which is plain C++, on the device's machine.
-        player.play(step, index, device, baselineBeside(devices, device));
-        loop.exec();
-        const double seconds = static_cast<double>(clock.elapsed()) / 1000;
-        const std::string text =
-            fmt::format("\n{}. {} ({:.1f} s)\n{}\nQuestion: {}\nConclusion: {}\n", index + 1, step.title,
-                        seconds, step.text, step.question, conclusionOrCause(step, player.outcome()).whole());
-        fmt::print("{}", printable(text));
-        if (!step.conclusions.empty() && !conclusionOf(step, player.outcome())) {
+        const bool isLive = runsLive(lesson, index, /*hasDevice=*/true, arguments.prefersRecordings);
+        if (isLive) {
+            // baselineBeside() gives the host baseline, which is plain C++, on the device's machine.
+            player.play(step, index, device, baselineBeside(devices, device));
+            loop.exec();
+        }
+        const StepAnswer answer =
+            answerOf(step, isLive ? &player.outcome() : nullptr, recordedOutcome(lesson, index));
+        fmt::print("{}",
+                   printable(fmt::format("\n{}. {} ({:.1f} s)\n{}", index + 1, step.title,
+                                         static_cast<double>(clock.elapsed()) / 1000, textOf(step, answer))));
+        if (isLive && !step.conclusions.empty() && !conclusionOf(step, player.outcome())) {
             concludesAll = false;
         }
         if (recording) {
@@ -100,6 +125,10 @@ Command addLessonCommand(CLI::App& program) {
     addDeviceFlags(command, arguments->options);
     addOutputFile(command, "--csv", arguments->csv,
                   "write the rows, which a lesson file can name as its recording");
+    command
+        .add_flag("--recordings-only", arguments->prefersRecordings,
+                  "time nothing that the lesson has a recording of")
+        ->excludes("--csv");
     return {&command, [arguments] { return runLesson(*arguments); }};
 }
 

@@ -86,7 +86,8 @@ int runProgram(int argc, char** argv) {
     program.add_flag("--run", startup.runsAtOnce, "press Run");
     program.add_option("--screenshot", screenshot, "save the window once it is idle, then exit")
         ->option_text("PNG");
-    program.add_option("--report", reportPath, "write an HTML report once the window is idle, then exit")
+    program
+        .add_option("--report", reportPath, "write an HTML report, or the lesson as a web page, then exit")
         ->option_text("HTML");
     std::string lesson;
     program
@@ -94,6 +95,10 @@ int runProgram(int argc, char** argv) {
         ->option_text("NAME");
     program.add_option("--step", startup.step, "start the lesson at this step")
         ->option_text("N")
+        ->needs("--lesson");
+    program
+        .add_flag("--recordings-only", startup.isRecordingsOnly,
+                  "time nothing that the lesson has a recording of")
         ->needs("--lesson");
     program
         .add_option("--page", startup.page,
@@ -117,6 +122,9 @@ int runProgram(int argc, char** argv) {
     requireReplaceable(screenshot, /*mark=*/"png\r\n", /*kind=*/"a PNG image");
     requireReplaceable(reportPath, /*mark=*/"<!doctype html>", /*kind=*/"a web page");
     startup.isUnattended = !screenshot.empty() || !reportPath.empty();
+    if (startup.lesson) {
+        startup.lessonPagePath = std::exchange(reportPath, "");
+    }
 
     int qtArgc = 1; // Hide the arguments from Qt.
     const QApplication application(qtArgc, argv);

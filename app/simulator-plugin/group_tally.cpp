@@ -70,12 +70,17 @@ LineCost& GroupTally::costAt(std::size_t placeIndex) {
 // the first and the last is what divergence costs.
 void GroupTally::count(const BlockRun& run) {
     const double lanes = std::reduce(run.laneWeights.begin(), run.laneWeights.end());
+    double cyclesOfBlock = 0;
+    for (const ProgramMap::LinePart& part : run.block->parts) {
+        cyclesOfBlock += (part.instructions * cycles::instruction) + (part.barriers * cycles::barrier);
+    }
     double waves = 0;
     double largestWeight = 0;
     for (std::size_t wave = 0; wave < waveCount_; ++wave) {
         // A wave stands for as many executions as its lanes do on average.
         const double weight = run.laneWeights[wave] / std::max(std::popcount(run.masks[wave]), 1);
         waves += weight;
+        waveCycles_[wave] += weight * cyclesOfBlock;
         largestWeight = std::max(largestWeight, weight);
     }
     // All weights are 0 if forgetWaveOf() has dropped the lanes, or if this round runs only to give a loop's
@@ -126,8 +131,11 @@ void GroupTally::count(const PendingRequest& pending) {
     cost.transactions += weight * real(request.transactions());
     cost.ideal += weight * real(request.idealTransactions());
     cost.lanes += pending.laneWeights;
+    waveCycles_[pending.wave] += weight * real(request.transactions()) * cycles::ofTransaction(access.space);
     if (operation == MemoryOperation::Atomic) {
-        cost.collidingLaneSum += weight * real(request.mostLanesAtOneAddress());
+        const double collidingLanes = real(request.mostLanesAtOneAddress());
+        cost.collidingLaneSum += weight * collidingLanes;
+        waveCycles_[pending.wave] += weight * (collidingLanes - 1) * cycles::queuedAtomic;
     }
     // Each access keeps its most wasteful request, to be drawn and to explain its finding.
     if (isBetterExample(request, cost.example, operation)) {

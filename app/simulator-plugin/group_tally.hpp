@@ -27,7 +27,7 @@ public:
     };
 
     GroupTally(std::uint64_t groupSize, std::uint64_t waveSize)
-        : waveSize_(waveSize), waveCount_(divideRoundingUp(groupSize, waveSize)) {}
+        : waveSize_(waveSize), waveCount_(divideRoundingUp(groupSize, waveSize)), waveCycles_(waveCount_) {}
 
     /// `item` is the flat number of the work-item within its group.
     void addBlock(const ProgramMap::Block& block, std::uint64_t item, ItemPath& path);
@@ -39,6 +39,7 @@ public:
     void forgetWaveOf(std::uint64_t item);
 
     [[nodiscard]] std::size_t pendingCount() const { return blockRuns_.size() + requests_.size(); }
+    [[nodiscard]] double busiestWaveCycles() const { return std::ranges::max(waveCycles_); }
     /// The costs of the lines that have run. `places` is ProgramMap::places().
     [[nodiscard]] std::vector<LineCost> lines(std::span<const SourceLine> places) const;
 
@@ -72,6 +73,7 @@ private:
 
     std::uint64_t waveSize_; ///< The number of lanes in a wave.
     std::uint64_t waveCount_;
+    std::vector<double> waveCycles_; ///< The modelled cycles of each wave so far.
     ByMoment<BlockRun> blockRuns_;
     ByMoment<PendingRequest> requests_;
     std::vector<LineCost> lines_; ///< By position in ProgramMap::places().

@@ -13,6 +13,7 @@ constexpr std::uint64_t mostInstructions = 15'000'000;
 /// A launch is also stopped at this many pending moments: blocks and accesses that wait to be counted until
 /// the other lanes of their wave have run. An endless loop would otherwise fill the memory with them.
 constexpr std::size_t mostPendingMoments = 400'000;
+constexpr std::size_t mostItemAccesses = 10'000;
 
 std::uint64_t volumeOf(const oclgrind::Size3& size) {
     return size.x * size.y * size.z;
@@ -183,9 +184,15 @@ void LaunchWatch::accessed(const oclgrind::WorkItem& item, const oclgrind::Memor
             stop();
         }
     }
+    // The array's elements are taken to be as wide as this access.
+    const std::uint64_t element = memory.extractOffset(address) / width;
     if (!flows_.empty() && space == MemorySpace::Local) {
-        // The element is the index in the local array, whose elements are taken to be as wide as this access.
-        followValue(item, access, memory.extractOffset(address) / width);
+        followValue(item, access, element);
+    }
+    if (order_.options.followsItems && space == MemorySpace::Global &&
+        outcome_.itemAccesses.size() < mostItemAccesses) {
+        outcome_.itemAccesses.push_back(
+            {item.getGlobalID().x, operation, *access.array, element, program_.places()[site.line]});
     }
 }
 
@@ -214,6 +221,7 @@ void LaunchWatch::barrierPassed() {
 
 void LaunchWatch::groupEnded() {
     tally_.countPending();
+    outcome_.busiestWaveCycles = std::max(outcome_.busiestWaveCycles, tally_.busiestWaveCycles());
     endedGroups_.push_back(tally_.lines(program_.places()));
     // Stop if the first group has done all the work, or if one more group of average length would go over the
     // budget. Emptying Oclgrind's list of groups ends the launch.

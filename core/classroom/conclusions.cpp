@@ -1,205 +1,19 @@
-// Turns the outcome of a lesson step into named variables, such as `narrow_us`, and evaluates the step's
-// conclusions with them. The table of variables under "Lesson files" in docs/files.md defines each one, and
-// must change with the add...Variables() functions here.
+// Evaluates the conclusions of a lesson's step, and chooses between the live one and the recording's.
 
 #include "classroom/conclusions.hpp"
 
-#include "classroom/additions.hpp"
+#include "analysis/device_names.hpp"
 #include "classroom/focus.hpp"
-#include "classroom/program_pace.hpp"
-#include "inspect/lines/line_findings.hpp"
+#include "classroom/step_variables.hpp"
 #include "jobs/file/expression.hpp"
 #include "jobs/file/job_file.hpp"
-#include "recording/time_use.hpp"
+#include "portrait/recorded_devices.hpp"
+#include "runs/sweep_builder.hpp"
 
 #include <cmath>
-#include <numeric>
 
 namespace kernelscope {
 namespace {
-
-/// The value of a variable that the step has not measured. A conclusion that uses one is not shown.
-constexpr double unknown = std::numeric_limits<double>::quiet_NaN();
-
-template <typename T>
-double valueOrUnknown(const std::optional<T>& value) {
-    if (!value) {
-        return unknown;
-    }
-    return static_cast<double>(*value);
-}
-
-/// Returns the smallest size from which `rows` always beat the host baseline, or 0 if they lose at the
-/// largest size.
-double winsFrom(const std::vector<Result>& rows, const std::vector<Result>& host) {
-    if (rows.empty()) {
-        return unknown;
-    }
-    double from = 0;
-    for (const Result& row : rows) {
-        const auto baseline = std::ranges::find(host, row.size, &Result::size);
-        if (baseline == host.end() || !row.medianUs || !baseline->medianUs) {
-            return unknown;
-        }
-        if (row.medianUs >= baseline->medianUs) {
-            from = 0;
-        } else if (from == 0) {
-            from = real(row.size);
-        }
-    }
-    return from;
-}
-
-/// Adds the variables of the run called `name`, from the last of its `rows`. Every name is defined even if
-/// there is no row, so that requireKnownNames() can tell a misspelt name from one that was not measured.
-void addRunVariables(const std::string& name, const std::vector<Result>& rows, Variables& variables) {
-    const auto set = [&](const char* suffix, double value) { variables[name + suffix] = value; };
-    for (const char* suffix :
-         {"_us", "_gbps", "_percent", "_wave", "_units", "_size", "_passed", "_group", "_groups"}) {
-        set(suffix, unknown);
-    }
-    if (rows.empty()) {
-        return;
-    }
-    const Result& row = rows.back();
-    set("_us", valueOrUnknown(row.medianUs));
-    set("_gbps", valueOrUnknown(row.gbPerS));
-    set("_percent", valueOrUnknown(row.percentOfCopy));
-    set("_wave", valueOrUnknown(row.wave));
-    set("_units", valueOrUnknown(row.computeUnits));
-    const bool hasRun = isMeasured(row.status) || row.status == Status::Mismatch;
-    if (!hasRun) {
-        return;
-    }
-    set("_size", real(row.size));
-    set("_passed", row.status == Status::Passed ? 1 : 0);
-    const std::uint64_t groupSize = row.group().value_or(Extent{0}).volume(); // 0 if the row has no group.
-    if (groupSize > 0) {
-        set("_group", real(groupSize));
-        set("_groups", real(row.grid().value_or(Extent()).volume() / groupSize));
-    }
-}
-
-/// Adds the variables of the memory access that the lesson draws for this run. Most describe its most
-/// wasteful request: the sectors or passes that it took, the fewest that would do, and the most lanes at one
-/// address. `costs` is null unless the run was simulated.
-void addRequestVariables(const LessonRun& run, const LineCosts* costs, Variables& variables) {
-    const auto set = [&](const char* suffix, double value) { variables[run.name + suffix] = value; };
-    for (const char* suffix : {"_line", "_transactions", "_ideal", "_meeting", "_lanes", "_findings"}) {
-        set(suffix, unknown);
-    }
-    if (costs == nullptr) {
-        return;
-    }
-    const std::optional<AccessFocus> focus = accessFocusOf(run, *costs);
-    if (!focus) {
-        return;
-    }
-    const MemoryRequest& example = focus->access->example;
-    set("_line", real(focus->line->place.line));
-    set("_transactions", real(example.transactions()));
-    set("_ideal", real(example.idealTransactions()));
-    set("_meeting", real(example.mostLanesAtOneAddress()));
-    set("_lanes", std::round(100 * costs->activeShare(*focus->line)));
-    set("_findings", real(findingsOf(*costs).size()));
-}
-
-/// Adds the variables of a timeline. NAME_us is here the mean time from one launch to the next.
-void addProgramVariables(const std::string& name, const Recording& program, Variables& variables) {
-    // The steady span leaves out the first launch, which is often slow, unless it is the only one.
-    const TimeUse use = timeUseOf(program, steadySpanOf(program));
-    const std::uint64_t launches = launchCountOf(program);
-    variables[name + "_launches"] = real(launches);
-    variables[name + "_us"] = unknown;
-    if (launches > 1) {
-        variables[name + "_us"] = use.range.microseconds() / real(launches - 1);
-    }
-    variables[name + "_busy"] = std::round(use.percentOf(use.partsUs[TimeUse::Kernels]));
-}
-
-/// For a simulated reduction or scan, adds `levels`, the rounds between barriers that have an addition, and
-/// `work`, the additions in all rounds.
-void addAdditionVariables(const LineCosts& costs, Variables& variables) {
-    std::size_t levels = 0;
-    std::size_t work = 0;
-    for (const AdditionRound& round : additionRoundsOf(costs)) {
-        if (round.additions() > 0) {
-            ++levels;
-        }
-        work += round.additions();
-    }
-    variables["levels"] = real(levels);
-    variables["work"] = real(work);
-}
-
-/// A frame is a snapshot of a traced job after a barrier or a command. This adds `passes`, the kernel
-/// launches; `levels`, the barriers before which a work-item was active; and `work`, the sum of those active
-/// work-items.
-void addFrameVariables(const std::vector<Frame>& frames, Variables& variables) {
-    std::size_t passes = 0;
-    std::size_t levels = 0;
-    std::size_t work = 0;
-    for (const Frame& frame : frames) {
-        if (frame.isRound()) {
-            ++levels;
-            work += frame.activeCount();
-        } else if (!frame.isAtBarrier && !frame.groups.empty()) {
-            ++passes;
-        }
-    }
-    variables["passes"] = real(passes);
-    variables["levels"] = real(levels);
-    variables["work"] = real(work);
-}
-
-/// A check that found nothing and did not run to its end leaves the variables unknown.
-void addCheckVariables(const CheckReport& check, Variables& variables) {
-    if (!check.faults.empty()) {
-        variables["faults"] = real(check.faults.size());
-        variables["line"] = real(check.faults.front().place.line);
-    } else if (check.isClean()) {
-        variables["faults"] = 0;
-    }
-}
-
-/// Returns every variable that the step's conclusions may use, measured or not.
-Variables variablesOf(const LessonStep& step, const StepOutcome& outcome) {
-    const auto rowsOf = [&](std::size_t run) -> std::vector<Result> {
-        if (run >= outcome.rows.size()) {
-            return {};
-        }
-        return outcome.rows[run];
-    };
-    // If no run uses the host baseline, this index is past the end, and rowsOf() gives no rows for it.
-    const auto hostRun =
-        static_cast<std::size_t>(std::ranges::find_if(step.runs, &LessonRun::isHost) - step.runs.begin());
-    Variables variables{{"levels", unknown}, {"work", unknown},   {"passes", unknown}, {"fullest", unknown},
-                        {"pixels", unknown}, {"faults", unknown}, {"line", unknown}};
-    for (std::size_t index = 0; index < step.runs.size(); ++index) {
-        const LessonRun& run = step.runs[index];
-        addRunVariables(run.name, rowsOf(index), variables);
-        variables[run.name + "_wins"] = winsFrom(rowsOf(index), rowsOf(hostRun));
-        addRequestVariables(run, outcome.costsOf(index).get(), variables);
-        if (run.program) {
-            addProgramVariables(run.name, *run.program, variables);
-        }
-    }
-    if (const auto costs = outcome.costsOf(0); costs && step.display == Display::Additions) {
-        addAdditionVariables(*costs, variables);
-    }
-    if (!outcome.frames.empty()) {
-        addFrameVariables(outcome.frames, variables);
-    }
-    if (!outcome.histogram.empty()) {
-        // The step has counted a picture's pixels by brightness. `fullest` is the count of the largest bin.
-        variables["pixels"] = std::reduce(outcome.histogram.begin(), outcome.histogram.end());
-        variables["fullest"] = std::ranges::max(outcome.histogram);
-    }
-    if (outcome.check) {
-        addCheckVariables(*outcome.check, variables);
-    }
-    return variables;
-}
 
 /// Whole numbers are printed exactly, and large powers of two as in "2^20". Fractions get about three digits,
 /// since more would not be repeatable.
@@ -222,14 +36,14 @@ std::string formatForConclusion(double value) {
     return fmt::format("{:.2f}", value);
 }
 
-/// Returns `unknown` if the expression uses a variable that was not measured. It is evaluated first in any
-/// case, so that a malformed expression always throws.
+/// Returns `unknownValue` if the expression uses a variable that was not measured. It is evaluated first in
+/// any case, so that a malformed expression always throws.
 double valueOf(const LocatedText& expression, const Variables& variables) {
     const auto value = static_cast<double>(
         onLine(expression.line, [&] { return Expression(expression.text).evaluate(variables); }));
     for (const auto& [name, variable] : variables) {
         if (std::isnan(variable) && mentions({&expression, 1}, name)) {
-            return unknown;
+            return unknownValue;
         }
     }
     return value;
@@ -262,7 +76,7 @@ std::optional<StepConclusion> filledIn(const Conclusion& conclusion, const Varia
     if (!holds || !text || !why) {
         return std::nullopt;
     }
-    return StepConclusion{*text, *why};
+    return StepConclusion{*text, *why, conclusion.showsEffect, conclusion.answer};
 }
 
 /// Empty if nothing went wrong.
@@ -279,6 +93,9 @@ std::string whatWentWrong(const LessonStep& step, const StepOutcome& outcome) {
             }
         }
     }
+    if (const Result* failed = outcome.check ? outcome.check->causeOfFailure() : nullptr) {
+        return failed->message;
+    }
     if (step.display != Display::Requests) {
         return "";
     }
@@ -289,6 +106,70 @@ std::string whatWentWrong(const LessonStep& step, const StepOutcome& outcome) {
         }
     }
     return "";
+}
+
+/// The figures of a step whose kernel the user has edited. Its own conclusions may not hold for that kernel.
+std::string figuresOfEdit(const LessonStep& step, const StepOutcome& outcome) {
+    if (const std::string cause = whatWentWrong(step, outcome); !cause.empty()) {
+        return cause;
+    }
+    std::vector<std::string> patterns;
+    if (step.display == Display::Additions) {
+        patterns = {"{work} additions in {levels} rounds"};
+    } else if (step.display == Display::Check) {
+        patterns = {outcome.check && outcome.check->isClean() ? "the check finds nothing"
+                                                              : "the check finds a fault on line {line}"};
+    }
+    const Variables variables = variablesOf(step, outcome);
+    std::vector<std::string> parts;
+    for (const std::string& pattern : patterns) {
+        parts.push_back(filledIn(LocatedText{pattern}, variables).value_or("the simulator did not finish"));
+    }
+    for (std::size_t run = 0; patterns.empty() && run < outcome.rows.size(); ++run) {
+        const std::string label = step.runs.size() > 1 ? step.runs[run].label : "it";
+        const auto costs = outcome.costsOf(run);
+        const auto focus = costs ? accessFocusOf(step.runs[run], *costs) : std::nullopt;
+        if (focus && step.display == Display::Requests) {
+            const bool isGlobal = focus->access->space == MemorySpace::Global;
+            const std::uint64_t count = focus->access->example.transactions();
+            parts.push_back(
+                fmt::format("{} takes {}", label,
+                            isGlobal ? counted(count, "sector") : counted(count, "pass", "passes")));
+        } else if (!outcome.rows[run].empty() && outcome.rows[run].back().medianUs) {
+            parts.push_back(fmt::format("{} is right, and takes {}", label,
+                                        formatTime(outcome.rows[run].back().medianUs.value_or(0))));
+        }
+    }
+    if (parts.empty()) {
+        return "it runs as shown";
+    }
+    return fmt::to_string(fmt::join(parts, "; "));
+}
+
+/// What the `source` column of the run's rows would say now.
+std::string sourceLabelOf(const LessonRun& run) {
+    if (!run.onGpu.sourceText) {
+        return "";
+    }
+    const Sweep sweep = buildSweep(run.onGpu);
+    if (sweep.jobInputs) {
+        return sweep.jobInputs->source.label();
+    }
+    return sweep.source->label();
+}
+
+bool isOfOtherCode(const LessonStep& step, const StepOutcome& recorded) {
+    try {
+        for (std::size_t run = 0; run < recorded.rows.size(); ++run) {
+            const std::vector<Result>& rows = recorded.rows[run];
+            if (!rows.empty() && rows.front().source != sourceLabelOf(step.runs[run])) {
+                return true;
+            }
+        }
+    } catch (const InputError&) {
+        return true; // The code that was recorded could be read.
+    }
+    return false;
 }
 
 } // namespace
@@ -325,6 +206,16 @@ const Result* StepOutcome::firstRow() const {
     return nullptr;
 }
 
+std::string StepOutcome::deviceName() const {
+    if (portrait) {
+        return shortDeviceName(portrait->device);
+    }
+    if (const Result* row = firstRow()) {
+        return shortDeviceName(row->device);
+    }
+    return "";
+}
+
 std::shared_ptr<const LineCosts> StepOutcome::costsOf(std::size_t run) const {
     if (run >= rows.size() || rows[run].empty()) {
         return nullptr;
@@ -337,6 +228,14 @@ StepOutcome recordedOutcome(const Lesson& lesson, std::size_t step) {
     for (const Result& row : lesson.recording) {
         outcome.add(lesson.steps.at(step), step, row);
     }
+    outcome.isOfOtherCode = isOfOtherCode(lesson.steps.at(step), outcome);
+    if (lesson.steps.at(step).display == Display::Portrait) {
+        static const auto ofH100 = recordedDevices.front().read().summaries.at(0);
+        outcome.portrait = ofH100;
+    }
+    // A row does not say what kind of device it is of, but no CPU has waves this wide.
+    const Result* row = outcome.firstRow();
+    outcome.isOfGpu = outcome.portrait || (row != nullptr && row->deviceWave >= 32);
     return outcome;
 }
 
@@ -359,6 +258,39 @@ StepConclusion conclusionOrCause(const LessonStep& step, const StepOutcome& outc
         return {};
     }
     return {"This run gives no conclusion: " + cause};
+}
+
+StepAnswer answerOf(const LessonStep& step, const StepOutcome* live, const StepOutcome& recorded) {
+    if (step.isEdited && live != nullptr) {
+        return {fmt::format("With your edit: {}.", figuresOfEdit(step, *live))};
+    }
+    StepConclusion own;
+    if (live != nullptr) {
+        own = conclusionOrCause(step, *live);
+    } else if (step.display == Display::Slide) {
+        own = conclusionOrCause(step, {});
+    }
+    std::optional<StepConclusion> ofRecording;
+    if (!recorded.deviceName().empty() && (live == nullptr || step.isTimed())) {
+        ofRecording = conclusionOf(step, recorded);
+    }
+    const bool isLiveEnough = !own.text.empty() && own.showsEffect;
+    StepAnswer answer{own.text, {own.why}, own.answer};
+    if (ofRecording && !isLiveEnough && (own.text.empty() || ofRecording->showsEffect)) {
+        answer = {fmt::format("Recorded on the {}: {}", recorded.deviceName(), ofRecording->text),
+                  {ofRecording->why},
+                  ofRecording->answer};
+        if (!own.text.empty()) {
+            answer.smallPrint.push_back("Live: " + own.whole());
+        }
+    } else if (ofRecording && live != nullptr && live->deviceName() != recorded.deviceName()) {
+        answer.smallPrint.push_back("In the recording: " + ofRecording->text);
+    }
+    if (ofRecording && recorded.isOfOtherCode) {
+        answer.smallPrint.emplace_back("The recording is of an earlier version of this code.");
+    }
+    std::erase(answer.smallPrint, "");
+    return answer;
 }
 
 void requireKnownNames(const LessonStep& step) {

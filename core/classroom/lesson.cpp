@@ -7,7 +7,7 @@
 #include "base/includes.hpp"
 #include "cases/catalogue.hpp"
 #include "classroom/conclusions.hpp"
-#include "classroom/material.hpp"
+#include "exercises/exercise.hpp"
 #include "formats/files.hpp"
 #include "formats/results_csv.hpp"
 #include "formats/toml_keys.hpp"
@@ -17,6 +17,7 @@
 #include "runs/sweep_builder.hpp"
 
 #include <QBuffer>
+#include <QDir>
 #include <QFileInfo>
 #include <QRegularExpression>
 
@@ -25,7 +26,7 @@ namespace {
 
 using namespace tomlKeys;
 
-constexpr std::int64_t lessonSchema = 1;
+constexpr std::int64_t lessonSchema = 2;
 constexpr std::uint64_t maxLessonBytes = 4 * MiB;
 
 /// The options of the `run` command that a lesson may set. With the prefix cpu_, a key applies only to CPUs.
@@ -39,8 +40,8 @@ std::vector<std::string> optionKeys() {
 }
 
 std::vector<std::string> listKeysOfRun() {
-    std::vector<std::string> keys{"name",   "label", "host", "picture", "values", "transfers",
-                                  "source", "job",   "set",  "focus",   "lanes",  "program"};
+    std::vector<std::string> keys{"name", "label", "host",    "picture", "values", "transfers", "source",
+                                  "job",  "set",   "cpu_set", "focus",   "lanes",  "program"};
     for (const char* prefix : {"", "cpu_"}) {
         for (const std::string& key : optionKeys()) {
             keys.push_back(prefix + key);
@@ -75,20 +76,21 @@ std::string textOr(const Keys& keys, const char* key, const std::string& fallbac
     return value.text;
 }
 
-/// Parses the contents of a .ksr file, the recording of a program that a timeline shows.
-std::shared_ptr<const Recording> recordingFromBytes(const std::string& text) {
-    QByteArray bytes = QByteArray::fromStdString(text);
-    QBuffer file(&bytes);
-    file.open(QIODevice::ReadOnly);
-    return std::make_shared<Recording>(readRecording(file));
+/// Reads a .ksr file, the recording of a program that a timeline shows.
+std::shared_ptr<const Recording> readProgram(const std::string& path) {
+    QFile file(QString::fromStdString(path));
+    openForReading(file, maxLessonBytes);
+    QByteArray bytes = file.readAll();
+    QBuffer contents(&bytes);
+    contents.open(QIODevice::ReadOnly);
+    return std::make_shared<Recording>(readRecording(contents));
 }
 
-/// Puts the texts of the job file and of its source into `options`. They cannot be left as paths to read
-/// later, since a built-in lesson's files are not on disk.
-void loadJobFileInto(const std::string& name, const LessonFileReader& readFile, RunOptions& options) {
-    options.jobFile = name;
-    options.jobText = readFile(name);
-    const JobFile job = readJobFile({name, options.jobText}, {});
+/// Puts the texts of the job file and of its source into `options`, so that a slide can show and edit them.
+void loadJobFileInto(const std::string& path, RunOptions& options) {
+    options.jobFile = path;
+    options.jobText = readTextFile(path, maxLessonBytes);
+    const JobFile job = readJobFile({path, options.jobText}, {});
     const bool readsData = std::ranges::any_of(
         job.buffers, [](const JobBuffer& each) { return each.file.isGiven() || each.expect.isGiven(); });
     if (job.sources.size() != 1 || readsData || job.hasPythonReference() || job.verify.isGiven()) {
@@ -96,14 +98,24 @@ void loadJobFileInto(const std::string& name, const LessonFileReader& readFile, 
     }
     // A `source` key of the run takes the place of the job file's own source.
     if (!options.sourceText) {
-        options.source = job.sources.front().text;
-        options.sourceText = readFile(pathBeside(name, options.source));
+        options.source = pathBeside(path, job.sources.front().text);
+        options.sourceText = readTextFile(options.source, maxLessonBytes);
+    }
+}
+
+/// Adds the NAME=VALUES of a key, each in place of an earlier one for that name.
+void addAssignments(const Keys& keys, const char* key, RunOptions& options) {
+    for (const LocatedText& assignment : keys.list(key)) {
+        std::erase_if(options.assignments, [&](const std::string& earlier) {
+            return split(earlier, '=').front() == split(assignment.text, '=').front();
+        });
+        options.assignments.push_back(assignment.text);
     }
 }
 
 /// Reads a run's table on top of `run`, which may hold the step's `all` already. Apart from the name and the
 /// label, fields that the table does not set keep their values.
-void readRun(const toml::node& node, const LessonFileReader& readFile, LessonRun& run) {
+void readRun(const toml::node& node, const std::string& lessonPath, LessonRun& run) {
     static const std::vector<std::string> knownKeys = listKeysOfRun();
     const std::vector<std::string_view> known(knownKeys.begin(), knownKeys.end());
     const Keys keys(node, "a run", known);
@@ -120,22 +132,21 @@ void readRun(const toml::node& node, const LessonFileReader& readFile, LessonRun
     setOptions(keys, "", run.onCpu);
     setOptions(keys, "cpu_", run.onCpu);
     if (const LocatedText source = keys.one("source"); source.isGiven()) {
-        run.onGpu.source = run.onCpu.source = source.text;
+        run.onGpu.source = run.onCpu.source = pathBeside(lessonPath, source.text);
         run.onGpu.sourceText = run.onCpu.sourceText =
-            onLine(source.line, [&] { return readFile(source.text); });
+            onLine(source.line, [&] { return readTextFile(run.onGpu.source, maxLessonBytes); });
     }
     run.focus = textOr(keys, "focus", run.focus);
     run.drawsLanes = run.drawsLanes || keys.flag("lanes");
     for (RunOptions* options : {&run.onGpu, &run.onCpu}) {
-        for (const LocatedText& assignment : keys.list("set")) {
-            options->assignments.push_back(assignment.text);
-        }
+        addAssignments(keys, "set", *options);
         if (const LocatedText job = keys.one("job"); job.isGiven()) {
-            onLine(job.line, [&] { loadJobFileInto(job.text, readFile, *options); });
+            onLine(job.line, [&] { loadJobFileInto(pathBeside(lessonPath, job.text), *options); });
         }
     }
+    addAssignments(keys, "cpu_set", run.onCpu);
     if (const LocatedText program = keys.one("program"); program.isGiven()) {
-        run.program = onLine(program.line, [&] { return recordingFromBytes(readFile(program.text)); });
+        run.program = onLine(program.line, [&] { return readProgram(pathBeside(lessonPath, program.text)); });
     }
 }
 
@@ -149,7 +160,11 @@ void validateRun(const LessonRun& run, const LessonStep& step) {
     if ((step.display == Display::Timeline) != (run.program != nullptr)) {
         throw InputError("a timeline, and only a timeline, needs runs with a program");
     }
-    if (run.program) {
+    if (step.display == Display::Portrait) {
+        throw InputError("a portrait takes no runs");
+    }
+    const bool isOnlyShown = step.display == Display::Slide && run.onGpu.sourceText && !run.isRunnable();
+    if (run.program || isOnlyShown) {
         return;
     }
     const bool hasOneCase = !run.onGpu.cases.empty() && split(run.onGpu.cases, ',').size() == 1;
@@ -158,6 +173,12 @@ void validateRun(const LessonRun& run, const LessonStep& step) {
     }
     if ((step.display == Display::Frames || step.display == Display::Additions) && run.values.empty()) {
         throw InputError("{} need a run with values", nameOf(step.display));
+    }
+    if (step.display == Display::Frames && !run.onGpu.jobFile.empty()) {
+        throw InputError("frames need a case, and not a job");
+    }
+    if (step.display == Display::WorkItem && (run.onGpu.jobFile.empty() || !parseNumber(run.focus))) {
+        throw InputError("a work-item's view needs a job, and its global id as the focus");
     }
     for (RunOptions options : {run.onGpu, run.onCpu}) {
         if (step.display == Display::Requests) {
@@ -168,67 +189,105 @@ void validateRun(const LessonRun& run, const LessonStep& step) {
     }
 }
 
-LessonStep stepOf(const toml::node& node, const LessonFileReader& readFile) {
-    const Keys keys(
-        node, "a step",
-        {"title", "text", "question", "show", "time", "memory", "findings", "all", "runs", "conclusions"});
+/// Reads `answer`, which counts the step's choices from 1.
+std::optional<std::size_t> answerIn(const Keys& keys, const LessonStep& step) {
+    const toml::node* node = keys.find("answer");
+    if (node == nullptr) {
+        return std::nullopt;
+    }
+    const std::int64_t answer = node->value_exact<std::int64_t>().value_or(0);
+    if (answer < 1 || std::cmp_greater(answer, step.choices.size())) {
+        refuse(lineOf(*node), "answer is the number of the right choice, from 1, and the step has {}",
+               counted(step.choices.size(), "choice"));
+    }
+    return static_cast<std::size_t>(answer - 1);
+}
+
+/// The exercise that the table names, as findExercise() takes it. Empty if it names none.
+std::string exerciseNamedBy(const Keys& keys, const std::string& lessonPath) {
+    const LocatedText name = keys.one("exercise");
+    if (!name.isGiven()) {
+        return "";
+    }
+    const bool isFile = lowerCase(name.text).ends_with(".toml");
+    return onLine(name.line,
+                  [&] { return findExercise(isFile ? pathBeside(lessonPath, name.text) : name.text).key(); });
+}
+
+std::vector<std::string> textsOf(const std::vector<LocatedText>& entries) {
+    std::vector<std::string> texts;
+    std::ranges::transform(entries, std::back_inserter(texts), &LocatedText::text);
+    return texts;
+}
+
+LessonStep stepOf(const toml::node& node, const std::string& lessonPath) {
+    constexpr std::size_t mostChoices = 6;
+    const Keys keys(node, "a step",
+                    {"title", "text", "points", "question", "choices", "answer", "exercise", "show", "time",
+                     "flops", "measure", "memory", "findings", "all", "runs", "conclusions"});
     LessonStep step{.title = keys.one("title").text,
                     .text = keys.one("text").text,
+                    .points = textsOf(keys.list("points")),
                     .question = keys.one("question").text,
+                    .choices = textsOf(keys.list("choices", mostChoices)),
+                    .exercise = exerciseNamedBy(keys, lessonPath),
                     .showsTime = keys.flag("time"),
+                    .showsFlops = keys.flag("flops"),
                     .showsMemorySpeed = keys.flag("memory"),
                     .showsFindings = keys.flag("findings")};
     if (const LocatedText show = keys.one("show"); show.isGiven()) {
         step.display = onLine(show.line, [&] { return parseEnum<Display>(show.text); });
+    } else if (keys.find("runs") == nullptr) {
+        step.display = Display::Slide;
+    }
+    if (const LocatedText measure = keys.one("measure"); measure.isGiven()) {
+        const std::optional<Measure> found = findEnum<Measure>(measure.text);
+        if (!found) {
+            refuse(measure.line, "measure is one of {}", fmt::join(EnumNames<Measure>::names, ", "));
+        }
+        step.measure = *found;
     }
     LessonRun shared; // What [steps.all] gives to every run.
     if (const toml::node* all = keys.find("all")) {
-        readRun(*all, readFile, shared);
+        readRun(*all, lessonPath, shared);
     }
     for (const toml::node* each : keys.tables("runs")) {
         LessonRun run = shared;
-        readRun(*each, readFile, run);
+        readRun(*each, lessonPath, run);
         onLine(lineOf(*each), [&] { validateRun(run, step); });
         step.runs.push_back(std::move(run));
     }
-    if (step.runs.empty()) {
+    if (step.runs.empty() && step.display != Display::Slide && step.display != Display::Portrait) {
         refuse(lineOf(node), "the step has no runs");
     }
+    const std::optional<std::size_t> usualAnswer = answerIn(keys, step);
     for (const toml::node* each : keys.tables("conclusions")) {
-        const Keys conclusion(*each, "a conclusion", {"when", "text", "why"});
-        step.conclusions.push_back({conclusion.one("when"), conclusion.one("text"), conclusion.one("why")});
+        const Keys conclusion(*each, "a conclusion", {"when", "text", "why", "effect", "answer"});
+        const std::optional<std::size_t> answer = answerIn(conclusion, step);
+        const bool showsEffect = conclusion.find("effect") == nullptr || conclusion.flag("effect");
+        step.conclusions.push_back({conclusion.one("when"), conclusion.one("text"), conclusion.one("why"),
+                                    showsEffect, answer || !showsEffect ? answer : usualAnswer});
+    }
+    // A question needs no conclusion of its own to have a right answer.
+    if (step.conclusions.empty() && usualAnswer) {
+        step.conclusions.push_back({.answer = usualAnswer});
     }
     requireKnownNames(step);
     return step;
 }
 
-std::string readBytesOf(const std::string& path) {
-    QFile file(QString::fromStdString(path));
-    openForReading(file, maxLessonBytes);
-    return file.readAll().toStdString();
-}
-
-/// A built-in lesson's texts are in classroomFiles(). Its recorded programs and examples are in Qt's
-/// resources, which can also hold bytes that are not text.
-std::string readBuiltInLessonFile(const std::string& name) {
-    const auto text = classroomFiles().find("lessons/" + name);
-    if (text != classroomFiles().end()) {
-        return std::string(text->second);
-    }
-    return readBytesOf(pathBeside(":/resources/classroom/lessons/", name));
+Lesson readLesson(const std::string& path, const std::string& name, bool readsRecording) {
+    const std::string text = readTextFile(path, maxLessonBytes);
+    return inFile(path, [&] { return parseLesson(text, name, path, readsRecording); });
 }
 
 std::vector<Lesson> parseBuiltInLessons() {
-    constexpr std::string_view ending = ".toml";
     std::vector<Lesson> lessons;
-    for (const auto& [path, text] : classroomFiles()) {
-        if (!path.starts_with("lessons/") || !path.ends_with(ending)) {
-            continue;
-        }
-        // The path is "lessons/NUMBER-NAME.toml". The number only sets the order.
-        std::string_view name = path.substr(path.find('-') + 1);
-        name.remove_suffix(ending.size());
-        lessons.push_back(parseLesson(text, std::string(name), readBuiltInLessonFile));
+    for (const QFileInfo& file :
+         QDir(":/resources/classroom/lessons").entryInfoList({"*.toml"}, QDir::Files, QDir::Name)) {
+        // The file is "NUMBER-NAME.toml". The number only sets the order.
+        const std::string name = file.completeBaseName().section('-', 1).toStdString();
+        lessons.push_back(readLesson(file.filePath().toStdString(), name, /*readsRecording=*/true));
         lessons.back().isBuiltIn = true;
     }
     return lessons;
@@ -236,24 +295,32 @@ std::vector<Lesson> parseBuiltInLessons() {
 
 } // namespace
 
-Lesson parseLesson(std::string_view text, const std::string& name, const LessonFileReader& readFile,
+Lesson parseLesson(std::string_view text, const std::string& name, const std::string& path,
                    bool readsRecording) {
     return readToml(text, lessonSchema, [&](const toml::table& root) {
-        const Keys keys(root, "a lesson", {"schema", "title", "recording", "steps"});
+        const Keys keys(root, "a lesson", {"schema", "title", "recording", "exercise", "steps"});
         Lesson lesson{name, textOr(keys, "title", name)};
         for (const toml::node* step : keys.tables("steps")) {
-            lesson.steps.push_back(stepOf(*step, readFile));
+            lesson.steps.push_back(stepOf(*step, path));
+            if (lesson.steps.back().exercise.empty()) {
+                lesson.steps.back().exercise = exerciseNamedBy(keys, path);
+            }
         }
         if (lesson.steps.empty()) {
             constexpr std::size_t firstLine = 1;
             refuse(firstLine, "the lesson has no [[steps]]");
         }
         if (const LocatedText recording = keys.one("recording"); recording.isGiven() && readsRecording) {
-            lesson.recording =
-                onLine(recording.line, [&] { return parseResultsCsv(readFile(recording.text)); });
+            lesson.recording = onLine(recording.line, [&] {
+                return parseResultsCsv(readTextFile(pathBeside(path, recording.text), maxLessonBytes));
+            });
         }
         return lesson;
     });
+}
+
+std::string LessonRun::sourceName() const {
+    return QFileInfo(QString::fromStdString(onGpu.source)).fileName().toStdString();
 }
 
 std::string runTag(std::size_t step, const LessonRun& run) {
@@ -278,17 +345,7 @@ Lesson openLesson(const std::string& nameOrPath, bool readsRecording) {
         throw InputError("{} is no lesson file, and none of the lessons: {}", excerpt(nameOrPath),
                          fmt::join(names, ", "));
     }
-    const std::string text = readTextFile(nameOrPath, maxLessonBytes);
-    const LessonFileReader readBesideLesson = [&](const std::string& name) {
-        const std::string path = pathBeside(nameOrPath, name);
-        if (lowerCase(name).ends_with(".ksr")) {
-            return readBytesOf(path);
-        }
-        return readTextFile(path, maxLessonBytes);
-    };
-    return inFile(nameOrPath, [&] {
-        return parseLesson(text, file.completeBaseName().toStdString(), readBesideLesson, readsRecording);
-    });
+    return readLesson(nameOrPath, file.completeBaseName().toStdString(), readsRecording);
 }
 
 std::vector<std::int32_t> parseTypedValues(std::string_view text) {

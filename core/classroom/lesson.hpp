@@ -3,7 +3,6 @@
 #include "recording/recording.hpp"
 #include "runs/run_options.hpp"
 
-#include <functional>
 #include <vector>
 
 namespace kernelscope {
@@ -18,14 +17,17 @@ enum class Display : std::uint8_t {
     Check,
     Requests,
     Additions,
-    Timeline
+    Timeline,
+    Slide,
+    WorkItem,
+    Portrait
 };
 
 template <>
 struct EnumNames<Display> {
     static constexpr auto what = "thing to show";
-    static constexpr std::array names{"bars",  "curves",   "dispatch",  "frames",  "picture",
-                                      "check", "requests", "additions", "timeline"};
+    static constexpr std::array names{"bars",     "curves",    "dispatch", "frames", "picture",   "check",
+                                      "requests", "additions", "timeline", "slide",  "work-item", "portrait"};
 };
 
 /// One of the things that a step runs and compares. "Lesson files" in docs/files.md describes the keys behind
@@ -41,27 +43,47 @@ struct LessonRun {
     bool countsTransfers = false;     ///< The time includes upload and download.
     std::vector<std::int32_t> values; ///< The input, if it is given as a list of numbers.
     /// What to show: an access such as "reads tile", or for a timeline a piece of the program's code.
+    /// For a work-item's view, it is the global id.
     std::string focus;
     bool drawsLanes = false; ///< Show the working lanes of the focused line instead of the addresses.
     std::shared_ptr<const Recording> program; ///< For a timeline, which runs nothing.
+
+    /// False for a source that a slide or a timeline only shows.
+    [[nodiscard]] bool isRunnable() const { return !onGpu.cases.empty() || !onGpu.jobFile.empty(); }
+    /// The name by which messages and costs know its source. Empty for a built-in variant.
+    [[nodiscard]] std::string sourceName() const;
 };
 
 struct Conclusion {
     LocatedText when; ///< The condition. If not given, the conclusion always holds.
     LocatedText text; ///< Expressions in braces are replaced by their values.
     LocatedText why;  ///< Small print that goes with the text. It may hold expressions too.
+    /// False if the device does not show what the step is about. The recording then gives the headline.
+    bool showsEffect = true;
+    std::optional<std::size_t> answer; ///< The right choice, counted from 0.
 };
 
 struct LessonStep {
     std::string title;
     std::string text;
+    std::vector<std::string> points;
     std::string question;
+    std::vector<std::string> choices;
+    std::string exercise; ///< As findExercise() takes it. It may be empty.
     Display display = Display::Bars;
-    bool showsTime = false;        ///< Show time instead of throughput.
+    bool showsTime = false;             ///< Show time instead of throughput.
+    bool showsFlops = false;            ///< Show the arithmetic rate instead.
+    Measure measure = Measure::Latency; ///< What a portrait shows.
+    bool isEdited = false; ///< The user has changed a kernel, so the conclusions may no longer be true.
     bool showsMemorySpeed = false; ///< Mark the copy rate with a line.
     bool showsFindings = false;    ///< Show each memory request with its finding.
     std::vector<LessonRun> runs;
     std::vector<Conclusion> conclusions; ///< The first that holds is shown.
+
+    /// Whether it ends in figures that depend on the device.
+    [[nodiscard]] bool isTimed() const {
+        return display == Display::Bars || display == Display::Curves || display == Display::Portrait;
+    }
 };
 
 struct Lesson {
@@ -76,12 +98,9 @@ struct Lesson {
 /// number in the tag from 1.
 std::string runTag(std::size_t step, const LessonRun& run);
 
-/// Reads a file from the lesson's folder: a .ksr file as it is, and any other as text.
-using LessonFileReader = std::function<std::string(const std::string& name)>;
-
-/// `readFile` supplies the files that the lesson names. Without `readsRecording`, the file of recorded
-/// results is not read, and need not exist. Throws InputError.
-Lesson parseLesson(std::string_view text, const std::string& name, const LessonFileReader& readFile,
+/// The files that the lesson names lie beside `path`. Without `readsRecording`, the file of recorded results
+/// is not read, and need not exist. Throws InputError.
+Lesson parseLesson(std::string_view text, const std::string& name, const std::string& path,
                    bool readsRecording = true);
 
 /// In the order in which they are taught.

@@ -3,13 +3,16 @@
 #include "classroom/conclusions.hpp"
 #include "classroom/picture.hpp"
 #include "inspect/lines/line_simulator.hpp"
+#include "portrait/device_surveyor.hpp"
 
 namespace kernelscope {
 
-/// Whether the step's runs go to the simulator. Without a simulator, a step that shows a tree of additions
+/// Whether the step's runs go to the simulator. Without a simulator, a built-in case's tree of additions
 /// runs on a device instead, and shows frames: the kernel's state at each barrier and after each launch.
 bool isSimulated(const LessonStep& step);
 bool needsDevice(const LessonStep& step);
+/// Whether the step is to run. With `prefersRecordings`, one that is timed does not if it has a recording.
+bool runsLive(const Lesson& lesson, std::size_t step, bool hasDevice, bool prefersRecordings);
 
 /// Runs a lesson's steps, one at a time.
 class StepPlayer : public QObject {
@@ -37,8 +40,14 @@ signals:
     void finished();
 
 private:
-    /// The run's options for this kind of device, with its picture or typed values as the input.
-    Sweep sweepOf(const LessonRun& run, const DeviceInfo& device);
+    /// The run's options for the step's kind of device, with its picture or typed values as the input.
+    Sweep sweepOf(const LessonRun& run);
+    /// The run's picture or typed values. Null if it has neither.
+    std::shared_ptr<const HostArray> inputOf(const LessonRun& run);
+    /// Puts that input into the first buffer with generated data of a job from a job file.
+    void giveInput(const LessonRun& run, Job& job);
+    /// Takes the device's portrait, unless an earlier step has.
+    void survey(const DeviceInfo& device);
     /// Starts the step's jobs on the device and on the host baseline.
     void measure(const DeviceInfo& device, const DeviceInfo& host);
     /// Starts the step's jobs in the simulator.
@@ -51,11 +60,13 @@ private:
     JobQueue queue_;
     LineSimulator simulator_;
     Checker checker_;
+    DeviceSurveyor surveyor_;
+    std::shared_ptr<const RunRecord> portrait_; ///< The latest that was taken.
     FrameRecorder recorder_; ///< Builds the frames from a traced job's printf output and memory.
     GreyPicture picture_;
     LessonStep step_;
     std::size_t stepIndex_ = 0;
-    /// For a step that shows a check. They come from its first run only, and run after its other jobs.
+    /// For a step that shows a check. They come from its first run only.
     std::vector<Job> checkJobs_;
     StepOutcome outcome_;
     bool isPlaying_ = false;

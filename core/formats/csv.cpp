@@ -81,6 +81,20 @@ void CsvReader::finish() {
     }
 }
 
+std::optional<char> findSeparator(std::string_view text, const std::function<bool(const Row&)>& isHeader) {
+    for (const char separator : {',', ';', '\t', '|'}) {
+        bool found = false;
+        CsvReader reader(separator,
+                         [&](const Row& cells, std::uint64_t) { found = found || isHeader(cells); });
+        reader.feed(text);
+        reader.finish();
+        if (found) {
+            return separator;
+        }
+    }
+    return std::nullopt;
+}
+
 std::string formatCsvRow(std::span<const std::string> cells, char separator) {
     std::string row;
     for (const std::string& cell : cells) {

@@ -54,6 +54,9 @@ private:
     std::exception_ptr failure_;
 };
 
+/// The separator with which one of the text's rows is a header. Empty if there is none.
+std::optional<char> findSeparator(std::string_view text, const std::function<bool(const Row&)>& isHeader);
+
 /// Returns one RFC 4180 record, including the line ending.
 std::string formatCsvRow(std::span<const std::string> cells, char separator = ',');
 

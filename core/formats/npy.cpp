@@ -378,18 +378,18 @@ ShapedArray readNpy(QIODevice& file) {
             .isRawBytes = !header.item.element};
 }
 
-void NpyWriter::writeHeader(ElementType type) {
+std::string npyHeaderOf(ElementType type, const std::vector<std::uint64_t>& shape) {
     const std::string header = fmt::format("{{'descr': '{}{}', 'fortran_order': False, 'shape': ({},), }}",
-                                           nativeOrder, codeOf(type), fmt::join(shape_, ", "));
+                                           nativeOrder, codeOf(type), fmt::join(shape, ", "));
     // As NumPy does, pad the header with spaces and a newline, so that the values start at a multiple of 64.
     constexpr std::size_t prefixLength = 10; // the signature, the version and the length
     const std::size_t length = roundUp(prefixLength + header.size() + 1, 64) - prefixLength;
     // Version 1.0, and then the header's length as two little-endian bytes.
     const std::array<char, 4> versionAndLength{1, 0, static_cast<char>(length % 256),
                                                static_cast<char>(length / 256)};
-    file_.write(npyMagic);
-    file_.write({versionAndLength.data(), versionAndLength.size()});
-    file_.write(fmt::format("{:<{}}\n", header, length - 1));
+    return fmt::format("{}{}{:<{}}\n", npyMagic,
+                       std::string_view(versionAndLength.data(), versionAndLength.size()), header,
+                       length - 1);
 }
 
 void NpyWriter::append(ArrayView piece, std::uint64_t totalSize) {
@@ -397,7 +397,7 @@ void NpyWriter::append(ArrayView piece, std::uint64_t totalSize) {
         if (shape_.empty()) {
             shape_.push_back(totalSize);
         }
-        writeHeader(piece.type);
+        file_.write(npyHeaderOf(piece.type, shape_));
         hasHeader_ = true;
     }
     file_.write({reinterpret_cast<const char*>(piece.bytes.data()), piece.bytes.size()});

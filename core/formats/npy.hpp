@@ -34,6 +34,14 @@ RecordLayout recordLayoutOf(const std::string& description);
 /// only array, or else the one named `usual`. Throws InputError. It is defined in npz.cpp.
 ShapedArray readNpz(const std::string& path, const std::string& member, const std::string& usual = {});
 
+/// The names of the arrays in a .npz file. Throws InputError.
+std::vector<std::string> npzMembersOf(const std::string& path);
+/// Writes arrays of one dimension, as numpy.savez_compressed does. Throws InputError.
+void writeNpz(const std::string& path, const std::map<std::string, HostArray>& arrays);
+
+/// What a .npy file holds before its values.
+std::string npyHeaderOf(ElementType type, const std::vector<std::uint64_t>& shape);
+
 /// Writes an array piece by piece. The file appears only after the last piece is written.
 class NpyWriter {
 public:
@@ -45,8 +53,6 @@ public:
     void append(ArrayView piece, std::uint64_t totalSize);
 
 private:
-    void writeHeader(ElementType type);
-
     AtomicFile file_;
     std::vector<std::uint64_t> shape_;
     bool hasHeader_ = false;

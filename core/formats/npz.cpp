@@ -1,4 +1,5 @@
-// Defines readNpz() of npy.hpp. A .npz file is a ZIP archive with one .npy file for each array.
+// Defines the functions of npy.hpp that are for .npz files. A .npz file is a ZIP archive with one .npy file
+// for each array.
 
 #include "base/system.hpp"
 #include "formats/npy.hpp"
@@ -6,6 +7,7 @@
 #include <QBuffer>
 
 #include <minizip/unzip.h>
+#include <minizip/zip.h>
 
 namespace kernelscope {
 namespace {
@@ -66,15 +68,47 @@ QByteArray unpacked(unzFile archive, const std::string& name) {
     return bytes;
 }
 
+using OpenArchive = std::unique_ptr<void, int (*)(unzFile)>;
+
+OpenArchive openArchive(const std::string& path) {
+    OpenArchive archive(unzOpen64(path.c_str()), unzClose);
+    if (!archive) {
+        throw InputError("{}", damagedArchive);
+    }
+    return archive;
+}
+
+bool addToArchive(zipFile archive, const std::string& name, const HostArray& array) {
+    const std::string header = npyHeaderOf(array.type(), {array.size()});
+    const std::span<const std::byte> bytes = array.view().bytes;
+    return zipOpenNewFileInZip(archive, name.c_str(), nullptr, nullptr, 0, nullptr, 0, nullptr, Z_DEFLATED,
+                               /*level=*/1) == ZIP_OK &&
+           zipWriteInFileInZip(archive, header.data(), static_cast<unsigned>(header.size())) == ZIP_OK &&
+           zipWriteInFileInZip(archive, bytes.data(), static_cast<unsigned>(bytes.size())) == ZIP_OK &&
+           zipCloseFileInZip(archive) == ZIP_OK;
+}
+
 } // namespace
+
+void writeNpz(const std::string& path, const std::map<std::string, HostArray>& arrays) {
+    zipFile archive = zipOpen64(path.c_str(), APPEND_STATUS_CREATE);
+    bool isWritten = archive != nullptr;
+    for (const auto& [name, array] : arrays) {
+        isWritten = isWritten && addToArchive(archive, name + std::string(memberSuffix), array);
+    }
+    if (archive == nullptr || zipClose(archive, nullptr) != ZIP_OK || !isWritten) {
+        throw InputError("{} could not be written", path);
+    }
+}
+
+std::vector<std::string> npzMembersOf(const std::string& path) {
+    return membersOf(openArchive(path).get());
+}
 
 // `member` is the array that the user named. Without one, this reads the only array, or else the one whose
 // name is `usual`.
 ShapedArray readNpz(const std::string& path, const std::string& member, const std::string& usual) {
-    const std::unique_ptr<void, int (*)(unzFile)> archive(unzOpen64(path.c_str()), unzClose);
-    if (!archive) {
-        throw InputError("{}", damagedArchive);
-    }
+    const OpenArchive archive = openArchive(path);
     const std::vector<std::string> names = membersOf(archive.get());
     if (names.empty()) {
         throw InputError("this is a ZIP archive, such as a spreadsheet, and not a .npz file; save it as CSV");

@@ -43,20 +43,9 @@ bool isHeader(const Row& cells, std::size_t leastColumns = leastHeaderColumns) {
     return std::cmp_greater_equal(std::ranges::count_if(requiredColumns, isNamed), leastColumns);
 }
 
-/// Returns the separator that makes one of the first rows parse as a header.
 std::optional<char> separatorOfHeader(std::string_view text, std::size_t leastColumns = leastHeaderColumns) {
-    for (const char separator : {',', ';', '\t', '|'}) {
-        bool found = false;
-        CsvReader reader(separator, [&](const Row& cells, std::uint64_t) {
-            found = found || isHeader(cells, leastColumns);
-        });
-        reader.feed(text.substr(0, headerSearchBytes));
-        reader.finish();
-        if (found) {
-            return separator;
-        }
-    }
-    return std::nullopt;
+    return findSeparator(text.substr(0, headerSearchBytes),
+                         [&](const Row& cells) { return isHeader(cells, leastColumns); });
 }
 
 /// Turns the rows below one header into results.

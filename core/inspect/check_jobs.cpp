@@ -13,13 +13,13 @@ namespace {
 /// The size at which built-in cases are checked. It is large enough for several full tiles and a partial one
 /// in every GPU variant.
 constexpr std::uint64_t builtInSize = 8501;
-/// A job file's sizes are halved until costOf() is at most this.
+/// A job file's sizes are halved until simulationCostOf() is at most this.
 constexpr std::uint64_t mostElements = 4096;
 constexpr std::size_t mostBuiltInJobs = 40;
 constexpr std::size_t mostJobsOfJobFile = 6;
 
 /// A kernel may be right only at its job's own size. So the Checker looks again at that size for a fault that
-/// it has found at a lowered one, provided that costOf() the whole job is at most this.
+/// it has found at a lowered one, provided that simulationCostOf() the whole job is at most this.
 constexpr std::uint64_t mostElementsToConfirm = 128 * mostElements;
 
 /// The length of the largest buffer. One that holds all of a data file counts only with `countsWholeFiles`.
@@ -34,19 +34,6 @@ std::uint64_t largestBuffer(const UserWorkload& workload, bool countsWholeFiles)
         }
     }
     return largest;
-}
-
-/// Estimates the simulation cost as the maximum of work-items, buffer length and scaled operation count. A
-/// buffer that is a whole file may be unable to shrink, so it does not count.
-std::uint64_t costOf(const UserWorkload& workload) {
-    // This many operations count as much as one work-item or one element.
-    constexpr std::uint64_t flopsForAnElement = 128;
-    std::uint64_t cost = std::max(workload.flops.value_or(0) / flopsForAnElement,
-                                  largestBuffer(workload, /*countsWholeFiles=*/false));
-    for (const UserLaunch& launch : workload.launches) {
-        cost = std::max(cost, launch.grid.volume());
-    }
-    return cost;
 }
 
 bool isWholeGroups(const UserLaunch& launch) {
@@ -66,9 +53,10 @@ public:
         for (Job& job : jobs) {
             shrink(job, /*fewestGroups=*/2); // A data race between groups needs two of them.
         }
-        Job cheapest = std::ranges::min(jobs, {}, [](const Job& job) { return costOf(job.user()); });
+        Job cheapest =
+            std::ranges::min(jobs, {}, [](const Job& job) { return simulationCostOf(job.user()); });
         // A job that could not be halved far enough still stays if it costs at most four times mostElements.
-        std::erase_if(jobs, [](const Job& job) { return costOf(job.user()) > 4 * mostElements; });
+        std::erase_if(jobs, [](const Job& job) { return simulationCostOf(job.user()) > 4 * mostElements; });
         if (jobs.empty()) {
             shrink(cheapest, /*fewestGroups=*/1);
             jobs = {cheapest};
@@ -93,7 +81,7 @@ private:
         // These are compared in order, so a halving that leaves the cost as it is still counts if it shrinks
         // the largest buffer or the first grid.
         const auto sizeOf = [](const UserWorkload& each) {
-            return std::tuple(costOf(each), largestBuffer(each, /*countsWholeFiles=*/true),
+            return std::tuple(simulationCostOf(each), largestBuffer(each, /*countsWholeFiles=*/true),
                               each.launches.front().grid.volume());
         };
         try {
@@ -132,7 +120,7 @@ private:
     /// Halves the job's sizes until it is cheap enough or none can be halved. No grid shrinks to fewer than
     /// `fewestGroups` work-groups. The original job is saved in Job::unshrunk.
     void shrink(Job& job, std::uint64_t fewestGroups) {
-        while (costOf(job.user()) > mostElements) {
+        while (simulationCostOf(job.user()) > mostElements) {
             const std::optional<UserWorkload> half = withAnySizeHalved(job.user(), fewestGroups);
             if (!half) {
                 return;
@@ -176,6 +164,17 @@ std::vector<Job> evenlySpacedJobs(const std::vector<Job>& all, std::size_t most)
 
 } // namespace
 
+std::uint64_t simulationCostOf(const UserWorkload& workload) {
+    // This many operations count as much as one work-item or one element.
+    constexpr std::uint64_t flopsForAnElement = 128;
+    std::uint64_t cost = std::max(workload.flops.value_or(0) / flopsForAnElement,
+                                  largestBuffer(workload, /*countsWholeFiles=*/false));
+    for (const UserLaunch& launch : workload.launches) {
+        cost = std::max(cost, launch.grid.volume());
+    }
+    return cost;
+}
+
 std::uint64_t elementCountOf(const Job& job) {
     if (job.isBuiltIn()) {
         return std::max<std::uint64_t>(job.builtIn().problem.size, 1);
@@ -184,7 +183,7 @@ std::uint64_t elementCountOf(const Job& job) {
 }
 
 bool isQuickToSimulate(const UserWorkload& workload) {
-    return costOf(workload) <= mostElementsToConfirm;
+    return simulationCostOf(workload) <= mostElementsToConfirm;
 }
 
 DeviceInfo checkingDevice() {

@@ -14,6 +14,10 @@ DeviceInfo checkingDevice();
 /// four times the sweep's timeout.
 std::vector<Job> checkJobsOf(Sweep sweep, bool sizeIsGiven);
 
+/// Estimates the simulation cost as the maximum of work-items, buffer length and scaled operation count. A
+/// buffer that is a whole file may be unable to shrink, so it does not count.
+std::uint64_t simulationCostOf(const UserWorkload& workload);
+
 /// Whether a simulator can run the workload in well under a minute.
 bool isQuickToSimulate(const UserWorkload& workload);
 

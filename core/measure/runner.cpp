@@ -30,13 +30,13 @@ std::optional<double> loadInputs(Trial& trial, JobData& data, const Method& meth
 }
 
 /// Sends the first `bytes` of the first output to the observer, in pieces.
-void sendOutput(Trial& trial, std::uint64_t bytes, RunObserver& observer) {
-    const std::uint64_t size = bytes / byteSize(trial.plan().buffers.front().type);
+void sendOutput(Trial& trial, std::size_t buffer, std::uint64_t bytes, RunObserver& observer) {
+    const std::uint64_t size = bytes / byteSize(trial.plan().buffers.at(buffer).type);
     // An empty output is sent as one empty piece.
     for (std::uint64_t first = 0; first == 0 || first < size; first += pieceSize) {
         // The connection may be slow, so the timeout starts again for each piece.
         const DriverTimeoutScope eachPiece(observer);
-        observer.outputPiece(download(trial, /*buffer=*/0, first, std::min(pieceSize, size - first)), size);
+        observer.outputPiece(download(trial, buffer, first, std::min(pieceSize, size - first)), size);
     }
 }
 
@@ -158,8 +158,8 @@ void Runner::measureLoaded(const LoadedJob& loaded, Instrument* instrument) {
         verdict = takeValidatedSamples(loaded, first, instrument);
     }
     // Send the output now, because the runs below overwrite it.
-    if (job.returnsOutput && !first.answerBytes.empty()) {
-        sendOutput(trial, first.answerBytes.front(), observer);
+    if (job.returnsOutput && job.returnedOutput < first.answerBytes.size()) {
+        sendOutput(trial, job.returnedOutput, first.answerBytes[job.returnedOutput], observer);
     }
     if (verdict.fault) {
         failWith(verdict, job, row);

@@ -150,7 +150,6 @@ bool hasTooSmallAGrid(const UserWorkload& workload, const UserAnswers& answers, 
 bool isItsOwnReference(const UserWorkload& workload) {
     const auto& reference = workload.reference;
     const UserLaunch& launch = workload.launches.front();
-    // `referenceSource` is set if the job's source was replaced. The reference then comes from the old one.
     return reference && !workload.program->referenceSource &&
            reference->launch.kernel.text == launch.kernel.text &&
            reference->parameters == workload.point.parameters && reference->launch.grid == launch.grid &&

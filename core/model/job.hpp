@@ -92,7 +92,8 @@ struct Job {
     Purpose purpose = Purpose::Measure;
     Method method;
     std::string comment;
-    bool returnsOutput = false;          ///< Whether the worker sends the first output back.
+    bool returnsOutput = false;          ///< Whether the worker sends an output back.
+    std::uint64_t returnedOutput = 0;    ///< Which of the outputs that is.
     std::shared_ptr<const Job> unshrunk; ///< For a check at a lowered size: the job as the user gave it.
     LineOptions lineOptions;             ///< The settings for counting what each source line costs.
     std::optional<Baseline> baseline;    ///< Only for a paired run.

@@ -11,6 +11,20 @@ namespace kernelscope {
 // What each line of a kernel costs, from the simulator or from a GPU's counters. Every count is for the whole
 // job. It is a real number, since it may be scaled up from a sample.
 
+/// Rough costs in cycles of one compute unit of a large GPU. They only rank lines and findings, and predict
+/// no time.
+namespace cycles {
+inline constexpr double instruction = 0.25; ///< A unit issues four at once.
+inline constexpr double sector = 2; ///< A unit's share of the memory's rate is about 16 bytes a cycle.
+inline constexpr double pass = 1;   ///< One pass over the banks of local memory.
+inline constexpr double queuedAtomic = 2;
+inline constexpr double barrier = 2;
+
+constexpr double ofTransaction(MemorySpace space) {
+    return space == MemorySpace::Global ? sector : pass;
+}
+} // namespace cycles
+
 enum class MemoryOperation : std::uint8_t { Load, Store, Atomic };
 
 template <>
@@ -82,6 +96,7 @@ struct CostedLaunch {
     std::uint64_t groupSize = 0;
     std::uint64_t seenGroups = 0; ///< The work-groups from which the counts were scaled up.
     std::optional<LaunchCounters> counters;
+    double busiestWaveCycles = 0; ///< From the simulator: the modelled cycles of the wave that has most.
 };
 
 /// A value that a work-item stored in local memory, and the elements from which it was computed.
@@ -91,6 +106,15 @@ struct LocalWrite {
     std::uint64_t element = 0;
     double value = 0;
     std::vector<std::uint64_t> sources;
+    SourceLine place;
+};
+
+/// One access of one work-item to global memory.
+struct ItemAccess {
+    std::uint64_t item = 0; ///< Its global id along X.
+    MemoryOperation operation = MemoryOperation::Load;
+    std::string array;
+    std::uint64_t element = 0;
     SourceLine place;
 };
 
@@ -105,6 +129,7 @@ struct EnumNames<CostSource> {
 struct LineOptions {
     std::uint64_t wave = 32;
     bool followsValues = false; ///< Fills in LineCosts::writes. It is meant for one small group of integers.
+    bool followsItems = false;  ///< Fills in LineCosts::itemAccesses. It is meant for a few work-items.
     bool returnsReport = false; ///< Fills in LineCosts::report.
 };
 
@@ -118,6 +143,7 @@ struct LineCosts {
     std::vector<SourceFile> files; ///< The source files that contain the lines.
     std::vector<Diagnostic> caveats;
     std::vector<LocalWrite> writes;
+    std::vector<ItemAccess> itemAccesses;
     std::string report; ///< The bytes of Nsight Compute's file, if they were asked for.
 
     /// Adds `factor` times the counts of `more` to those of the same lines and accesses.

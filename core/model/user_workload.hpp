@@ -94,7 +94,7 @@ struct UserProgram {
     std::optional<PythonFunction> pythonReference;
     std::optional<PythonFunction> verifyFunction;
     bool usesUsualRelativeTolerance = false; ///< Only the absolute part of `tolerance` is given.
-    /// The job's own source, if `source` replaces it. The reference kernel is then taken from this one.
+    /// The source of the reference kernel, if that is not `source`.
     std::shared_ptr<const CustomSource> referenceSource;
 
     [[nodiscard]] SourceLine place(std::uint64_t line) const { return {jobName, line}; }

@@ -14,7 +14,7 @@ class JobEvents : public QObject {
 
 signals:
     void jobStarted(const kernelscope::Result& row);
-    /// A piece of the first output of a job that has `returnsOutput` set.
+    /// A piece of the output of a job that has `returnsOutput` set.
     void outputReceived(const kernelscope::ArrayPiece& piece);
     /// What a kernel or a job's Python function has printed.
     void printed(const std::string& text);

@@ -92,10 +92,11 @@ KERNELSCOPE_FIELDS(UserWorkload, program, point, seed, size, type, buffers, arra
 // Jobs.
 KERNELSCOPE_FIELDS(Method, cache, samples, durationSeconds, copyBack, timeoutSeconds, hopelessAboveUs,
                    leavesDataOnDevice, readsCopyRate, readsGpuState, rounds, skipsRunsAfterTiming);
-KERNELSCOPE_FIELDS(LineOptions, wave, followsValues, returnsReport);
+KERNELSCOPE_FIELDS(LineOptions, wave, followsValues, followsItems, returnsReport);
 KERNELSCOPE_FIELDS(PairedRunLength, seconds, precision);
 KERNELSCOPE_FIELDS(Baseline, workload, isOnHost, goesFirst, length);
-KERNELSCOPE_FIELDS(Job, workload, purpose, method, comment, returnsOutput, unshrunk, lineOptions, baseline);
+KERNELSCOPE_FIELDS(Job, workload, purpose, method, comment, returnsOutput, returnedOutput, unshrunk,
+                   lineOptions, baseline);
 
 // Costs by line.
 KERNELSCOPE_FIELDS(MemoryRequest::Lane, number, address);
@@ -107,9 +108,11 @@ KERNELSCOPE_FIELDS(LineCost, place, waves, instructions, laneInstructions, packe
                    accesses, exampleMasks, stalls);
 KERNELSCOPE_FIELDS(LaunchCounters, timeUs, openclUs, occupancyPercent, possibleOccupancyPercent,
                    occupancyLimit, registers, readBytes, writtenBytes, l1HitPercent, l2HitPercent);
-KERNELSCOPE_FIELDS(CostedLaunch, kernel, repeats, groups, groupSize, seenGroups, counters);
+KERNELSCOPE_FIELDS(CostedLaunch, kernel, repeats, groups, groupSize, seenGroups, counters, busiestWaveCycles);
 KERNELSCOPE_FIELDS(LocalWrite, round, item, element, value, sources, place);
-KERNELSCOPE_FIELDS(LineCosts, source, wave, emulatesWaves, launches, lines, files, caveats, writes, report);
+KERNELSCOPE_FIELDS(ItemAccess, item, operation, array, element, place);
+KERNELSCOPE_FIELDS(LineCosts, source, wave, emulatesWaves, launches, lines, files, caveats, writes,
+                   itemAccesses, report);
 
 // Results.
 KERNELSCOPE_FIELDS(Parameter, name, value);

@@ -13,7 +13,7 @@
 namespace kernelscope {
 
 /// Increment this whenever the messages or their encoding change.
-inline constexpr std::uint64_t protocolVersion = 12;
+inline constexpr std::uint64_t protocolVersion = 13;
 
 /// Part of an array. Arrays are sent in pieces so that neither side needs a second full copy.
 struct ArrayPiece {

@@ -1,5 +1,6 @@
 // Grading on the command line. The wrong answers run on the CPU only.
 
+#include "exercises/exercise.hpp"
 #include "formats/csv.hpp"
 #include "formats/files.hpp"
 #include "support/cli_fixture.hpp"
@@ -7,6 +8,7 @@
 
 #include <QDir>
 
+#include <QRegularExpression>
 #include <csignal>
 
 using namespace kernelscope;
@@ -45,71 +47,88 @@ class ExercisesTest : public CliFixture {
 private slots:
     void initTestCase() { SKIP_WITHOUT_SIMULATOR(); }
 
-    void onlyTheSolutionPasses_data() {
-        QTest::addColumn<QStringList>("mistakes"); // each as: text, replacement, verdict
-        QTest::newRow("square") << QStringList{"i += item_count()", "i = n", "mismatch", "i < n", "i <= n",
-                                               "mismatch"};
-        QTest::newRow("reduce") << QStringList{
-            "half_size > 0",
-            "half_size > 1",
-            "mismatch",
-            "barrier(CLK_LOCAL_MEM_FENCE);",
-            "barrier(CLK_LOCAL_MEM_FENCE); if (local_id() == 0) { volatile Sum peek = tree[1]; }",
-            "faulty"};
-        QTest::newRow("scan") << QStringList{"tile[me] = exclusive;",
-                                             "",
-                                             "mismatch",
-                                             "barrier(CLK_LOCAL_MEM_FENCE); // all have read",
-                                             "",
-                                             "mismatch"};
-        QTest::newRow("compact") << QStringList{" + (stays ? 1 : 0)", "",          "mismatch",
-                                                "if (stays)",         "if (true)", "mismatch"};
-        QTest::newRow("histogram") << QStringList{"atomic_inc(&own[bin_of(in[i], edges)])",
-                                                  "++own[bin_of(in[i], edges)]",
-                                                  "faulty",
-                                                  "own[bin] = 0;",
-                                                  "own[bin] = 1;",
-                                                  "mismatch"};
+    void onlyTheSolutionPasses() {
+        std::vector<std::string> names;
+        for (const Exercise& exercise : shareOf(builtInExercises(), 3, 0)) {
+            names.push_back(exercise.name);
+            submit("all/" + exercise.name + "-starter.cl",
+                   QString::fromStdString(run(QString::fromStdString("exercise " + exercise.name)).output));
+            submit("all/" + exercise.name + ".cl", solution(exercise.name.c_str()));
+        }
+        const auto rows = grade("all");
+        for (const std::string& name : names) {
+            QCOMPARE(rows.at(name + "-starter").at(verdict), "mismatch");
+            QCOMPARE(rows.at(name).at(verdict), "passed");
+            // The cost in the exercise's file is this solution's. Another LLVM counts a little differently.
+            const Number percent = parseNumber(rows.at(name).at(verdict + 1)).value_or(0);
+            QVERIFY2(percent >= 95 && percent <= 105, name.c_str());
+        }
     }
 
-    void onlyTheSolutionPasses() {
-        QFETCH(QStringList, mistakes);
-        const std::string name = QTest::currentDataTag();
-        // One grader serves all exercises, and the mistakes in reduce draw both of its verdicts.
-        if (!isThorough() && name != "reduce") {
-            mistakes.clear();
+    void answersToTheFirstEditionStillGrade() {
+        const std::vector<std::string> names{"square", "reduce", "scan", "compact", "histogram"};
+        for (const std::string& name : names) {
+            submit("first/" + name + ".cl",
+                   QString::fromStdString(readTextFile(SAMPLES "/answers-1/" + name + ".cl", MiB)));
+            submit("first/" + name + "-starter.cl",
+                   QString::fromStdString(
+                       readTextFile(RESOURCES "/classroom/exercises/first-edition/" + name + ".cl", MiB)));
         }
-        const QString right = solution(name.c_str());
-        submit(name + "/starter.cl", QString::fromStdString(run(QString("exercise ") + name.c_str()).output));
-        submit(name + "/right.cl", right);
-        for (int index = 0; index < mistakes.size(); index += 3) {
-            QVERIFY(right.contains(mistakes[index]));
-            submit(fmt::format("{}/wrong{}.cl", name, index),
-                   QString(right).replace(mistakes[index], mistakes[index + 1]));
+        submit("first/cheat.cl",
+               "// Exercise: reduce.\n#include \"reduce/tree.cl\"\n#include \"reduce/sequential.cl\"\n");
+        const auto rows = grade("first");
+        for (const std::string& name : names) {
+            QCOMPARE(rows.at(name).at(verdict), "passed");
+            QCOMPARE(rows.at(name + "-starter").at(verdict), "mismatch");
         }
-        const auto rows = grade(name.c_str());
-        QCOMPARE(rows.at("starter").at(verdict), "mismatch");
-        QCOMPARE(rows.at("right").at(verdict) + rows.at("right").back(), "passed");
-        QVERIFY(parseNumber(rows.at("right").at(verdict + 1)) > 0);
-        for (int index = 0; index < mistakes.size(); index += 3) {
-            // Whether a race also spoils the answer is up to the device.
-            const std::string given = rows.at(fmt::format("wrong{}", index)).at(verdict);
-            QVERIFY2(given == mistakes[index + 2].toStdString() || given == "faulty", given.c_str());
-        }
+        QCOMPARE(rows.at("cheat").at(verdict), "refused");
+    }
+
+    void aHandoutHoldsNoSolutionAndGradesAlike() {
+        QString job =
+            QString::fromStdString(readTextFile(RESOURCES "/classroom/exercises/14-compact.toml", MiB));
+        job.replace("references.cl:right_compact", "solved.cl:compact").replace("2^20", "2^14");
+        submit("own/own.toml", job.replace(QRegularExpression("cost = .*"), "solution = 'solved.cl'"));
+        submit("own/compact.cl", QString::fromStdString(findExercise("compact").starter));
+        submit("own/solved.cl", solution("compact"));
+        QCOMPARE(run("exercise own/own.toml --hand-out own").status, 2);
+        QCOMPARE(run("exercise own/own.toml --hand-out students").status, 0);
+        QCOMPARE(QDir(QString::fromStdString(folder.path("students"))).entryList(QDir::Files).join(' '),
+                 "compact.cl expected.npz own.toml");
+        QVERIFY(folder.read("students/own.toml").find("solved") == std::string::npos);
+
+        submit("handed/slow.cl",
+               solution("compact").replace("tile[me] += left;",
+                                           "for (int k = 0; k < left; ++k) { atomic_inc(&tile[me]); }"));
+        submit("handed/count.cl", solution("compact").replace("counts[get_group_id(0)] = tile[me]",
+                                                              "counts[get_group_id(0)] = 1"));
+        submit("handed/peeks.cl", "#inc\\\nlude \"solved.cl\"\n");
+        const auto ofLecturer = grade("handed --exercise own/own.toml");
+        const auto ofStudent = grade("handed --exercise students/own.toml");
+        QCOMPARE(ofLecturer.at("count").at(verdict) + ofStudent.at("count").at(verdict), "mismatchmismatch");
+        QCOMPARE(ofLecturer.at("peeks").at(verdict), "build_failed");
+        QVERIFY(parseNumber(ofLecturer.at("slow").at(verdict + 1)).value_or(100) < 95);
+        QCOMPARE(ofStudent.at("slow").at(verdict + 1), ofLecturer.at("slow").at(verdict + 1));
+
+        submit("own/solved.cl",
+               solution("compact").replace("barrier(CLK_LOCAL_MEM_FENCE); // All have read.", ""));
+        VERIFY_CONTAINS(run("grade handed --exercise own/own.toml").errors, "does not pass its own exercise");
     }
 
     void aHangOrAStrayFileCostsOneRow() {
         submit("class/a/hangs.cl",
-               solution("square").replace("out[i] = in[i] * in[i];",
-                                          "for (volatile global T* p = out;; *p = 1) {}"));
+               solution("square").replace("y[i] = x[i] * x[i];",
+                                          "for (volatile global float* p = y;; *p = 1) {}"));
         submit("class/b/=stray.cl", "kernel void other() {}");
-        submit("class/c/right.cl", solution("square"));
+        submit("class/c/right.cl.txt", solution("square"));
+        submit("class/c/notes.txt", "My kernel is fast.");
         const auto rows = grade("class --timeout 6");
         QCOMPARE(rows.at("hangs").at(verdict), "timed_out");
         QCOMPARE(rows.at("=stray").at(verdict), "unreadable");
         QCOMPARE(rows.at("right").at(verdict), "passed");
-        QCOMPARE(run("grade class --csv class/c/right.cl").status, 2);
-        QCOMPARE(run("lessons --json", false).json().array().size(), 10);
+        QCOMPARE(rows.at("notes").at(verdict), "skipped");
+        QCOMPARE(run("grade class --csv class/c/right.cl.txt").status, 2);
+        QCOMPARE(run("lessons --json", false).json().array().size(), 14);
     }
 
     void anInterruptionFailsNobody() {
@@ -126,8 +145,8 @@ private slots:
     }
 
     void anInterruptionIsNoSuccessEvenIfNobodyHasFailed() {
-        submit("hangs.cl", solution("square").replace("out[i] = in[i] * in[i];",
-                                                      "for (volatile global T* p = out;; *p = 1) {}"));
+        submit("hangs.cl", solution("square").replace("y[i] = x[i] * x[i];",
+                                                      "for (volatile global float* p = y;; *p = 1) {}"));
         qputenv("KERNELSCOPE_FAULT_LOG", folder.write("calls", "").c_str());
         useFaultyDriver("log=1");
         QProcess process;

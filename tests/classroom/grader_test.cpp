@@ -1,4 +1,4 @@
-#include "classroom/grader.hpp"
+#include "exercises/grader.hpp"
 #include "formats/files.hpp"
 #include "model/device_selection.hpp"
 #include "support/support.hpp"
@@ -12,42 +12,81 @@ using namespace kernelscope::test;
 class GraderTest : public QObject {
     Q_OBJECT
 
-    static Grade gradeOfSquare(const QString& text) {
+    Grader grader_;
+
+    Grade gradeOf(const Exercise& exercise, const QString& text) {
         const DeviceInfo cpu = selectDevices(listDevices().devices, "BESTCPU").front();
-        Grader grader;
-        QSignalSpy finished(&grader, &Grader::finished);
-        grader.start(findExercise("square"), {"mine.cl", text.toStdString()}, cpu, 60);
+        QSignalSpy finished(&grader_, &Grader::finished);
+        grader_.start(exercise, {"mine.cl", text.toStdString()}, {cpu, 60, /*wantsPictures=*/true});
         finished.wait(patienceMs);
-        return grader.grade();
+        return grader_.grade();
     }
 
-    static QString solution() {
-        return QString::fromStdString(readTextFile(RESOURCES "/solutions/square.cl", MiB));
+    /// Grades the exercise's solution with one piece of text replaced.
+    Grade gradeOfEdit(const std::string& name, const QString& from, const QString& to) {
+        QString text = QString::fromStdString(readTextFile(RESOURCES "/solutions/" + name + ".cl", MiB));
+        return gradeOf(findExercise(name), text.replace(from, to));
     }
 
 private slots:
-    void bothSharesComeFromPairedRuns() {
+    void aSerialLoopPassesWithAPoorMark() {
         SKIP_WITHOUT_SIMULATOR();
-        const Grade grade = gradeOfSquare(solution());
+        // The last work-item does it all, in one line, which a sample of the groups could miss.
+        const Grade grade =
+            gradeOfEdit("square", "if (i < n) {", "if (i == n - 1) for (int i = 0; i < n; ++i) {");
         QVERIFY2(grade.hasPassed(), grade.message.c_str());
-        const auto makesEachWorkItemLoop = [](const Result& row) {
-            return !row.automatic.grid && row.size > 100 * row.gridX.value_or(row.size);
-        };
-        QVERIFY(std::ranges::any_of(grade.rows, makesEachWorkItemLoop));
-
-        const Result& plain = grade.rows.at(grade.rows.size() - 2);
-        const Result& best = grade.rows.back();
-        QCOMPARE(plain.message + best.message, ""); // They would say so if there had been no paired run.
-        QCOMPARE(grade.plainSharePercent().value_or(-1), 100 / plain.gain.value_or(1));
-        QCOMPARE(grade.sharePercent().value_or(-1), 100 / plain.gain.value_or(1) / best.gain.value_or(1));
-        QCOMPARE(grade.isUnsteady, plain.unsteady.gain || best.unsteady.gain);
+        QVERIFY(grade.efficiencyPercent() < 2 && !grade.medianUs);
     }
 
-    void anUnsteadyGradeSaysSo() {
-        Grade grade{.verdict = "passed", .medianUs = 20, .plainUs = 10, .bestUs = 5};
-        const std::string steady = grade.describe();
-        grade.isUnsteady = true;
-        QCOMPARE(grade.describe(), steady + ' ' + Grade::unsteadyWarning);
+    void aSerialSumIsWorseThanATree() {
+        SKIP_WITHOUT_SIMULATOR();
+        const Grade grade =
+            gradeOfEdit("reduce", "for (int reach = get_local_size(0) / 2;",
+                        "for (int k = 1; me == 0 && k < get_local_size(0); ++k) { tree[0] += tree[k]; }\n"
+                        "for (int reach = 0;");
+        QVERIFY2(grade.hasPassed(), grade.message.c_str());
+        QVERIFY(grade.efficiencyPercent() < 40);
+    }
+
+    void aWrongResultComesWithItsSmallestCaseAndItsLine() {
+        SKIP_WITHOUT_SIMULATOR();
+        const Grade grade = gradeOfEdit("reduce", "reach > 0", "reach > 1");
+        QCOMPARE(grade.verdict, "mismatch");
+        const FailingCase failing = grade.failingCase.value_or(FailingCase());
+        QCOMPARE(failing.sizes, "n = 5");
+        QCOMPARE(failing.text(),
+                 "  x               4  -1  -2   3   0 \n  expected sums   4 \n  your sums      [2]\n");
+        QVERIFY(grade.additions && !grade.additions->writes.empty());
+
+        const Grade stray = gradeOfEdit("square", "i < n", "i <= n");
+        QCOMPARE(stray.verdict, "mismatch");
+        QVERIFY2(stray.message.starts_with("line 6: out-of-bounds"), stray.message.c_str());
+    }
+
+    void anAnswerIncludesNothingOfOurs() {
+        SKIP_WITHOUT_SIMULATOR();
+        QCOMPARE(gradeOf(findExercise("reduce"), "#include \"reduce/sequential.cl\"\n").verdict, "refused");
+        QCOMPARE(gradeOf(findExercise("square"),
+                         "#inc\\\nlude \"references.cl\"\n"
+                         "kernel void square(global const float* x, global float* y, int n) "
+                         "{ right_square(x, y, n); }\n")
+                     .verdict,
+                 "build_failed");
+    }
+
+    void anAnswerToAnotherExerciseIsRefused() {
+        const Grade grade = gradeOfEdit("matmul", "Exercise: matmul", "Exercise: tiled-matmul");
+        QCOMPARE(grade.verdict, "refused");
+        VERIFY_CONTAINS(grade.message, "tiled-matmul, and not to matmul");
+    }
+
+    void aStoredHandoutStillGrades() {
+        SKIP_WITHOUT_SIMULATOR();
+        const Exercise exercise = findExercise(SAMPLES "/formats-4/handout/twice.toml");
+        QString text = QString::fromStdString(exercise.starter);
+        text.replace("// Your code here.", "int i = get_global_id(0); if (i < n) { y[i] = x[i] + x[i]; }");
+        QVERIFY(gradeOf(exercise, text).efficiencyPercent() > 80);
+        QCOMPARE(gradeOf(exercise, text.replace("x[i] + x[i]", "x[i] + x[0]")).verdict, "mismatch");
     }
 
     void aCheckIsJudgedByItsFirstFailure() {
@@ -61,19 +100,16 @@ private slots:
 
     void aWorkItemWithoutAnElementMustNotRead() {
         SKIP_WITHOUT_SIMULATOR();
-        const Grade grade = gradeOfSquare(
-            solution().replace("    for (", "    volatile T early = in[item_id()];\n    for ("));
+        const Grade grade = gradeOfEdit("square", "    if (", "    volatile float early = x[i];\n    if (");
         QCOMPARE(grade.verdict, "faulty");
         VERIFY_CONTAINS(grade.message, "out-of-bounds read");
     }
 
-    void anAnswerThatFailsOnlyWhenTimedGetsItsOwnFault() {
+    void anAnswerThatFailsOnlyAtALargeSizeFails() {
         SKIP_WITHOUT_SIMULATOR();
-        const Grade grade = gradeOfSquare(solution().replace("i < n", "i < min(n, 1000000UL)"));
+        const Grade grade = gradeOfEdit("square", "i < n", "i < min(n, 1000000)");
         QCOMPARE(grade.verdict, "mismatch");
-        QCOMPARE(grade.stage, GradeStage::Speed);
         VERIFY_CONTAINS(grade.message, "index 1000000");
-        QVERIFY(std::ranges::none_of(grade.rows, &std::string::empty, &Result::source));
     }
 };
 

@@ -1,6 +1,8 @@
 #include "cases/catalogue.hpp"
+#include "classroom/step_code.hpp"
 #include "classroom/step_player.hpp"
 #include "model/device_selection.hpp"
+#include "runs/sweep_builder.hpp"
 #include "support/support.hpp"
 #include "workers/device_lister.hpp"
 
@@ -37,6 +39,7 @@ class LessonTest : public QObject {
                      .groups = "8",
                      .source = source ? "my.cl" : "",
                      .sourceText = source};
+        run.onGpu = run.onCpu;
         StepPlayer player;
         QSignalSpy finished(&player, &StepPlayer::finished);
         player.play({.display = Display::Frames, .runs = {run}}, 0, cpu_, {});
@@ -46,17 +49,24 @@ class LessonTest : public QObject {
 private slots:
     void initTestCase() { cpu_ = selectDevices(listDevices().devices, "BESTCPU").front(); }
 
-    void everyLessonHasARecordingThatConcludes() {
-        QCOMPARE(builtInLessons().size(), 10U);
+    void everyRecordingConcludes() {
+        QCOMPARE(builtInLessons().size(), 14U);
         for (const Lesson& lesson : builtInLessons()) {
             for (std::size_t index = 0; index < lesson.steps.size(); ++index) {
                 const LessonStep& step = lesson.steps[index];
                 const StepOutcome recorded = recordedOutcome(lesson, index);
-                QVERIFY2((recorded.firstRow() != nullptr || !needsDevice(step)) && !step.question.empty(),
-                         step.title.c_str());
-                QVERIFY2((step.display != Display::Bars && step.display != Display::Curves) ||
-                             conclusionOf(step, recorded),
-                         step.title.c_str());
+                const StepAnswer answer = answerOf(step, /*live=*/nullptr, recorded);
+                QVERIFY2(step.display == Display::Slide || step.choices.size() > 1, step.title.c_str());
+                if (step.isTimed() && (!lesson.recording.empty() || step.display == Display::Portrait)) {
+                    QVERIFY2(answer.rightChoice &&
+                                 conclusionOf(step, recorded).value_or(StepConclusion()).showsEffect,
+                             step.title.c_str());
+                    VERIFY_CONTAINS(answer.headline, "Recorded on the NVIDIA H100: ");
+                }
+                for (const StepCode& code : codesOf(step, {})) {
+                    QVERIFY2(step.display == Display::Timeline || code.text.find('#') == std::string::npos,
+                             code.fileName.c_str());
+                }
             }
         }
     }
@@ -111,6 +121,41 @@ private slots:
         VERIFY_CONTAINS(conclusion(3, Status::Crashed), "crashed: why");
     }
 
+    void theRecordingLeadsIfTheDeviceDoesNotShowTheEffect() {
+        const Lesson lesson = openLesson("coalescing");
+        const LessonStep& step = lesson.steps.at(1);
+        const auto answerFor = [&](double ownUs, bool isOfGpu) {
+            StepOutcome live{.isOfGpu = isOfGpu};
+            live.add(step, 1,
+                     {.device = "mine", .medianUs = ownUs, .status = Status::Passed, .comment = "2/own"});
+            live.add(step, 1,
+                     {.device = "mine", .medianUs = 10, .status = Status::Passed, .comment = "2/side"});
+            return answerOf(step, &live, recordedOutcome(lesson, 1));
+        };
+        QVERIFY(answerFor(2, false).headline.starts_with("Recorded on the NVIDIA H100: Side by side is"));
+        VERIFY_CONTAINS(answerFor(2, false).smallPrint.at(1),
+                        "Live: On this device, an own run is 5 times as fast");
+        // A CPU has no waves, so the stated cause would not be the true one.
+        QVERIFY(answerFor(30, false).headline.starts_with("Recorded"));
+        QCOMPARE(answerFor(30, true).headline, "Side by side is 3 times as fast.");
+    }
+
+    void aRecordingOfEarlierCodeSaysSo() {
+        Lesson lesson = openLesson("coalescing");
+        LessonStep& step = lesson.steps.at(1);
+        for (Result& row : lesson.recording) {
+            const LessonRun& run = step.runs.at(row.comment == "2/own" ? 0 : 1);
+            row.source = buildSweep(run.onGpu).jobInputs->source.label();
+        }
+        const auto smallPrint = [&] {
+            return answerOf(step, /*live=*/nullptr, recordedOutcome(lesson, 1)).smallPrint;
+        };
+        QCOMPARE(smallPrint().size(), 1U);
+        editSource(step, "own-run.cl", "// changed\n" + step.runs.front().onGpu.sourceText.value_or(""));
+        step.isEdited = false;
+        VERIFY_CONTAINS(smallPrint().back(), "earlier version of this code");
+    }
+
     void aMistakeIsNamedWithItsLine() {
         const auto complaintAbout = [&](const char* from, const char* to) {
             return thrownBy([&] { read(QString(own).replace(from, to).toStdString()); });
@@ -118,7 +163,8 @@ private slots:
         VERIFY_CONTAINS(complaintAbout("cpu_size", "cpu_sise"), "line 2: \"cpu_sise\" is not a key");
         VERIFY_CONTAINS(complaintAbout("square", "cube"), "line 3: --case");
         VERIFY_CONTAINS(complaintAbout("no effect: {a_us", "{c_us"), "line 8");
-        VERIFY_CONTAINS(complaintAbout("[[steps]]", "schema = 2\n[[steps]]"), "newer");
+        VERIFY_CONTAINS(complaintAbout("[[steps]]", "schema = 3\n[[steps]]"), "newer");
+        VERIFY_CONTAINS(complaintAbout("all =", "choices = ['x']\nanswer = 2\nall ="), "line 3: answer");
         VERIFY_CONTAINS(thrownBy([] { parseTypedValues("1 2 3"); }), "give 8 to 64");
     }
 

@@ -4,6 +4,8 @@
 // samples/formats-3 adds a recording of version 2, and the keys with which a kernel goes back into its
 // program. samples/formats-4 adds a portrait, and results whose rows name their runs.
 
+#include "classroom/conclusions.hpp"
+#include "exercises/grades_file.hpp"
 #include "formats/files.hpp"
 #include "formats/results_file.hpp"
 #include "jobs/file/job_toml.hpp"
@@ -266,6 +268,33 @@ private slots:
     void rowsKeepTheNamesOfTheirRuns() {
         QCOMPARE(splitIntoRuns(readResultsFile(SAMPLES "/formats-4/runs.csv"), "").at(1).name, "second.csv");
         QCOMPARE(readResultsFile(SAMPLES "/formats-4/run.json").rows.at(0).runName, "first.csv");
+    }
+
+    void lessonsOfBothSchemasOpen() {
+        const Lesson first = openLesson(SAMPLES "/formats-1/lesson.toml");
+        QCOMPARE(first.steps.size(), 3U);
+        VERIFY_CONTAINS(answerOf(first.steps.at(1), nullptr, recordedOutcome(first, 1)).headline,
+                        "16.2 times as fast");
+
+        const Lesson second = openLesson(SAMPLES "/formats-4/lesson.toml");
+        QVERIFY(second.steps.at(0).display == Display::Slide && second.steps.at(0).points.size() == 2);
+        QCOMPARE(second.steps.at(0).exercise, "square");
+        QVERIFY(second.steps.at(1).exercise.ends_with("/handout/twice.toml"));
+        QVERIFY(answerOf(second.steps.at(1), nullptr, {}).rightChoice == 1U);
+        QCOMPARE(second.steps.at(2).runs.at(0).onCpu.assignments, std::vector<std::string>{"n=10"});
+        QVERIFY(second.steps.at(3).measure == Measure::Stride &&
+                !second.steps.at(3).conclusions.at(1).showsEffect);
+    }
+
+    void gradesOfBothSchemasOpenWhole() {
+        const std::vector<GradeRow> first = readGrades(SAMPLES "/formats-1/grades.csv");
+        QVERIFY(first.at(0).schema == 1 && first.at(0).sharePercent > 0 && !first.at(0).bestVariant.empty());
+        QCOMPARE(first.at(1).verdict, "mismatch");
+        QVERIFY(parseGrades(formatGrades(first)) == first);
+
+        const std::vector<GradeRow> second = readGrades(SAMPLES "/formats-4/grades.csv");
+        QVERIFY(second.at(1).student == "first" && second.at(1).sharePercent == 100 &&
+                second.at(1).check == "passed");
     }
 
     // These two are only exported. Opening one says what to open instead.

@@ -7,7 +7,8 @@
 #include "analysis/series.hpp"
 #include "analysis/sweep_grid.hpp"
 #include "classroom/conclusions.hpp"
-#include "classroom/material.hpp"
+#include "exercises/grades_file.hpp"
+#include "exercises/starter.hpp"
 #include "formats/data_file.hpp"
 #include "formats/dispatch_file.hpp"
 #include "formats/results_csv.hpp"
@@ -224,13 +225,16 @@ void kernelText(const std::string& bytes) {
 }
 
 void lessonFile(const std::string& bytes) {
-    const Lesson lesson = parseLesson(asText(bytes), "lesson", [](const std::string& name) {
-        const auto file = classroomFiles().find("lessons/" + name);
-        return file == classroomFiles().end() ? "" : std::string(file->second);
-    });
+    const Lesson lesson = parseLesson(asText(bytes), "lesson", ":/resources/classroom/lessons/lesson.toml");
     for (std::size_t step = 0; step < lesson.steps.size(); ++step) {
-        conclusionOrCause(lesson.steps[step], recordedOutcome(lesson, step));
+        const StepOutcome recorded = recordedOutcome(lesson, step);
+        answerOf(lesson.steps[step], &recorded, recorded);
     }
+}
+
+void gradesFile(const std::string& bytes) {
+    const std::string written = formatGrades(parseGrades(asText(bytes)));
+    requireSame(formatGrades(readBack([&] { return parseGrades(written); })) == written);
 }
 
 /// What compilers, simulators and kernels print, and the directives in a source.
@@ -246,6 +250,7 @@ void toolOutput(const std::string& bytes) {
     recorder.addPrinted(bytes);
     recorder.addPass({"pass", 2, 4, {}});
     variantNamedIn(bytes);
+    starterOf(bytes, std::array{std::string("k")});
     compilerInputOf({"a.cl", bytes});
 }
 
@@ -348,6 +353,7 @@ const std::map<std::string, std::function<bool(const std::string&)>>& fuzzTarget
         {"job", acceptance(jobFile)},
         {"t1", acceptance(t1File)},
         {"lesson", acceptance(lessonFile)},
+        {"grades", acceptance(gradesFile)},
         {"logs", acceptance(toolOutput)},
         {"protocol", acceptance(protocol)},
         {"expression", acceptance(expression)},

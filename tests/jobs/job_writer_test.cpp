@@ -26,6 +26,16 @@ bytes = "8 * W * H"
 flops = "3 * W"
 constraints = ["TILE <= W", "H > 0"]
 
+[exercise]
+title = "A title"
+task = "Two\nlines"
+hints = [
+  "One",
+]
+solution = "solved.cl"
+expected = "expected.npz"
+cost = 12
+
 [sizes]
 W = [8, 16]
 H = 4
@@ -215,12 +225,15 @@ launches = [{ kernel = 'k', grid = 'n / TILE', arguments = ['y', 'x', 'SCALE', -
         const auto [name, sources, options, sizes, hasDefaultSize, parameters, bytes, flops, constraints,
                     buffers, launches, reference, referenceGrid, referenceGroup, verify, tolerance, budget,
                     comments, loops, usesUsualRelativeTolerance, showsTypeOfFirstBuffer,
-                    ignoresUnusedSizeOption, linked, origin] = parseJobFile(everyKey, "j.toml");
+                    ignoresUnusedSizeOption, linked, origin, exercise] = parseJobFile(everyKey, "j.toml");
         QVERIFY(sources.size() == 2 && options.isGiven() && bytes.isGiven() && flops.isGiven());
         QVERIFY(sizes.size() == 2 && parameters.size() == 2 && constraints.size() == 2);
         QVERIFY(buffers.size() == 5 && launches.size() == 5 && loops.size() == 2);
         QVERIFY(reference.isGiven() && referenceGrid.size() == 2 && referenceGroup.size() == 2);
         QVERIFY(verify.isGiven() && tolerance.has_value() && linked.size() == 1 && origin.has_value());
+        const auto [title, task, hints, solution, cost, expected] = exercise.value_or(JobExercise());
+        QVERIFY(!title.empty() && !task.empty() && hints.size() == 1);
+        QVERIFY(solution.isGiven() && cost == 12 && expected.isGiven());
         // No key of the newest schema sets these.
         QVERIFY(name == "j.toml" && !hasDefaultSize && !budget.isGiven() && comments.empty());
         QVERIFY(!usesUsualRelativeTolerance && !showsTypeOfFirstBuffer && !ignoresUnusedSizeOption);

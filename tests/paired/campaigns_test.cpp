@@ -1,7 +1,6 @@
 // Drives the campaigns with made-up times, so that no result depends on this machine's speed.
 
 #include "analysis/ladder.hpp"
-#include "classroom/until_a_failure.hpp"
 #include "paired/job_pairs.hpp"
 #include "paired/run_campaign.hpp"
 #include "support/support.hpp"
@@ -199,16 +198,6 @@ private slots:
         QCOMPARE(gainOver(rows[1], rows[2]).value_or(Gain()).text(), "×2.00");
         QCOMPARE(gainOver(rows[2], rows[3]).value_or(Gain()).text(), "~×1.00");
         QVERIFY(rows[2].unsteady == UnsteadyRatios() && !rows[1].gain);
-    }
-
-    void gradingEndsWithAPairedRunThatFails() {
-        UntilAFailure<RunCampaign> campaign(
-            {{describedGpu(), {copyJob("strided"), copyJob("coalesced"), copyJob("vector")}}});
-        const auto rows = play(campaign, [](const Campaign::Assignment& task) {
-            return task.job.baseline ? Result{.status = Status::TimedOut} : rowTaking(task, 10);
-        });
-        QCOMPARE(rows.size(), 2);
-        QVERIFY(rows[0].status == Status::Passed && rows[1].status == Status::TimedOut);
     }
 
     void versusCancelsThePlacesOfTheBuffers() {

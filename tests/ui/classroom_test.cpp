@@ -1,6 +1,7 @@
 // Lessons, presenting, the dispatch picture, the step-through and exercises in the window.
 
 #include "formats/files.hpp"
+#include "lessons/work_item_picture.hpp"
 #include "support/sample.hpp"
 #include "support/window_fixture.hpp"
 
@@ -11,6 +12,11 @@ using namespace kernelscope::test;
 
 class ClassroomTest : public WindowFixture {
     Q_OBJECT
+
+    QAbstractButton& choiceButton(const char* name) {
+        QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+        return find<QAbstractButton>(name);
+    }
 
 private slots:
     void cleanup() { forgetEverything(); }
@@ -24,21 +30,27 @@ private slots:
 
     void aClickerTakesEveryLessonToItsEnd() {
         QFETCH(int, steps);
+        const bool isRecorded = !openLesson(QTest::currentDataTag()).recording.empty();
         open();
+        // A portrait takes long, and has a suite of its own.
+        find<QCheckBox>("recordingsOnly").setChecked(QTest::currentDataTag() == std::string("memory"));
         find<QAction>((std::string("lesson ") + QTest::currentDataTag()).c_str()).trigger();
         waitUntilIdle();
         for (int step = 1; step <= steps; ++step) {
             VERIFY_CONTAINS(label("lessonPlace"), fmt::format("step {} of", step));
             QVERIFY(!find<QLabel>("lessonConclusion").isVisible());
+            if (!find<QLabel>("lessonQuestion").isVisible()) {
+                key(Qt::Key_Right);
+                continue;
+            }
             for (int presses = 0; presses < 100 && !find<QLabel>("lessonConclusion").isVisible(); ++presses) {
                 key(Qt::Key_PageDown);
             }
             const QString conclusion = find<QLabel>("lessonConclusion").text();
             const bool asksForSimulator = !hasSimulator && conclusion.contains("needs the simulator");
-            QVERIFY2(asksForSimulator ||
-                         conclusion.contains(QRegularExpression(R"(^(?!.*no conclusion).*\d)")),
+            QVERIFY2(asksForSimulator || conclusion.contains(QRegularExpression(R"(^(?!.*no conclusion).+)")),
                      qPrintable(conclusion));
-            if (find<QLabel>("liveHeading").isVisible()) {
+            if (find<QLabel>("liveHeading").isVisible() && isRecorded) {
                 VERIFY_CONTAINS(label("recordedHeading"), "Recording: NVIDIA H100, 20");
             }
             if (step < steps) {
@@ -90,6 +102,8 @@ private slots:
     void theAnswerToFramesShowsEveryRound() {
         Lesson lesson = openLesson("reduction");
         lesson.steps.front().display = kernelscope::Display::Frames;
+        lesson.steps.front().runs.front().onCpu = {
+            .cases = "reduce", .variants = "interleaved", .groups = "16"};
         open({.lesson = lesson});
         waitUntilIdle();
         const auto& canvas = dynamic_cast<FrameCanvas&>(find<QWidget>("lessonFrames"));
@@ -172,13 +186,66 @@ private slots:
         QTRY_VERIFY(canvas.currentIndex() > 1);
     }
 
-    void anExerciseGivesHintsAndAChecklist() {
+    void aChoiceIsClickedAndAStepJumpedTo() {
+        open({.lesson = openLesson("coalescing"), .isRecordingsOnly = true});
+        find<QMenu>("lessonSteps").actions().at(1)->trigger();
+        VERIFY_CONTAINS(label("lessonPlace"), "step 2 of 3");
+        QVERIFY(window->isIdle());
+        choiceButton("choiceA").click();
+        QVERIFY(choiceButton("choiceA").text().endsWith("✕") && choiceButton("choiceB").text().endsWith("✓"));
+        VERIFY_CONTAINS(label("lessonConclusion"), "Recorded on the NVIDIA H100");
+        QVERIFY(!find<QLabel>("liveHeading").isVisible());
+    }
+
+    void aSlidesKernelIsEditedOnTheSpotAndLeadsToItsExercise() {
+        SKIP_WITHOUT_SIMULATOR();
+        open({.runsAtOnce = true, .lesson = openLesson("transpose"), .step = 2});
+        VERIFY_CONTAINS(label("lessonConclusion"), "takes 32 passes");
+        press("lessonEdit");
+        auto& editor = *find<QWidget>("slideEditor").findChild<CodeEditor*>();
+        emit editor.edited(editor.text().replace("[32][32]", "[32][33]"));
+        pressAndWait("lessonNext");
+        VERIFY_CONTAINS(label("lessonConclusion"), "With your edit: ");
+        VERIFY_CONTAINS(label("lessonConclusion"), "tile takes 1 pass");
+        pressAndWait("lessonUndoEdit");
+        VERIFY_CONTAINS(label("lessonConclusion"), "takes 32 passes");
+        press("lessonExercise");
+        QCOMPARE(label("exerciseTitle"), "Transpose");
+    }
+
+    void aClickShowsWhatAWorkItemSees() {
+        SKIP_WITHOUT_SIMULATOR();
+        open({.runsAtOnce = true, .lesson = openLesson("first-kernel"), .step = 2});
+        const auto& code = dynamic_cast<CodeEditor&>(find<QWidget>("slideCode"));
+        QCOMPARE(code.noteAt(5).simplified(), "reads x[13], writes y[13]");
+        auto& picture = find<WorkItemPicture>("workItemPicture");
+        QTest::mouseClick(&picture, Qt::LeftButton, {}, picture.placeOfItem(21).center().toPoint());
+        QCOMPARE(code.noteAt(3).simplified(), "get_global_id(0) is 21");
+        QCOMPARE(code.noteAt(5).simplified(), "touches no memory here");
+    }
+
+    void aLessonExportsAsOnePage() {
+        SKIP_WITHOUT_SIMULATOR();
+        Lesson lesson = openLesson("first-kernel");
+        lesson.steps.at(1).choices.at(0) = "<script>";
+        open({.lesson = lesson, .isRecordingsOnly = true});
+        answerFileDialog(folder.path("lesson.html"));
+        pressAndWait("exportLesson");
+        const QString html = qt(folder.read("lesson.html"));
+        QCOMPARE(html.count("<details>"), 4);
+        QCOMPARE(html.count("src=\"data:image/png;base64,"), 4);
+        QCOMPARE(html.count("src="), 4);
+        QVERIFY(html.contains("&lt;script&gt;") && !html.contains("<script") &&
+                html.contains("B is right: x[13]"));
+    }
+
+    void anExerciseGivesHintsAndAChecklistAndIsRemembered() {
         SKIP_WITHOUT_SIMULATOR();
         open({.page = "lessons"});
         find<QAbstractButton>("squareExerciseTile").click();
         const auto checklist = [this] {
             QString symbols;
-            for (const char* goal : {"gradeSizes", "gradeRaces", "gradeSpeed"}) {
+            for (const char* goal : {"gradeSizes", "gradeRaces", "gradeEfficiency"}) {
                 symbols += find<QLabel>(goal).text().front();
             }
             return symbols;
@@ -189,20 +256,64 @@ private slots:
         VERIFY_CONTAINS(label("exerciseHints"), "Hint 1 of 3");
         VERIFY_CONTAINS(label("exerciseHints"), "Hint 2 of 3");
         key(Qt::Key_G, Qt::ControlModifier);
-        VERIFY_CONTAINS(details(), "with n = 1");
+        VERIFY_CONTAINS(details(), "With n = 1");
+        VERIFY_CONTAINS(find<QTextBrowser>("failingCase").toPlainText().toStdString(), "expected y");
         QCOMPARE(checklist(), "✕○○");
 
-        emit find<CodeEditor>("sourceEditor").edited(qt(readTextFile(RESOURCES "/solutions/square.cl", MiB)));
+        const QString solution = qt(readTextFile(RESOURCES "/solutions/square.cl", MiB));
+        emit find<CodeEditor>("sourceEditor").edited(solution);
         QVERIFY(find<QLabel>("gradeOutdated").isVisible() && find<QLabel>("reportOutdated").isVisible());
-        pressAndWait("grade");
-        QVERIFY2(checklist().startsWith("✓✓") && figures().size() == 2, details().c_str());
-        VERIFY_CONTAINS(details(), "plain version");
+        key(Qt::Key_Return, Qt::ControlModifier);
+        QVERIFY2(checklist() == "✓✓✓" && figures().size() == 1, details().c_str());
 
-        emit find<CodeEditor>("sourceEditor")
-            .edited(qt(readTextFile(RESOURCES "/solutions/square.cl", MiB))
-                        .replace("i < n", "i < min(n, 1000000UL)"));
-        pressAndWait("grade");
-        QCOMPARE(label("gradeSpeed"), "✕ Right at a large size");
+        open({.page = "lessons"});
+        VERIFY_CONTAINS(find<QAbstractButton>("squareExerciseTile").accessibleDescription().toStdString(),
+                        "✓ Solved");
+        find<QAbstractButton>("squareExerciseTile").click();
+        QCOMPARE(find<CodeEditor>("sourceEditor").text(), solution);
+    }
+
+    void aLecturerGoesFromAKernelToTheGradesOfAClass() {
+        SKIP_WITHOUT_SIMULATOR();
+        open();
+        pressAndWait("newKernel");
+        choose("makeExercise");
+        type("draftTitle", "Twice");
+        find<QPlainTextEdit>("draftTask").setPlainText("Double it.");
+        type("draftSizes", "n = 1, 5, 300");
+        answerFileDialog(folder.path("twice.toml"));
+        find<QDialog>("exerciseDialog")
+            .findChild<QDialogButtonBox*>()
+            ->button(QDialogButtonBox::Save)
+            ->click();
+        waitUntilIdle();
+        VERIFY_CONTAINS(label("gradeEfficiency"), "100%");
+        answerFileDialog(folder.path("students"));
+        pressAndWait("handOut");
+        const QString starter = qt(folder.read("students/twice.cl"));
+        QVERIFY2(starter.contains("// Your code here.") && !starter.contains("x[i]"), details().c_str());
+
+        const auto answerWith = [&](const char* code) {
+            return QString(starter).replace("// Your code here.", code).toStdString();
+        };
+        writeFiles(
+            {{folder.path("class/a/twice.cl"), answerWith("int i = get_global_id(0); y[i] = 2 * x[i];")},
+             {folder.path("class/b.cl.txt"),
+              answerWith("int i = get_global_id(0); if (i < n) y[i] = 2 * x[i];")}});
+        answerFileDialog(folder.path("class"));
+        pressAndWait("gradeClass");
+        QCOMPARE(label("classSummary"), "1 of 2 passed.");
+        answerFileDialog(folder.path("grades.csv"));
+        press("export");
+
+        open({.files = {folder.path("grades.csv")}});
+        auto& table = find<QTableView>("classTable");
+        QCOMPARE(table.model()->index(1, GradesModel::Verdict).data().toString(), "Solved");
+        click(table, table.model()->index(0, 0));
+        VERIFY_CONTAINS(find<CodeEditor>("classSource").noteAt(4).toStdString(), "out-of-bounds");
+        press("classEdit");
+        QVERIFY(page() == "kernel" && label("exerciseTitle") == "Twice");
+        VERIFY_CONTAINS(find<CodeEditor>("sourceEditor").text().toStdString(), "y[i] = 2");
     }
 
     void theTabsOfAnExerciseSkipTheJobForm() {

@@ -22,6 +22,7 @@ namespace {
 constexpr int lineNumberMargin = 0;
 constexpr int markerMargin = 1;
 constexpr int noteMarker = 1;
+constexpr int lineMarker = 3;
 constexpr int noteStyle = 100; // above the style numbers that the lexers use
 constexpr int outdatedNoteStyle = 101;
 constexpr auto outdatedNoteHeading = "Before your latest edit:\n";
@@ -112,6 +113,7 @@ CodeEditor::CodeEditor(Syntax syntax) : text_(new QsciScintilla) {
     text_->setFrameShape(QFrame::NoFrame);
     text_->setMarginWidth(markerMargin, /*width=*/12);
     text_->markerDefine(QsciScintilla::Circle, noteMarker);
+    text_->markerDefine(QsciScintilla::Background, lineMarker);
     text_->setAnnotationDisplay(QsciScintilla::AnnotationBoxed);
     // Leave these keys to the window, which cancels a run and sets the text size with them.
     for (const auto command : {QsciCommand::Cancel, QsciCommand::ZoomIn, QsciCommand::ZoomOut}) {
@@ -175,6 +177,8 @@ void CodeEditor::applyPalette() {
     text_->setSelectionForegroundColor(colours.color(QPalette::HighlightedText));
     text_->setMarkerBackgroundColor(noteColour, noteMarker);
     text_->setMarkerForegroundColor(noteColour, noteMarker);
+    text_->setMarkerBackgroundColor(tinted(colours.color(QPalette::Base), seriesColour(1, colours), 0.25F),
+                                    lineMarker);
     for (const auto& [style, ink] : {std::pair<unsigned long, QColor>(noteStyle, noteColour),
                                      {outdatedNoteStyle, toneColour(Tone::Neutral, colours)}}) {
         text_->SendScintilla(QsciScintilla::SCI_STYLESETFORE, style, ink);
@@ -228,7 +232,15 @@ void CodeEditor::setReadOnly(bool isReadOnly) {
 void CodeEditor::makeExhibit() {
     text_->setReadOnly(true);
     text_->setFocusPolicy(Qt::NoFocus);
+    text_->setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     setFocusProxy(nullptr);
+}
+
+void CodeEditor::markLines(const std::set<std::uint64_t>& numbers) {
+    text_->markerDeleteAll(lineMarker);
+    for (const std::uint64_t number : numbers) {
+        text_->markerAdd(static_cast<int>(number) - 1, lineMarker);
+    }
 }
 
 void CodeEditor::scrollToLine(int line) {

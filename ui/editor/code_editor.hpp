@@ -7,6 +7,7 @@
 
 #include <functional>
 #include <map>
+#include <set>
 
 namespace kernelscope {
 
@@ -30,6 +31,8 @@ public:
     void setReadOnly(bool isReadOnly);
     /// Makes the editor a display only: it is read-only, and leaves all keys to the window.
     void makeExhibit();
+    /// Tints these lines, which count from 1, and no others.
+    void markLines(const std::set<std::uint64_t>& numbers);
 
     /// Replaces the notes below the lines, which count from 1. The first note is brought into view.
     void setNotes(const std::multimap<std::uint64_t, QString>& notes);

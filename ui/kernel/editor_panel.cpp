@@ -115,8 +115,10 @@ void EditorPanel::refresh() {
         usesForm_ = false;
     }
     setTabOffered(*tabs_, formTab, usesForm_);
-    job_->setReadOnly(usesForm_);
-    runsOnSave_->setVisible(document_.source().isOnDisk);
+    setTabOffered(*tabs_, tabs_->count() - 1, !document_.isExercise()); // Grading ignores the setup.
+    const bool isBuiltIn = document_.job().path.startsWith(':');
+    job_->setReadOnly(usesForm_ || isBuiltIn);
+    runsOnSave_->setVisible(document_.source().isOnDisk && !isBuiltIn);
 }
 
 void EditorPanel::listKernels() {
@@ -280,7 +282,7 @@ bool EditorPanel::saveAs() {
         return false;
     }
     QString jobPath;
-    if (!document_.job().path.isEmpty()) {
+    if (!document_.job().path.isEmpty() && !document_.isExercise()) {
         jobPath = jobPathFor(path);
         if (jobPath.isEmpty()) {
             return false;

@@ -43,10 +43,14 @@ KernelBar::KernelBar(Page& page, KernelDocument& kernel, QWidget* sizes)
     const auto iconButton = [&](Command command) {
         return new ActionButton(page.action(command), ActionButton::Look::IconOnly);
     };
+    run_ = new ActionButton(page.action(Command::RunKernel), ActionButton::Look::Primary);
+    grade_ = new ActionButton(page.action(Command::Grade), ActionButton::Look::Primary);
+    check_ = button(Command::Check);
     // The Set field has a large stretch factor, so that it grows before the gaps do.
-    setLayout(rowOf({new ActionButton(page.action(Command::RunKernel), ActionButton::Look::Primary),
+    setLayout(rowOf({run_,
+                     grade_,
                      tune_,
-                     button(Command::Check),
+                     check_,
                      runInProgram_,
                      button(Command::Cancel),
                      BoxPart::gap(),
@@ -88,12 +92,17 @@ void KernelBar::showOverrides() {
     groupRow_->setVisible(!kernel_.group().empty());
 }
 
-void KernelBar::arrangeFor(bool usesForm, bool isExercise, bool isCaptured) {
+void KernelBar::arrangeFor(bool usesForm, bool isCaptured) {
+    const bool isExercise = kernel_.isExercise();
+    run_->setVisible(!isExercise);
+    grade_->setVisible(isExercise);
+    check_->setVisible(!isExercise);
     tune_->setVisible(!isExercise);
     // A captured job's data decides its sizes.
     runInProgram_->setVisible(isCaptured);
-    sizes_->setVisible(!usesForm && !isCaptured);
-    const bool hasJob = kernel_.variant().empty(); // A copy of a built-in variant has no job.
+    sizes_->setVisible(!usesForm && !isCaptured && !isExercise);
+    // A copy of a built-in variant has no job, and an exercise's is not the student's to change.
+    const bool hasJob = kernel_.variant().empty() && !isExercise;
     // The form has its own fields for these values, so Set is shown beside it only if it holds something.
     assignmentsRow_->setVisible(hasJob && (!usesForm || !assignments_->text().isEmpty()));
     budgetRow_->setVisible(hasJob);

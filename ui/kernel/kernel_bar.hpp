@@ -17,7 +17,7 @@ public:
 
     /// Shows only the fields that apply. `usesForm` means that the job is edited in a form and not as text,
     /// as for a source that was opened without a job file. The form has a field for sizes of its own.
-    void arrangeFor(bool usesForm, bool isExercise, bool isCaptured);
+    void arrangeFor(bool usesForm, bool isCaptured);
     /// The text of the Budget field, which limits the tuning of a job. Empty while the field is hidden.
     [[nodiscard]] std::string budget() const;
     /// Fills the Set and Group fields from the kernel.
@@ -31,6 +31,9 @@ private:
     Workspace& workspace_;
     KernelDocument& kernel_;
     QMenu* devices_ = new QMenu(this);
+    QWidget* run_ = nullptr;
+    QWidget* grade_ = nullptr;
+    QWidget* check_ = nullptr;
     QWidget* tune_;
     QWidget* runInProgram_;
     QLineEdit* budget_ = new QLineEdit;

@@ -7,6 +7,26 @@
 
 namespace kernelscope {
 
+std::map<std::uint64_t, LineHeat> heatOf(const LineCosts& costs, const std::string& file) {
+    std::map<std::uint64_t, LineHeat> heat;
+    const double total = totalWeightOf(costs);
+    for (const LineCost& line : costs.lines) {
+        if (line.place.file == file) {
+            heat[line.place.line].share = weightOf(costs, line) / total;
+        }
+    }
+    for (const LineFinding& finding : findingsOf(costs)) {
+        if (finding.place.file == file) {
+            QString& text = heat[finding.place.line].findings;
+            if (!text.isEmpty()) {
+                text += '\n';
+            }
+            text += qt(finding.text(file));
+        }
+    }
+    return heat;
+}
+
 KernelLines::KernelLines(KernelPageParts parts)
     : panel(new LinesPanel(parts.page.action(Command::ReadCounters))), parts_(parts) {
     // A selection may be followed at once by another run. The connection is queued, so that such a run has
@@ -224,27 +244,6 @@ void KernelLines::showOutcome(const Result& row) {
     emit costed();
 }
 
-void KernelLines::showHeat(const LineCosts& costs) {
-    std::map<std::uint64_t, LineHeat> heat;
-    const double total = totalWeightOf(costs);
-    for (const LineCost& line : costs.lines) {
-        if (line.place.file == ownFile()) {
-            heat[line.place.line].share = weightOf(costs, line) / total;
-        }
-    }
-    for (const LineFinding& finding : findingsOf(costs)) {
-        if (finding.place.file == ownFile()) {
-            QString& text = heat[finding.place.line].findings;
-            if (!text.isEmpty()) {
-                text += '\n';
-            }
-            text += qt(finding.text(ownFile()));
-        }
-    }
-    parts_.editor.sourceEditor().heat().show(heat);
-    hasHeat_ = true;
-}
-
 bool KernelLines::isOutdated() const {
     if (!shown_) {
         return true;
@@ -265,7 +264,8 @@ void KernelLines::markIfOutdated() {
     // If the user typed during the simulation, the lines may have moved. The margin then gets the costs only
     // when an undo brings the simulated text back.
     if (shown_->costs && !hasHeat_ && !hasTextChanged) {
-        showHeat(*shown_->costs);
+        parts_.editor.sourceEditor().heat().show(heatOf(*shown_->costs, ownFile()));
+        hasHeat_ = true;
     }
     parts_.editor.sourceEditor().heat().setOutdated(hasTextChanged);
     if (underWay_) {

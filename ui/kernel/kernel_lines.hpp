@@ -6,6 +6,9 @@
 
 namespace kernelscope {
 
+/// The "heat" of a file's lines: each one's share of the cost, and its findings.
+std::map<std::uint64_t, LineHeat> heatOf(const LineCosts& costs, const std::string& file);
+
 /// Simulates the selected result's job once its run is over, and shows the cost of each line in the editor
 /// and in the Lines tab. A simulation would disturb a measurement, so it stops when one starts.
 class KernelLines : public QObject {
@@ -59,8 +62,6 @@ private:
     void showOutcome(const Result& row);
     /// Says how the job's costs differ from the shown ones. Empty if the two cannot be compared.
     [[nodiscard]] std::string describeChangeTo(const SimulatedJob& job) const;
-    /// Puts the "heat" into the editor: each line's share of the cost, and its findings.
-    void showHeat(const LineCosts& costs);
     void showFailure(const std::string& cause);
     /// Shows the Lines tab, with the number of findings in its title. Every completed simulation ends here.
     void finishSimulation(std::size_t findingCount);

@@ -5,13 +5,16 @@
 #include "answers/check_report.hpp"
 #include "answers/result_report.hpp"
 #include "base/language.hpp"
+#include "formats/files.hpp"
 #include "kernel/diff_dialog.hpp"
 #include "kernel/kernel_menus.hpp"
+#include "models/own_answers.hpp"
 #include "models/saved_job.hpp"
 #include "plan/kernel_source.hpp"
 #include "results/html_report.hpp"
 #include "results/row_commands.hpp"
 #include "runs/sweep_builder.hpp"
+#include "teaching/exercise_dialog.hpp"
 #include "widgets/buttons.hpp"
 #include "widgets/empty_state.hpp"
 
@@ -35,20 +38,24 @@ KernelPage::KernelPage(Workspace& workspace)
       reporter_({*this, kernel_, *setup_, *editor_, bench_, history_}, comparison_, lines_,
                 localAction(*this, "runOriginal", "compare_arrows", "Compare with the original",
                             [this] { runOriginal(); })),
-      exercise_(new ExercisePanel(*this, kernel_)),
+      exercise_(new ExercisePanel(*this, kernel_, [this] { return editor_->save(); })),
       bar_(new KernelBar(*this, kernel_, setup_->workload().takeSizes())),
       steps_(new StepsPanel(workspace, &kernel_)) {
     arrange();
     addTabs();
     offerCommands();
     connectRuns();
+    connectExercise();
     updateVisibleWidgets();
 
     connect(&kernel_, &KernelDocument::replaced, this, &KernelPage::kernelReplaced);
     connect(&kernel_, &KernelDocument::changed, this, [this] {
         const std::optional<JobFile> job = kernel_.parsedJob();
         isCaptured_ = job && job->origin;
-        bar_->arrangeFor(editor_->usesForm(), exercise_->hasExercise(), isCaptured_);
+        bar_->arrangeFor(editor_->usesForm(), isCaptured_);
+        if (kernel_.isExercise() == gradeDetails_->isHidden()) {
+            updateVisibleWidgets();
+        }
     });
     connect(&workspace, &Workspace::programReported, this,
             [this](const Report& report) { reporter_.show(report, {}, textUnderWay_); });
@@ -74,8 +81,9 @@ void KernelPage::arrange() {
         {action(Command::NewKernel), action(Command::OpenKernel),
          makeCopyMenu(workspace(), this)->menuAction(), makeExamplesMenu(workspace(), this)->menuAction()}));
     auto* edits = new Splitter("kernelEdits", Qt::Vertical, {{editor_, 0}, {bench_.runList, 125}});
-    auto* results = new Splitter("kernelResults", Qt::Vertical, {{reporter_.view, 305}, {bench_.plots, 0}});
-    columns_ = new Splitter("kernel", Qt::Horizontal, {{edits, 0}, {results, 460}});
+    results_ = new Splitter("kernelResults", Qt::Vertical,
+                            {{reporter_.view, 305}, {widgetOf(columnOf({bench_.plots, gradeDetails_})), 0}});
+    columns_ = new Splitter("kernel", Qt::Horizontal, {{edits, 0}, {results_, 460}});
     views_->addWidget(widgetOf(columnOf({bar_, {rowOf({exercise_, {columns_, 1}}), 1}})));
     setLayout(columnOf({views_}));
     setFocusProxy(editor_);
@@ -250,10 +258,15 @@ void KernelPage::offerCommands() {
             bench_.tune({history_.nameFor(textUnderWay_.source, /*isTuning=*/true), openedName_},
                         bar_->budget());
         },
-        [this] { return bench_.canStart(); });
+        [this] { return bench_.canStart() && !kernel_.isExercise(); });
     offer(
         Command::RunInProgram, [this] { runInProgram(); },
         [this] { return isCaptured_ && !workspace().isMeasuring(); });
+    offer(
+        Command::MakeExercise, [this] { makeExercise(); },
+        [this] {
+            return !kernel_.job().text.isEmpty() && !kernel_.isExercise() && !workspace().isMeasuring();
+        });
     offer(Command::NewKernel, [this] { openNew(); });
     offer(Command::SaveKernel, [this] { editor_->save(); }, isOpen);
     offer(
@@ -302,14 +315,6 @@ void KernelPage::connectRuns() {
     connect(&bench_.runner, &RunController::checked, this, [this](const CheckReport& check) {
         reporter_.show(reportOf(check), check.notes(), textUnderWay_);
     });
-    connect(exercise_, &ExercisePanel::gradingStarted, this, [this] {
-        textUnderWay_ = editor_->text();
-        reporter_.show(Report::saying(Tone::Neutral, "Grading…"));
-    });
-    connect(exercise_, &ExercisePanel::graded, this,
-            [this](const Report& report, const std::vector<Diagnostic>& notes) {
-                reporter_.show(report, notes, textUnderWay_);
-            });
     // When the runner finishes, start the pending run, or else compare the edit with its baseline. The first
     // slot is queued, so it runs later, and the second still sees that a run is pending.
     connect(&bench_.runner, &RunController::finished, this, &KernelPage::runIfPending, Qt::QueuedConnection);
@@ -325,8 +330,60 @@ void KernelPage::connectRuns() {
     });
 }
 
+void KernelPage::connectExercise() {
+    connect(exercise_, &ExercisePanel::gradingStarted, this, [this] {
+        textUnderWay_ = editor_->text();
+        reporter_.show(Report::saying(Tone::Neutral, "Grading…"));
+    });
+    connect(exercise_, &ExercisePanel::graded, this, [this](const Grade& grade) {
+        const std::string ownFile = kernel_.source().name().toStdString();
+        // The costs of a wrong answer would only distract from its fault.
+        const bool showsHeat =
+            grade.costs && grade.hasPassed() && textUnderWay_.source == kernel_.source().text;
+        editor_->sourceEditor().heat().show(showsHeat ? heatOf(*grade.costs, ownFile)
+                                                      : std::map<std::uint64_t, LineHeat>());
+        reporter_.show(reportOf(grade), grade.notes, textUnderWay_);
+        gradeDetails_->showGrade(grade, ownFile);
+        workspace().lastRun = {};
+        workspace().lastRun.add(grade.hasPassed() ? Status::Passed : Status::Mismatch);
+    });
+    connect(exercise_, &ExercisePanel::reported, this,
+            [this](const Report& report) { reporter_.show(report); });
+    connect(exercise_, &ExercisePanel::answerWanted, this, [this](const QString& path) {
+        if (editor_->mayClose()) {
+            KernelDocument::File answer = KernelDocument::read(path);
+            kernel_.openAnswer(KernelDocument::read(kernel_.job().path), std::move(answer));
+        }
+    });
+    connect(&editor_->sourceEditor(), &CodeEditor::lineClicked, this, [this](std::uint64_t line) {
+        gradeDetails_->chooseLine({kernel_.source().name().toStdString(), line});
+    });
+}
+
+void KernelPage::makeExercise() {
+    const KernelDocument::File& source = kernel_.source();
+    auto* dialog =
+        new ExerciseDialog({.job = {kernel_.job().path.toStdString(), kernel_.job().text.toStdString()},
+                            .source = {source.path.toStdString(), source.text.toStdString()},
+                            .assignments = kernel_.assignments()},
+                           this);
+    connect(dialog, &ExerciseDialog::written, this, [this](const QString& path) {
+        // The editor's text is safe in the solution's file, so nothing need be asked. Grading that shows at
+        // once whether it is right at all the sizes.
+        workspace().commands.guarded([&] {
+            const Exercise exercise = readExercise({path.toStdString()});
+            kernel_.openAnswer(KernelDocument::read(path), KernelDocument::read(qt(exercise.solutionPath())));
+            workspace().recentFiles.add(path);
+            exercise_->grade();
+        });
+    });
+    dialog->open();
+}
+
 void KernelPage::updateVisibleWidgets() {
-    const bool isExercise = exercise_->hasExercise();
+    const bool isExercise = kernel_.isExercise();
+    bench_.plots->setVisible(!isExercise);
+    gradeDetails_->setVisible(isExercise);
     const bool showsExercise = isExercise && !isPresenting_;
     constexpr int emptyView = 0;
     constexpr int editorView = 1;
@@ -337,8 +394,9 @@ void KernelPage::updateVisibleWidgets() {
     // Only a copy of a built-in variant can be stepped through.
     bench_.plots->setPageVisible(steps_, !kernel_.variant().empty());
     bench_.runList->setVisible(!isExercise && !isPresenting_);
+    results_->setDefaultSize(/*part=*/0, isExercise ? 205 : 305);
     constexpr int resultsColumn = 1;
-    columns_->setDefaultSize(resultsColumn, showsExercise ? 380 : 460);
+    columns_->setDefaultSize(resultsColumn, showsExercise ? 430 : 460);
 }
 
 void KernelPage::kernelReplaced() {
@@ -349,6 +407,7 @@ void KernelPage::kernelReplaced() {
     openedName_ = workspace().results.unusedKernelName(kernel_.source().name());
     bench_.runs.forgetRuns();
     lines_.forget();
+    gradeDetails_->showGrade({}, "");
     bench_.table->clearFilter();
     output_->clear();
 
@@ -368,12 +427,17 @@ void KernelPage::kernelReplaced() {
 void KernelPage::open(const QString& path, const RunOptions& options) {
     if (editor_->mayClose()) {
         KernelDocument::File file = KernelDocument::read(path); // A failure must leave the setup as it is.
-        const bool isPlainSource =
-            hasSourceEnding(path.toStdString()) && variantNamedIn(file.text.toStdString()).empty();
-        if (const QString job = isPlainSource ? jobSavedFor(path, RecentFiles::paths()) : "";
-            !job.isEmpty()) {
-            file = KernelDocument::read(job);
-            emit workspace().statusChanged("Opened it with its job, " + job);
+        const QString savedJob =
+            hasSourceEnding(path.toStdString()) ? jobSavedFor(path, RecentFiles::paths()) : "";
+        const auto exercise = builtInExerciseOf(file.text.toStdString());
+        if (exercise && savedJob.isEmpty() && hasSourceEnding(path.toStdString())) {
+            kernel_.openAnswer(KernelDocument::read(qt(exercise->path)), std::move(file));
+            workspace().recentFiles.add(path);
+            return;
+        }
+        if (!savedJob.isEmpty() && variantNamedIn(file.text.toStdString()).empty()) {
+            file = KernelDocument::read(savedJob);
+            emit workspace().statusChanged("Opened it with its job, " + savedJob);
         }
         RunOptions fields = options;
         fields.assignments.clear(); // The document holds the assignments, not the setup.
@@ -430,15 +494,31 @@ void KernelPage::openSourceOf(const Result& row, const RunOptions& options) {
     }
 }
 
-void KernelPage::openExercise(const std::string& caseName, const RunOptions& options) {
-    const Exercise exercise = findExercise(caseName);
-    if (editor_->mayClose()) {
-        setup_->load(options);
-        kernel_.openCopy(exercise.variant, exercise.starter);
+void KernelPage::openExercise(const Exercise& exercise, QString answer) {
+    if (!editor_->mayClose()) {
+        return;
     }
+    if (answer.isEmpty() && exercise.isBuiltIn()) {
+        answer = ownAnswerPathOf(exercise);
+        if (!QFile::exists(answer)) {
+            writeFiles({{answer.toStdString(), exercise.starter}});
+        }
+    } else if (answer.isEmpty()) {
+        answer = qt(exercise.starterPath());
+    }
+    KernelDocument::File file = KernelDocument::read(answer);
+    KernelDocument::File job = KernelDocument::read(qt(editionFor(exercise, file.text.toStdString()).path));
+    setup_->load({});
+    kernel_.openAnswer(std::move(job), std::move(file));
 }
 
 void KernelPage::run() {
+    if (kernel_.isExercise()) {
+        if (!exercise_->isGrading()) {
+            workspace().commands.guarded([this] { exercise_->grade(); });
+        }
+        return;
+    }
     isRunPending_ = bench_.runner.isRunning() || editor_->isBusy();
     if (isRunPending_) {
         // The user's new run matters more than a comparison that may be under way.

@@ -1,11 +1,12 @@
 #pragma once
 
+#include "kernel/grade_details.hpp"
 #include "kernel/kernel_bar.hpp"
 #include "kernel/kernel_lines.hpp"
 #include "kernel/kernel_reporter.hpp"
 #include "kernel/row_inspector.hpp"
-#include "lessons/exercise_panel.hpp"
 #include "lessons/steps_panel.hpp"
+#include "teaching/exercise_panel.hpp"
 #include "widgets/output_box.hpp"
 
 namespace kernelscope {
@@ -28,9 +29,11 @@ public:
     /// Opens the source that gave this result. If the result is of the open job or copy, it only replaces the
     /// editor's text, and asks nothing. It throws for a result of any other job file.
     void openSourceOf(const Result& row, const RunOptions& options);
-    void openExercise(const std::string& caseName, const RunOptions& options);
-    /// Runs the editor's text. If the page is busy, or must first list the kernels, the run starts
-    /// afterwards.
+    /// Opens the file `answer` in the starter's place. Without one, it is the user's own answer to a built-in
+    /// exercise, or else the starter.
+    void openExercise(const Exercise& exercise, QString answer);
+    /// Runs the editor's text, or grades it if it answers an exercise. If the page is busy, or must first
+    /// list the kernels, the run starts afterwards.
     void run();
     /// Looks for races and stray accesses in the editor's text.
     void check();
@@ -62,6 +65,8 @@ private:
     void addTabs();
     void offerCommands();
     void connectRuns();
+    void connectExercise();
+    void makeExercise();
     /// Shows or hides the page's widgets, according to the open kernel and to whether the window is
     /// presenting.
     void updateVisibleWidgets();
@@ -104,11 +109,13 @@ private:
     KernelReporter reporter_; ///< Fills the result panel.
     RowInspector inspector_{*this, bench_, comparison_, lines_};
     ExercisePanel* exercise_;
+    GradeDetails* gradeDetails_ = new GradeDetails(action(Command::ReadCounters));
     KernelBar* bar_;
     StepsPanel* steps_; ///< The Steps tab, which plays the kernel barrier by barrier.
     QPlainTextEdit* output_ = outputBox("Output");
     QStackedWidget* views_ = new QStackedWidget; ///< The notice that no kernel is open, or the editor.
     Splitter* columns_ = nullptr;
+    Splitter* results_ = nullptr;
 
     /// The kernel's name in the results. A file that is opened again gets a new one, such as "scale.cl (2)".
     QString openedName_;

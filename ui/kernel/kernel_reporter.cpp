@@ -2,7 +2,6 @@
 
 #include "answers/comparison_report.hpp"
 #include "answers/lines_report.hpp"
-#include "classroom/exercise.hpp"
 #include "widgets/buttons.hpp"
 
 namespace kernelscope {
@@ -105,10 +104,6 @@ void KernelReporter::followSetup() {
     }
 }
 
-bool KernelReporter::isExercise() const {
-    return !exerciseNamedIn(parts_.kernel.source().text.toStdString()).empty();
-}
-
 void KernelReporter::showReadiness() {
     if (setupError_) {
         show(Report::saying(Tone::Bad, "It cannot run yet", setupError_->describe()), {*setupError_});
@@ -124,9 +119,11 @@ void KernelReporter::showReadiness() {
                                 "KernelScope chose the sizes, the data and the grid from the source. You "
                                 "can change them in the job form."});
         steps.append(showJob_);
-    } else if (isExercise()) {
-        report.notes = {{.text = "Write the missing code. Run tries it on one size, and Grade goes through "
-                                 "the whole checklist."}};
+    } else if (parts_.kernel.isExercise()) {
+        report = Report::saying({}, "Ready to grade",
+                                "Write the kernel, and press Grade as often as you like. It goes through the "
+                                "checklist, and stops at the first fault.");
+        steps = {parts_.page.action(Command::Grade)};
     }
     show(report, /*notes=*/{}, /*text=*/{}, steps);
 }
@@ -152,8 +149,7 @@ void KernelReporter::showSelection() {
         addLeadingFinding(report, *costs, parts_.kernel.source().name().toStdString());
     }
     QList<QAction*> steps = stepsAfter(*row);
-    if (comparison_.deviceOf(*row) && (isMeasured(result.status) || result.status == Status::Mismatch) &&
-        !isExercise()) {
+    if (comparison_.deviceOf(*row) && (isMeasured(result.status) || result.status == Status::Mismatch)) {
         steps.append(parts_.page.action(Command::ViewOutput));
     }
     // Warn if the form fills an input with zeros, and make the job's button the first of the next steps.
@@ -206,9 +202,6 @@ QList<QAction*> KernelReporter::stepsAfter(std::size_t row) const {
         return stepsAfterUnmeasured(result);
     }
     QAction* explain = workspace.commands[Command::Explain];
-    if (isExercise()) {
-        return {workspace.commands[Command::Grade], explain};
-    }
     if (result.tuning == TuningRole::Winner) {
         return {workspace.commands[Command::UseWinner], explain};
     }

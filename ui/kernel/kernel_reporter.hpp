@@ -38,7 +38,6 @@ private:
     [[nodiscard]] QList<QAction*> stepsAfter(std::size_t row) const;
     /// The buttons for a result that was not timed, such as one that failed to build.
     [[nodiscard]] QList<QAction*> stepsAfterUnmeasured(const Result& result) const;
-    [[nodiscard]] bool isExercise() const;
 
     KernelPageParts parts_;
     const EditComparison& comparison_;

@@ -1,36 +1,33 @@
 #pragma once
 
-#include "classroom/conclusions.hpp"
-#include "lessons/additions_picture.hpp"
-
-#include <QGridLayout>
-
-#include <set>
+#include "classroom/step_code.hpp"
+#include "lines/additions_picture.hpp"
 
 namespace kernelscope {
 
-/// Shows each of a lesson step's runs as a row: its code, and beside that a picture of one wave's memory
-/// request, of its additions, or of its timeline.
+/// A step's code, with its points or with the pictures that are drawn from it: of memory requests, of
+/// additions, of one work-item, or of a program's timeline. It is made anew whenever the step changes.
 class CodeAndPictures : public QWidget {
 public:
-    /// Until the answer is revealed, requests and timelines show only their code.
-    void showStep(const LessonStep& step, const StepOutcome& outcome, bool isRevealed);
+    /// Until the answer is revealed, most steps show only their code. Without `showsCode`, there are only the
+    /// pictures.
+    CodeAndPictures(const LessonStep& step, const StepOutcome& outcome, bool isRevealed, bool showsCode);
 
     /// Null unless additions are shown.
     [[nodiscard]] AdditionsPicture* additions() const { return additions_; }
 
 private:
-    /// `marked` are the lines of `code` to highlight. `picture` may be null.
-    void addRow(const QString& title, const std::string& code, const std::set<std::uint64_t>& marked,
-                QWidget* picture);
-    void addRequest(const LessonRun& run, const LineCosts& costs, bool showsFinding, bool isRevealed);
-    void addAdditions(const LineCosts& costs, bool isRevealed);
-    void addTimelines(std::span<const LessonRun> runs, bool isRevealed);
+    /// The step's points, and its last two sources side by side.
+    QLayout* codeAndPoints(const LessonStep& step, const StepOutcome& outcome, bool isRevealed);
+    QLayout* requests(const LessonStep& step, const StepOutcome& outcome);
+    QLayout* additions(const LessonStep& step, const LineCosts& costs, bool isRevealed);
+    QLayout* workItem(const LessonStep& step, const std::shared_ptr<const LineCosts>& costs, bool isRevealed);
+    QLayout* timelines(const LessonStep& step, bool isRevealed);
+    /// Puts the code to the left of the picture.
+    QLayout* beside(QWidget* code, QWidget* picture);
 
-    QGridLayout* grid_ = new QGridLayout(this);
+    bool showsCode_;
     AdditionsPicture* additions_ = nullptr;
-    /// How many rows of `grid_` are in use.
-    int rowCount_ = 0;
 };
 
 } // namespace kernelscope

@@ -1,7 +1,7 @@
 #include "lessons/frame_canvas.hpp"
 
 #include "base/arithmetic.hpp"
-#include "lessons/fitted_font.hpp"
+#include "lines/fitted_font.hpp"
 #include "style/plain_text.hpp"
 #include "style/theme.hpp"
 

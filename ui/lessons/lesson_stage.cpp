@@ -1,6 +1,7 @@
 #include "lessons/lesson_stage.hpp"
 
 #include "analysis/device_names.hpp"
+#include "plots/portrait_plot.hpp"
 #include "style/plain_text.hpp"
 #include "style/sizes.hpp"
 #include "style/words.hpp"
@@ -17,17 +18,22 @@ std::optional<Dispatch> dispatchOfRow(const Result* row) {
     }
     const auto grid = row->grid();
     const auto group = row->group();
-    if (!grid || !group || !row->wave) {
+    const auto wave = row->wave ? row->wave : row->deviceWave;
+    if (!grid || !group || !wave) {
         return std::nullopt;
     }
-    return Dispatch{*grid, *group, *row->wave};
+    return Dispatch{*grid, *group, *wave};
 }
 
-/// Whether the run is of a source that the lesson gives, and not of a built-in variant or a job file.
-/// `onGpu` holds the run's options for a GPU. The stage shows that source whichever device is in use.
-bool hasOwnSource(const LessonRun& run) {
-    return run.onGpu.sourceText && run.onGpu.jobFile.empty();
-}
+/// A portrait's plot that holds its own summaries.
+class LessonPortrait : private OwnRows, public PortraitPlot {
+public:
+    LessonPortrait(const PortraitView& view, ShownRows::Summaries summaries) : PortraitPlot(shown, view) {
+        setObjectName("lessonPortrait");
+        shown.setSummaries(std::move(summaries));
+        choose({});
+    }
+};
 
 /// What a plot's heading says about the row's size. Bars are all of one size; curves have an axis for it.
 QString sizeInHeading(const LessonStep& step, const Result& row) {
@@ -37,18 +43,17 @@ QString sizeInHeading(const LessonStep& step, const Result& row) {
     return qt(", n = " + formatCount(row.size));
 }
 
-} // namespace
-
+/// Such as "Recording: NVIDIA H100, 2026-12-25".
 QString recordingLabel(const Result& row) {
     // The first ten characters of the timestamp are the date.
     return qt(fmt::format("Recording: {}, {:.10}", shortDeviceName(row.device), row.timestamp));
 }
 
-LessonStage::LessonStage() : notice_(plainLabel("lessonNotice")) {
+} // namespace
+
+LessonStage::LessonStage(bool showsCode) : showsCode_(showsCode), notice_(plainLabel("lessonNotice")) {
     notice_->setTextFormat(Qt::RichText);
     notice_->setAlignment(Qt::AlignCenter);
-    source_->setObjectName("lessonSource");
-    source_->makeExhibit();
     frames_->setObjectName("lessonFrames");
     // A grid layout keeps the two plots aligned even if only one heading wraps.
     auto* grid = new QGridLayout(plots_);
@@ -67,8 +72,7 @@ LessonStage::LessonStage() : notice_(plainLabel("lessonNotice")) {
         grid->addWidget(pane->plot, 1, column);
         ++column;
     }
-    for (QWidget* page :
-         QWidgetList{notice_, plots_, dispatch_, frames_, codeAndPictures_, picture_, source_}) {
+    for (QWidget* page : QWidgetList{notice_, plots_, dispatch_, frames_, picture_}) {
         addWidget(page);
     }
 }
@@ -78,26 +82,17 @@ void LessonStage::showNotice(const QString& notice) {
     setCurrentWidget(notice_);
 }
 
-// Lists the step's runs as A, B, C, so that a class can vote before it sees the result.
-void LessonStage::showChoices(const LessonStep& step) {
-    QString rows;
-    int number = 0;
-    for (const LessonRun& run : step.runs) {
-        const QChar letter('A' + (number % 26));
-        ++number;
-        rows += QString("<tr><td><h2>%1</h2></td><td><h2 style='font-weight:normal'>%2</h2></td></tr>")
-                    .arg(letter, qt(run.label).toHtmlEscaped());
-    }
-    notice_->setText("<table align='center' cellpadding='8'>" + rows + "</table>");
-    setCurrentWidget(notice_);
+void LessonStage::showOnce(QWidget* widget) {
+    delete std::exchange(shownOnce_, widget);
+    addWidget(widget);
+    setCurrentWidget(widget);
 }
 
-// Chooses the widget for the step's kind of display. A step that ends in plots shows its source, or else the
-// list of its runs, until the answer is revealed.
+// Chooses the widget for the step's kind of display. A step that ends in plots shows its code or its points
+// until the answer is revealed.
 void LessonStage::showStep(const LessonStep& step, const StepOutcome& live, const StepOutcome& recorded,
                            const GreyPicture& picture, bool isRevealed) {
-    // No device is needed for a timeline, which runs nothing, or for a step that runs in the simulator.
-    if (!needsDevice(step)) {
+    if (isSimulated(step)) {
         showCodeAndPictures(step, live, isRevealed);
         return;
     }
@@ -119,16 +114,12 @@ void LessonStage::showStep(const LessonStep& step, const StepOutcome& live, cons
         }
         picture_->setPicture(picture, std::move(histogram));
         setCurrentWidget(picture_);
-    } else if (step.display == Display::Check || (!isRevealed && hasOwnSource(step.runs.back()))) {
-        std::vector<Diagnostic> notes;
-        if (isRevealed && live.check) {
-            notes = live.check->notes();
-        }
-        showSource(step.runs.back(), notes);
-    } else if (isRevealed) {
+    } else if (isRevealed && step.display == Display::Portrait) {
+        showPortraits(step, live, recorded);
+    } else if (isRevealed && step.isTimed()) {
         showPlots(step, live, recorded);
     } else {
-        showChoices(step);
+        showCodeAndPictures(step, live, isRevealed);
     }
 }
 
@@ -152,13 +143,19 @@ bool LessonStage::showDispatch(const StepOutcome& live, const StepOutcome& recor
 }
 
 void LessonStage::showCodeAndPictures(const LessonStep& step, const StepOutcome& outcome, bool isRevealed) {
-    // The simulation gave no costs to draw, so show the cause instead.
-    if (isSimulated(step) && !outcome.costsOf(0)) {
-        showNotice(qt(conclusionOrCause(step, outcome).whole()));
-        return;
+    showOnce(new CodeAndPictures(step, outcome, isRevealed && (!isSimulated(step) || outcome.costsOf(0)),
+                                 showsCode_));
+}
+
+void LessonStage::showPortraits(const LessonStep& step, const StepOutcome& live,
+                                const StepOutcome& recorded) {
+    ShownRows::Summaries summaries{live.portrait, recorded.portrait};
+    std::erase(summaries, nullptr);
+    for (const PortraitView& view : portraitViews()) {
+        if (std::ranges::count(view.measures, step.measure) > 0) {
+            showOnce(new LessonPortrait(view, summaries));
+        }
     }
-    codeAndPictures_->showStep(step, outcome, isRevealed);
-    setCurrentWidget(codeAndPictures_);
 }
 
 void LessonStage::showPlots(const LessonStep& step, const StepOutcome& live, const StepOutcome& recorded) {
@@ -178,45 +175,11 @@ void LessonStage::showPlots(const LessonStep& step, const StepOutcome& live, con
     setCurrentWidget(plots_);
 }
 
-void LessonStage::showSource(const LessonRun& run, const std::vector<Diagnostic>& notes) {
-    sourceNotes_.clear();
-    for (const Diagnostic& note : notes) {
-        // To save space, show only a line's first note, and only its text before any parenthesis.
-        if (note.place.file == run.onGpu.source && !sourceNotes_.contains(note.place.line)) {
-            sourceNotes_.emplace(note.place.line, qt(note.text).section(" (", 0, 0));
-        }
-    }
-    source_->setText(qt(run.onGpu.sourceText.value_or("")).trimmed());
-    setCurrentWidget(source_);
-    fitSource();
-}
-
-// Makes the code as large as it can be without scrolling or wrapping. A line is about 1.33 times the font
-// size high, a character 0.67 times wide, and a note takes about three lines.
-void LessonStage::fitSource() {
-    const QStringList lines = source_->text().split('\n');
-    const auto columns = static_cast<double>(std::ranges::max(lines, {}, &QString::size).size());
-    const auto rows = static_cast<double>(lines.size() + (3 * std::ssize(sourceNotes_)));
-    // The extra row and the ten extra columns leave room for the editor's margins.
-    const double fittingPixels = std::min(height() / (1.33 * (rows + 1)), width() / (0.67 * (columns + 10)));
-    QFont font;
-    font.setPixelSize(static_cast<int>(std::clamp(fittingPixels, 12.0, 44.0) * chosenTextScale()));
-    source_->setFont(font);
-    source_->setNotes(sourceNotes_);
-}
-
-void LessonStage::resizeEvent(QResizeEvent* event) {
-    QStackedWidget::resizeEvent(event);
-    if (currentWidget() == source_) {
-        fitSource();
-    }
-}
-
 AdditionsPicture* LessonStage::shownAdditions() const {
-    if (currentWidget() != codeAndPictures_) {
-        return nullptr;
+    if (const auto* shown = dynamic_cast<const CodeAndPictures*>(currentWidget())) {
+        return shown->additions();
     }
-    return codeAndPictures_->additions();
+    return nullptr;
 }
 
 bool LessonStage::hasMoreFrames() const {

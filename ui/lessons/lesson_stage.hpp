@@ -1,7 +1,6 @@
 #pragma once
 
 #include "classroom/step_player.hpp"
-#include "editor/code_editor.hpp"
 #include "lessons/code_and_pictures.hpp"
 #include "lessons/frame_canvas.hpp"
 #include "lessons/picture_view.hpp"
@@ -13,11 +12,12 @@
 
 namespace kernelscope {
 
-/// The middle of a lesson's page. It shows the step's plots, dispatch, frames, picture, source, or code with
-/// pictures. A step first asks a question. It is "revealed" once the user has gone on to the answer.
+/// The middle of a lesson's page. It shows the step's plots, dispatch, frames, picture, portrait, or code
+/// with pictures. A step first asks a question. It is "revealed" once the user has gone on to the answer.
 class LessonStage : public QStackedWidget {
 public:
-    LessonStage();
+    /// Without `showsCode`, it shows only pictures.
+    explicit LessonStage(bool showsCode = true);
 
     void showNotice(const QString& notice);
     /// `live` is the step's outcome on this machine, and is empty if it has not run. `recorded` is the
@@ -36,31 +36,25 @@ private:
         LessonPlot* plot = new LessonPlot;
     };
 
-    void showChoices(const LessonStep& step);
     void showPlots(const LessonStep& step, const StepOutcome& live, const StepOutcome& recorded);
-    void showSource(const LessonRun& run, const std::vector<Diagnostic>& notes);
+    void showPortraits(const LessonStep& step, const StepOutcome& live, const StepOutcome& recorded);
     void showCodeAndPictures(const LessonStep& step, const StepOutcome& outcome, bool isRevealed);
     /// Returns false if neither outcome has a row with a dispatch.
     bool showDispatch(const StepOutcome& live, const StepOutcome& recorded);
     /// Null unless the stage shows additions.
     [[nodiscard]] AdditionsPicture* shownAdditions() const;
-    /// Chooses the source's font size, and shows the notes under its lines.
-    void fitSource();
-    void resizeEvent(QResizeEvent* event) override;
+    /// Shows a widget that serves only until the stage shows something else.
+    void showOnce(QWidget* widget);
 
+    bool showsCode_;
     QLabel* notice_;
     QWidget* plots_ = new QWidget;
     Pane live_;
     Pane recorded_;
     DispatchPicture* dispatch_ = new DispatchPicture;
     FrameCanvas* frames_ = new FrameCanvas;
-    CodeAndPictures* codeAndPictures_ = new CodeAndPictures;
     PictureView* picture_ = new PictureView;
-    CodeEditor* source_ = new CodeEditor(CodeEditor::Syntax::Kernel);
-    std::multimap<std::uint64_t, QString> sourceNotes_;
+    QWidget* shownOnce_ = nullptr;
 };
-
-/// Returns a label such as "Recording: NVIDIA H100, 2026-12-25".
-QString recordingLabel(const Result& row);
 
 } // namespace kernelscope

@@ -1,6 +1,7 @@
 #include "lessons/lesson_view.hpp"
 
 #include "models/device_model.hpp"
+#include "style/icons.hpp"
 #include "style/plain_text.hpp"
 #include "style/theme.hpp"
 #include "widgets/buttons.hpp"
@@ -10,24 +11,15 @@
 
 namespace kernelscope {
 
-LessonView::LessonView(QAction* present)
+LessonView::LessonView(QAction* present, QAction* exportPage)
     : title_(plainLabel("lessonTitle")), text_(plainLabel("lessonText")),
       question_(plainLabel("lessonQuestion")), smallPrint_(plainLabel("lessonSmallPrint")),
       conclusion_(plainLabel("lessonConclusion")), progress_(plainLabel("lessonPlace")) {
     colourQuestion();
-    back_ = localAction(*this, "lessonBack", "arrow_back", "Back", [this] { back(); });
-    next_ = localAction(*this, "lessonNext", "arrow_forward", {}, [this] { next(); });
-    back_->setToolTip("Left arrow or Page Up");
-    next_->setToolTip("Right arrow or Page Down");
-    footer_ = widgetOf(
-        rowOf({new ActionButton(
-                   localAction(*this, "lessonClose", "apps", "All lessons", [this] { emit closeWanted(); })),
-               {progress_, 1},
-               new ActionButton(localAction(*this, "lessonAgain", "replay", "Run again", [this] { play(); })),
-               new ActionButton(present),
-               new ActionButton(back_, ActionButton::Look::Outlined),
-               new ActionButton(next_, ActionButton::Look::Primary)}));
-    setLayout(columnOf({title_, text_, question_, {stage_, 1}, smallPrint_, conclusion_, footer_}));
+    footer_ = makeFooter(present, exportPage);
+    editor_->hide();
+    setLayout(columnOf(
+        {title_, text_, question_, choices_, {stage_, 1}, {editor_, 1}, conclusion_, smallPrint_, footer_}));
     setContentsMargins(space::normal, 0, space::normal, 0);
 
     connect(&player_, &StepPlayer::finished, this, [this] {
@@ -35,6 +27,81 @@ LessonView::LessonView(QAction* present)
         refresh();
         emit stepEnded();
     });
+    connect(choices_, &ChoiceBar::picked, this, [this](std::size_t choice) {
+        picked_ = choice;
+        reveal();
+    });
+    connect(recordingsOnly_, &QCheckBox::toggled, this, [this] {
+        if (isOpen()) {
+            outcomes_.clear();
+            enterStep(index_, isRevealed_);
+        }
+    });
+}
+
+QWidget* LessonView::makeFooter(QAction* present, QAction* exportPage) {
+    using Look = ActionButton::Look;
+    back_ = localAction(*this, "lessonBack", "arrow_back", "Back", [this] { back(); });
+    next_ = localAction(*this, "lessonNext", "arrow_forward", {}, [this] { next(); });
+    edit_ = localAction(*this, "lessonEdit", "edit", "Edit", [this] { setEditing(!isEditing()); });
+    undoEdit_ = localAction(*this, "lessonUndoEdit", "undo", "Undo the edit", [this] { undoEdit(); });
+    undoButton_ = new ActionButton(undoEdit_, Look::IconOnly);
+    exercise_ = localAction(*this, "lessonExercise", "edit_note", "Exercise",
+                            [this] { emit exerciseWanted(step().exercise); });
+    back_->setToolTip("Left arrow or Page Up");
+    next_->setToolTip("Right arrow or Page Down");
+    edit_->setToolTip("Change this step's kernel, and run it again");
+    exercise_->setToolTip("Open the exercise that goes with this step");
+    recordingsOnly_->setObjectName("recordingsOnly");
+    recordingsOnly_->setToolTip("Time nothing on this machine, and show the recordings alone");
+    recordingsOnly_->setFocusPolicy(Qt::NoFocus);
+    progress_->setWordWrap(false);
+    progress_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    stepsMenu_->setObjectName("lessonSteps");
+    stepsMenu_->setIcon(iconNamed("format_list_numbered"));
+    QAction* close = localAction(*this, "lessonClose", "apps", "All lessons", [this] { emit closeWanted(); });
+    QAction* again = localAction(*this, "lessonAgain", "replay", "Run again", [this] { play(); });
+    return widgetOf(rowOf({new ActionButton(close, Look::IconOnly),
+                           new ActionButton(stepsMenu_->menuAction()),
+                           {progress_, 1},
+                           recordingsOnly_,
+                           new ActionButton(edit_),
+                           undoButton_,
+                           new ActionButton(exercise_),
+                           new ActionButton(again, Look::IconOnly),
+                           new ActionButton(exportPage, Look::IconOnly),
+                           new ActionButton(present, Look::IconOnly),
+                           new ActionButton(back_, Look::Outlined),
+                           new ActionButton(next_, Look::Primary)},
+                          space::tight));
+}
+
+void LessonView::fillStepsMenu() {
+    stepsMenu_->clear();
+    for (std::size_t index = 0; index < lesson_.steps.size(); ++index) {
+        const QString title =
+            qt(fmt::format("{}. {}", index + 1, lesson_.steps[index].title)).replace('&', "&&");
+        stepsMenu_->addAction(title, this, [this, index] { enterStep(index, /*isRevealed=*/false); });
+    }
+}
+
+void LessonView::setEditing(bool isOn) {
+    if (isOn) {
+        editor_->edit(step());
+    }
+    editor_->setVisible(isOn);
+    stage_->setVisible(!isOn);
+    if (isOn) {
+        editor_->setFocus();
+    }
+    refresh();
+    emit stepEnded(); // The window then enables the keys that suit.
+}
+
+void LessonView::undoEdit() {
+    lesson_.steps.at(index_) = unedited_.extract(index_).mapped();
+    outcomes_.erase(index_);
+    enterStep(index_, isRevealed_);
 }
 
 bool LessonView::event(QEvent* event) {
@@ -71,11 +138,13 @@ void LessonView::scaleFonts() {
     // A teacher's own conclusion may be a whole paragraph, which would not fit in large type.
     constexpr qsizetype longestSentence = 170;
     if (conclusion_->text().size() <= longestSentence) {
-        conclusion_->setFont(sized(1.35, /*isBold=*/true));
+        conclusion_->setFont(sized(1.2, /*isBold=*/true));
     } else {
         conclusion_->setFont(sized(1));
     }
     stage_->setFont(sized(0.9));
+    choices_->setFont(sized(0.95));
+    editor_->setFont(sized(0.85));
     footer_->setFont(sized(0.72));
 }
 
@@ -85,12 +154,14 @@ void LessonView::open(Lesson lesson, const std::optional<DeviceInfo>& device, co
     lesson_ = std::move(lesson);
     device_ = device;
     host_ = host;
+    fillStepsMenu();
     enterStep(step, /*isRevealed=*/false);
 }
 
 void LessonView::leave() {
     player_.cancel();
     outcomes_.clear();
+    unedited_.clear();
     lesson_ = {};
 }
 
@@ -108,16 +179,31 @@ void LessonView::usePicture(const QString& path) {
 void LessonView::enterStep(std::size_t step, bool isRevealed) {
     player_.cancel();
     index_ = step;
-    isRevealed_ = isRevealed;
+    picked_.reset();
+    editor_->hide();
+    stage_->show();
+    // A slide that asks nothing has nothing to hide.
+    isRevealed_ = isRevealed || isPlainSlide();
     // A built-in step runs at once, while the class thinks about the question. A lesson file may hold any
     // kernel, so its steps run only when the user asks.
     if (!outcomes_.contains(index_) && (lesson_.isBuiltIn || isRevealed)) {
         play();
     }
     refresh();
+    if (!isBusy()) {
+        emit stepEnded(); // The step before may have been cancelled.
+    }
 }
 
 void LessonView::play() {
+    if (isEditing()) {
+        if (editor_->step().isEdited) {
+            unedited_.try_emplace(index_, step());
+            lesson_.steps.at(index_) = editor_->step();
+        }
+        isRevealed_ = true;
+        setEditing(false);
+    }
     if (canPlay()) {
         outcomes_.erase(index_);
         player_.play(step(), index_, device_.value_or(DeviceInfo()), host_);
@@ -139,7 +225,9 @@ void LessonView::reveal() {
 void LessonView::next() {
     // Frames exist only after the step has run. Until then, going on starts that run.
     const bool waitsForFrames = playsInFrames() && canPlay() && !outcomes_.contains(index_);
-    if (waitsForFrames && !isRevealed_) {
+    if (isEditing()) {
+        play();
+    } else if (waitsForFrames && !isRevealed_) {
         if (!isBusy()) {
             play();
         }
@@ -156,8 +244,11 @@ void LessonView::next() {
 }
 
 void LessonView::back() {
-    if (isRevealed_) {
+    if (isEditing()) {
+        setEditing(false);
+    } else if (isRevealed_ && !isPlainSlide()) {
         isRevealed_ = false;
+        picked_.reset();
         refresh();
     } else if (!stage_->showPreviousFrame() && index_ > 0) {
         enterStep(index_ - 1, /*isRevealed=*/true);
@@ -165,48 +256,19 @@ void LessonView::back() {
     labelNextButton();
 }
 
-// Without a device, the recording's conclusion replaces the live one. With a device, it is shown only beside
-// a live plot, and only if the recording was made on another model of device. On the same model it would just
-// repeat the live result.
-std::optional<StepConclusion> LessonView::conclusionOfRecording(const StepOutcome& recorded) const {
-    const Result* row = recorded.firstRow();
-    if (row == nullptr || !needsDevice(step())) {
-        return std::nullopt;
+void LessonView::showAnswer(bool isShown) {
+    StepAnswer answer;
+    if (isShown) {
+        const auto live = outcomes_.find(index_);
+        answer = answerOf(step(), live != outcomes_.end() ? &live->second : nullptr,
+                          recordedOutcome(lesson_, index_));
     }
-    if (device_ && (!showsPlots() || device_->name == row->device)) {
-        return std::nullopt;
-    }
-    return conclusionOf(step(), recorded);
-}
-
-// The large text is the live conclusion, or the recording's if there is no live one. The small print has the
-// recording's conclusion if that is not the large text, and then the explanation (`why`).
-void LessonView::showConclusions(bool areShown) {
-    StepConclusion shown;
-    if (const auto live = outcomes_.find(index_); live != outcomes_.end()) {
-        shown = conclusionOrCause(step(), live->second);
-    }
-    const StepOutcome recorded = recordedOutcome(lesson_, index_);
-    const std::optional<StepConclusion> ofRecording = conclusionOfRecording(recorded);
-    QStringList smallPrint;
-    if (ofRecording && shown.text.empty()) {
-        shown = *ofRecording;
-        if (!showsPlots()) { // A plot's heading already names the recording.
-            smallPrint.append(recordingLabel(*recorded.firstRow()));
-        }
-    } else if (ofRecording) {
-        smallPrint.append("In the recording: " + qt(ofRecording->whole()));
-        if (!shown.why.empty()) {
-            shown.why.insert(0, "Live: ");
-        }
-    }
-    if (!shown.why.empty()) {
-        smallPrint.append(qt(shown.why));
-    }
-    smallPrint_->setText(smallPrint.join('\n'));
-    smallPrint_->setVisible(areShown && !smallPrint.empty());
-    conclusion_->setText(areShown ? qt(shown.text) : "");
-    conclusion_->setVisible(areShown);
+    choices_->showChoices(isEditing() || step().isEdited ? std::vector<std::string>() : step().choices,
+                          picked_, answer.rightChoice);
+    smallPrint_->setText(qt(fmt::to_string(fmt::join(answer.smallPrint, "\n"))));
+    smallPrint_->setVisible(!answer.smallPrint.empty());
+    conclusion_->setText(qt(answer.headline));
+    conclusion_->setVisible(!answer.headline.empty());
     scaleFonts();
 }
 
@@ -216,16 +278,19 @@ void LessonView::refresh() {
     // Hide the text once the answer is revealed, to give the plots more room.
     text_->setVisible(!isRevealed_ || step().question.empty());
     question_->setText(qt(step().question));
+    question_->setVisible(!step().question.empty());
     progress_->setText(
         QString("%1, step %2 of %3").arg(qt(lesson_.title)).arg(index_ + 1).arg(lesson_.steps.size()));
-    back_->setEnabled(isRevealed_ || index_ > 0 || playsInFrames());
+    back_->setEnabled((isRevealed_ && !isPlainSlide()) || index_ > 0 || playsInFrames() || isEditing());
+    edit_->setEnabled(SlideEditor::canEdit(step()) && (device_ || isSimulated(step())));
+    undoButton_->setVisible(unedited_.contains(index_));
+    exercise_->setEnabled(!step().exercise.empty());
 
-    // Most steps need their outcome only once the answer is revealed. Steps with frames, a simulation or a
+    // Most steps need their outcome only once the answer is revealed. Steps with frames or a
     // dispatch need it for the question too.
-    const bool needsOutcome =
-        isRevealed_ || playsInFrames() || isSimulated(step()) || step().display == Display::Dispatch;
+    const bool needsOutcome = isRevealed_ || playsInFrames() || step().display == Display::Dispatch;
     const bool waitsForOutcome = needsOutcome && canPlay() && !outcomes_.contains(index_);
-    showConclusions(isRevealed_ && !waitsForOutcome);
+    showAnswer(isRevealed_ && !waitsForOutcome && !isEditing());
     if (waitsForOutcome) {
         stage_->showNotice(waitingNotice());
     } else {
@@ -241,6 +306,10 @@ QString LessonView::waitingNotice() const {
     if (isSimulated(step())) {
         return "Simulating…";
     }
+    if (step().display == Display::Portrait) {
+        return "Taking the portrait of " + shortNameOf(device_.value_or(DeviceInfo())) +
+               ", in about half a minute…";
+    }
     return "Running on " + shortNameOf(device_.value_or(DeviceInfo())) + "…";
 }
 
@@ -249,7 +318,8 @@ void LessonView::showStage() {
     if (step().display == Display::Picture) {
         picture = player_.picture();
     }
-    const StepOutcome recorded = recordedOutcome(lesson_, index_);
+    // The recording is of the kernels as they were.
+    const StepOutcome recorded = step().isEdited ? StepOutcome() : recordedOutcome(lesson_, index_);
     if (outcomes_.contains(index_)) {
         stage_->showStep(step(), outcomes_.at(index_), recorded, picture, isRevealed_);
     } else {
@@ -260,8 +330,10 @@ void LessonView::showStage() {
 void LessonView::labelNextButton() {
     const bool isAtEnd = isRevealed_ && index_ + 1 == lesson_.steps.size();
     const Lesson* following = followingLesson();
-    next_->setEnabled(!isAtEnd || following != nullptr);
-    if (isAtEnd && following != nullptr) {
+    next_->setEnabled(!isAtEnd || following != nullptr || isEditing());
+    if (isEditing()) {
+        next_->setIconText("Run the edit");
+    } else if (isAtEnd && following != nullptr) {
         next_->setIconText("Next lesson: " + qt(following->title));
     } else if (isAtEnd) {
         next_->setIconText("The end");

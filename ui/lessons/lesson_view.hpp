@@ -1,8 +1,12 @@
 #pragma once
 
+#include "lessons/choice_bar.hpp"
 #include "lessons/lesson_stage.hpp"
+#include "lessons/slide_editor.hpp"
 
 #include <QAction>
+#include <QCheckBox>
+#include <QMenu>
 
 namespace kernelscope {
 
@@ -13,20 +17,22 @@ class LessonView : public QWidget {
     Q_OBJECT
 
 public:
-    /// `present` is the action that switches to full screen. It gets a button in the footer.
-    explicit LessonView(QAction* present);
+    /// The actions switch to full screen, and export the lesson. They get buttons in the footer.
+    LessonView(QAction* present, QAction* exportPage);
 
     /// Without a device, a step that needs one shows only its recording. `host` is the device of the host
     /// baseline, and `step` counts from 0.
     void open(Lesson lesson, const std::optional<DeviceInfo>& device, const DeviceInfo& host,
               std::size_t step = 0);
+    /// Cancels any run.
+    void stop() { player_.cancel(); }
     /// Cancels any run, and closes the lesson.
     void leave();
     /// Reads the picture in this file, and runs the lesson's first picture step on it, with the answer shown.
     /// All earlier live outcomes are dropped. Throws InputError.
     void usePicture(const QString& path);
 
-    /// Runs the step again.
+    /// Runs the step again, or runs the edit that is open.
     void play();
     /// Goes on to the next frame, to the answer, or to the next step. After a built-in lesson's last step, it
     /// opens the next lesson.
@@ -34,6 +40,12 @@ public:
     void back();
     /// Shows the conclusion, skipping any remaining frames.
     void reveal();
+    /// Has the steps that are timed show only their recordings.
+    void setRecordingsOnly(bool isOn) { recordingsOnly_->setChecked(isOn); }
+    [[nodiscard]] bool isRecordingsOnly() const { return recordingsOnly_->isChecked(); }
+    /// With any edits.
+    [[nodiscard]] const Lesson& lesson() const { return lesson_; }
+    [[nodiscard]] bool isEditing() const { return !editor_->isHidden(); }
     [[nodiscard]] bool isOpen() const { return !lesson_.steps.empty(); }
     /// Whether any step of the lesson does, not only the current one.
     [[nodiscard]] bool showsAPicture() const {
@@ -45,11 +57,18 @@ signals:
     void stepStarted();
     void stepEnded();
     void closeWanted();
+    void exerciseWanted(const std::string& nameOrPath);
 
 protected:
     bool event(QEvent* event) override;
 
 private:
+    QWidget* makeFooter(QAction* present, QAction* exportPage);
+    void fillStepsMenu();
+    /// Opens the editor, or closes it without running the edit.
+    void setEditing(bool isOn);
+    /// Puts the lesson's own kernels back into the step.
+    void undoEdit();
     /// Makes `step` the current one, and starts its run if that is due.
     void enterStep(std::size_t step, bool isRevealed);
     void colourQuestion();
@@ -62,17 +81,16 @@ private:
     /// What the stage says while the step has no outcome yet.
     [[nodiscard]] QString waitingNotice() const;
     void labelNextButton();
-    /// The conclusion that the recording leads to. Empty if it should not be shown.
-    [[nodiscard]] std::optional<StepConclusion> conclusionOfRecording(const StepOutcome& recorded) const;
-    void showConclusions(bool areShown);
-    /// A simulated step and a timeline need no device.
-    [[nodiscard]] bool canPlay() const { return device_ || !needsDevice(step()); }
+    void showAnswer(bool isShown);
+    [[nodiscard]] bool canPlay() const {
+        return runsLive(lesson_, index_, device_.has_value(), isRecordingsOnly());
+    }
     /// Whether the user goes through the step's outcome picture by picture, before the answer.
     [[nodiscard]] bool playsInFrames() const {
         return step().display == Display::Frames || step().display == Display::Additions;
     }
-    [[nodiscard]] bool showsPlots() const {
-        return step().display == Display::Bars || step().display == Display::Curves;
+    [[nodiscard]] bool isPlainSlide() const {
+        return step().display == Display::Slide && step().question.empty();
     }
     [[nodiscard]] const LessonStep& step() const { return lesson_.steps.at(index_); }
 
@@ -83,15 +101,25 @@ private:
     std::map<std::size_t, StepOutcome> outcomes_; ///< The outcomes of the live runs, by step.
     std::size_t index_ = 0;                       ///< The index of the current step.
     bool isRevealed_ = false;                     ///< The current step's answer is shown.
+    std::optional<std::size_t> picked_;           ///< The choice that the user clicked on.
+    std::map<std::size_t, LessonStep> unedited_;  ///< The steps that the user has edited, as they were.
 
     QLabel* title_;
     QLabel* text_;
     QLabel* question_;
     LessonStage* stage_ = new LessonStage; ///< The middle of the page, with the plots, code or pictures.
+    SlideEditor* editor_ = new SlideEditor;
+    ChoiceBar* choices_ = new ChoiceBar;
     QLabel* smallPrint_;
     QLabel* conclusion_;
     QWidget* footer_;
     QLabel* progress_;
+    QMenu* stepsMenu_ = new QMenu("Steps", this);
+    QCheckBox* recordingsOnly_ = new QCheckBox("Recordings only");
+    QAction* edit_;
+    QAction* undoEdit_;
+    QWidget* undoButton_;
+    QAction* exercise_;
     QAction* back_;
     QAction* next_;
 };

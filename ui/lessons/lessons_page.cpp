@@ -1,7 +1,8 @@
 #include "lessons/lessons_page.hpp"
 
-#include "cases/catalogue.hpp"
-#include "classroom/exercise.hpp"
+#include "formats/files.hpp"
+#include "models/own_answers.hpp"
+#include "style/dialogs.hpp"
 #include "style/text_label.hpp"
 #include "widgets/buttons.hpp"
 #include "widgets/layouts.hpp"
@@ -15,8 +16,9 @@ namespace {
 /// The icon for the first step's kind of display. A lesson that ends with a check gets the check's icon.
 QString iconOf(const Lesson& lesson) {
     // In the order of the Display enum.
-    constexpr std::array icons{"bar_chart",  "show_chart",  "grid_view",    "account_tree", "image",
-                               "bug_report", "view_column", "account_tree", "timeline"};
+    constexpr std::array icons{"bar_chart", "show_chart", "grid_view",   "account_tree",
+                               "image",     "bug_report", "view_column", "account_tree",
+                               "timeline",  "code",       "person",      "memory"};
     static_assert(icons.size() == EnumNames<Display>::names.size());
     Display display = lesson.steps.front().display;
     if (lesson.steps.back().display == Display::Check) {
@@ -42,13 +44,15 @@ QString stepTitlesOf(const Lesson& lesson) {
 } // namespace
 
 LessonsPage::LessonsPage(Workspace& workspace)
-    : Page(workspace, "lessons", "Lessons", "school"), lesson_(new LessonView(action(Command::Present))),
-      steps_(new StepsPanel(workspace, /*kernel=*/nullptr)) {
+    : Page(workspace, "lessons", "Lessons", "school"),
+      lesson_(new LessonView(action(Command::Present), action(Command::ExportLesson))),
+      steps_(new StepsPanel(workspace, /*kernel=*/nullptr)), class_(new ClassView(*this)) {
     contents_ = makeContents();
     stepsView_ = makeStepsView();
     views_->addWidget(contents_);
     views_->addWidget(lesson_);
     views_->addWidget(stepsView_);
+    views_->addWidget(class_);
     lesson_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     auto* waiting = new TextLabel("lessonsWaiting", TextStyle::Heading, Tone::Caution);
     waiting->hide();
@@ -56,12 +60,26 @@ LessonsPage::LessonsPage(Workspace& workspace)
     offerCommands();
 
     connect(lesson_, &LessonView::closeWanted, this, [this] { showView(contents_); });
+    connect(class_, &ClassView::closeWanted, this, [this] { showView(contents_); });
+    connect(lesson_, &LessonView::exerciseWanted, this,
+            [&workspace](const std::string& nameOrPath) { emit workspace.exerciseWanted(nameOrPath); });
+    connect(&export_, &LessonExport::progressed, this, [&workspace](int done, int total) {
+        emit workspace.statusChanged("Exporting the lesson", done, total);
+    });
+    connect(&export_, &LessonExport::finished, this, [this, &workspace](const std::string& html) {
+        QString status = "The lesson was not exported";
+        workspace.commands.guarded([&] {
+            writeFileAtomically(exportPath_.toStdString(), html);
+            status = "Saved the lesson as " + exportPath_;
+        });
+        emit workspace.statusChanged(status);
+    });
     connect(lesson_, &LessonView::stepStarted, this,
             [&workspace] { emit workspace.statusChanged("Running the lesson's step"); });
     connect(lesson_, &LessonView::stepEnded, this, [&workspace] { emit workspace.statusChanged("Ready"); });
     // While another page measures, the open lesson is disabled, and a label says why.
     connect(&workspace, &Workspace::statusChanged, this, [this, waiting, &workspace] {
-        const bool waits = lesson_->isOpen() && workspace.isMeasuring() && !usesDevices();
+        const bool waits = lesson_->isOpen() && workspace.isMeasuring() && !lesson_->isBusy();
         if (waits) {
             waiting->showText("A run is using the device, so the lesson waits. Esc cancels the run.");
         } else {
@@ -93,25 +111,24 @@ QWidget* LessonsPage::makeContents() {
             "steps", [this] { showView(stepsView_); });
 
     QGridLayout* exercises = tileGrid();
-    for (const Exercise& exercise : allExercises()) {
-        addTile(
-            exercises,
-            new Tile("edit_note", qt(exercise.caseName), qt(findCase(exercise.caseName).facts().description)),
-            qt(exercise.caseName) + "Exercise",
-            [this, name = exercise.caseName] { emit workspace().exerciseWanted(name); });
+    for (const Exercise& exercise : builtInExercises()) {
+        exerciseTiles_.push_back(new Tile("edit_note", qt(exercise.facts.title), /*description=*/{}));
+        addTile(exercises, exerciseTiles_.back(), qt(exercise.name) + "Exercise",
+                [this, name = exercise.name] { emit workspace().exerciseWanted(name); });
     }
-    QWidget* contents =
-        widgetOf(columnOf({columnOf({rowOf({heading("Lessons", TextStyle::Title), BoxPart::gap(),
-                                            new ActionButton(action(Command::OpenLesson))}),
-                                     remark("Each step asks a question, lets you guess, and then answers it "
-                                            "with a run on your own device."),
-                                     lessons}),
-                           columnOf({heading("Exercises", TextStyle::Title),
-                                     remark("Write the missing part of a kernel. It is graded on awkward "
-                                            "sizes, on races and on speed."),
-                                     exercises}),
-                           BoxPart::gap()},
-                          space::page));
+    QWidget* contents = widgetOf(columnOf(
+        {columnOf({rowOf({heading("Lessons", TextStyle::Title), BoxPart::gap(),
+                          new ActionButton(action(Command::GradeClass)),
+                          new ActionButton(action(Command::OpenLesson))}),
+                   remark("Each step asks a question, lets you guess, and then answers it "
+                          "with a run on your own device."),
+                   lessons}),
+         columnOf({heading("Exercises", TextStyle::Title),
+                   remark("Write a kernel. It is graded on its results, on races and on its efficiency. To "
+                          "write an exercise of your own, open a kernel and choose Make an exercise."),
+                   exercises}),
+         BoxPart::gap()},
+        space::page));
     contents->setContentsMargins(space::wide, space::normal, space::wide, 0);
     return scrolling(contents);
 }
@@ -125,12 +142,85 @@ QWidget* LessonsPage::makeStepsView() {
 
 void LessonsPage::offerCommands() {
     const auto isInLesson = [this] { return lesson_->isOpen() && lesson_->isEnabled(); };
-    const auto canMove = [this, isInLesson] { return isInLesson() || views_->currentWidget() == stepsView_; };
+    const auto canMove = [this, isInLesson] {
+        return (isInLesson() && !lesson_->isEditing()) || views_->currentWidget() == stepsView_;
+    };
     // Presentation remotes send Page Up and Page Down.
     offer(Command::Forward, [this] { goForward(); }, canMove);
     offer(Command::Back, [this] { goBack(); }, canMove);
     offer(Command::Run, [this] { lesson_->play(); }, isInLesson);
     offer(Command::OpenLesson, [this] { askForLesson(); });
+    offer(
+        Command::RunKernel, [this] { lesson_->play(); },
+        [this, isInLesson] { return isInLesson() && lesson_->isEditing(); });
+    offer(
+        Command::ExportLesson,
+        [this] {
+            const QString path = askForSavePath(*this, "Export the lesson",
+                                                qt(lesson_->lesson().name + ".html"), "Web page (*.html)");
+            if (!path.isEmpty()) {
+                exportLesson(path);
+            }
+        },
+        isInLesson);
+    offer(
+        Command::GradeClass,
+        [this] {
+            if (views_->currentWidget() == class_) {
+                class_->askAndGrade();
+            } else {
+                showView(class_);
+            }
+        },
+        [this] { return !workspace().isMeasuring() || lesson_->isBusy(); });
+    offer(
+        Command::ExportCsv, [this] { class_->askAndExport(); },
+        [this] { return views_->currentWidget() == class_ && class_->hasGrades(); });
+}
+
+void LessonsPage::exportLesson(const QString& path) {
+    exportPath_ = path;
+    lesson_->stop();
+    export_.start(lesson_->lesson(), workspace().devices.firstOpenclDevice(), workspace().devices.host(),
+                  lesson_->isRecordingsOnly());
+}
+
+void LessonsPage::gradeClass(const std::string& nameOrPath) {
+    showView(class_);
+    if (!nameOrPath.empty()) {
+        class_->chooseExercise(nameOrPath);
+        class_->askAndGrade();
+    }
+}
+
+void LessonsPage::openGrades(const QString& path) {
+    class_->openGrades(path);
+    showView(class_);
+}
+
+void LessonsPage::cancel() {
+    class_->cancel();
+    if (export_.isRunning()) {
+        export_.cancel();
+        emit workspace().statusChanged("The lesson was not exported");
+    }
+}
+
+void LessonsPage::showEvent(QShowEvent* event) {
+    Page::showEvent(event);
+    for (std::size_t index = 0; index < exerciseTiles_.size(); ++index) {
+        const Exercise& exercise = builtInExercises()[index];
+        const std::optional<double> best = bestEfficiencyOf(exercise);
+        QString description = qt(exercise.facts.task).section('.', 0, 0) + '.';
+        if (best > 0) {
+            description =
+                qt(fmt::format("✓ Solved, with {:.0f}% of the solution's efficiency", best.value_or(0)));
+        } else if (best) {
+            description = "✓ Solved";
+        }
+        exerciseTiles_[index]->setIconName(best ? "task_alt" : "edit_note");
+        exerciseTiles_[index]->setDescription(description);
+    }
 }
 
 void LessonsPage::goForward() {

@@ -3,7 +3,6 @@
 #include "base/includes.hpp"
 #include "base/language.hpp"
 #include "cases/catalogue.hpp"
-#include "classroom/exercise.hpp"
 #include "formats/files.hpp"
 #include "formats/job_names.hpp"
 #include "formats/json_reader.hpp"
@@ -130,6 +129,7 @@ void KernelDocument::replace(std::string variant, File source, File job) {
     source_ = std::move(source);
     job_ = std::move(job);
     problem_.reset();
+    isExercise_ = false;
     group_.clear();
     if (isOpen() && variant_.empty() && job_.path.isEmpty()) {
         problem_ = Diagnostic{"The kernel has no job yet."};
@@ -150,13 +150,13 @@ void KernelDocument::openCopy(const std::string& caseAndVariant, const std::stri
     if (text.empty()) {
         source = qt(editableSource(split(caseAndVariant, ':').front(), *variant));
     }
-    // Suggest a file name, such as "reduce-sequential.cl" or "reduce-exercise.cl".
-    QString stem = qt(caseAndVariant);
-    if (const std::string exercise = exerciseNamedIn(text); !exercise.empty()) {
-        stem = qt(exercise + "-exercise");
-    }
-    stem.replace(':', '-');
+    const QString stem = qt(caseAndVariant).replace(':', '-');
     replace(caseAndVariant, {.path = stem + qt(openclC().ending), .text = source, .savedText = source}, {});
+}
+
+void KernelDocument::openAnswer(File exercise, File answer) {
+    assignments_.clear();
+    replace(/*variant=*/"", std::move(answer), std::move(exercise));
 }
 
 void KernelDocument::openNew() {
@@ -254,6 +254,12 @@ QString KernelDocument::sourcePathOfJob() const {
 }
 
 void KernelDocument::followJobsSource() {
+    if (const auto job = parsedJob()) {
+        isExercise_ = job->exercise.has_value();
+    }
+    if (isExercise_ && !source_.path.isEmpty()) {
+        return;
+    }
     const QString path = sourcePathOfJob();
     if (QFileInfo(path).isFile() && path != source_.path && !source_.isModified()) {
         try {
@@ -273,7 +279,7 @@ RunOptions KernelDocument::applyTo(RunOptions options) const {
         // The job may have been edited to name another source. Pass on the editor's text only if it is that
         // of the job's source.
         std::optional<std::string> sourceText;
-        if (sourcePathOfJob() == source_.path) {
+        if (sourcePathOfJob() == source_.path || isExercise_) {
             sourceText = source_.text.toStdString();
         }
         return {.devices = options.devices,
@@ -354,7 +360,8 @@ KernelDocument::JobMover KernelDocument::saveAs(const QString& sourcePath, const
     const std::string oldPath = source_.path.toStdString();
     const FileContents includes = includesToCopy(readSource(oldPath, source_.text.toStdString()), oldPath,
                                                  QFileInfo(sourcePath).absolutePath().toStdString());
-    if (job_.path.isEmpty()) {
+    // An exercise stays where it is, and only the answer is saved.
+    if (job_.path.isEmpty() || isExercise_) {
         writeFiles(includes);
         saveSource(sourcePath);
         return std::identity();

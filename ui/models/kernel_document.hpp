@@ -37,6 +37,8 @@ public:
     /// Opens a job file, a saved copy of a variant, or any other source. The last kind starts without a job.
     /// For `assignments`, see setAssignments().
     void open(File file, std::vector<std::string> assignments = {});
+    /// Opens an exercise with `answer` in its starter's place.
+    void openAnswer(File exercise, File answer);
     /// Opens a small kernel with its reference, which is in no file yet.
     void openNew();
     static File read(const QString& path);
@@ -73,6 +75,8 @@ public:
     [[nodiscard]] const File& job() const { return job_; }
     /// Empty if there is no job, or its text has an error.
     [[nodiscard]] std::optional<JobFile> parsedJob() const;
+    /// Whether the job is an exercise. It stays one while its text has an error.
+    [[nodiscard]] bool isExercise() const { return isExercise_; }
     /// Why the job form has given no job: it has not been filled in yet, or a field is invalid. An error in a
     /// job file's text is not reported here.
     [[nodiscard]] const std::optional<Diagnostic>& problem() const { return problem_; }
@@ -105,7 +109,7 @@ private:
     /// The path of the last source that the job names, which is the one to edit. Empty if there is no job, or
     /// its text has an error.
     [[nodiscard]] QString sourcePathOfJob() const;
-    /// Opens the source that the job names, unless the open one has unsaved edits.
+    /// Opens the source that the job names, unless the open one has unsaved edits or answers an exercise.
     void followJobsSource();
     /// Lists the kernel's code files again, and takes the present state of the disk as the unchanged one.
     void watchIncludes();
@@ -122,6 +126,7 @@ private:
     std::vector<std::string> assignments_;
     std::string group_;
     std::optional<Diagnostic> problem_;
+    bool isExercise_ = false;
 
     /// The paths of the kernel's code files. The edited source may be among them.
     QStringList includes_;

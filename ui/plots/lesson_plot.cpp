@@ -20,10 +20,12 @@ void LessonPlot::showOutcome(const LessonStep& step, const StepOutcome& outcome)
         }
     }
     hasCurves_ = step.display == Display::Curves;
-    showsMemorySpeed_ = step.showsMemorySpeed && !step.showsTime;
+    showsMemorySpeed_ = step.showsMemorySpeed && !step.showsTime && !step.showsFlops;
     const Metric* metric = &allMetrics().front(); // GB/s
     if (step.showsTime) {
         metric = &allMetrics().back(); // the median time
+    } else if (step.showsFlops) {
+        metric = &*std::ranges::find(allMetrics(), std::string_view("GFLOP/s"), &Metric::unit);
     }
     choose({.metric = metric});
 }
@@ -66,7 +68,8 @@ void LessonPlot::drawBars(const Metric& metric) {
     plot().yAxis->setRange(-0.55, static_cast<double>(std::max<std::size_t>(runs_.size(), 2)) - 0.5);
     // The axis runs past the longest bar, so that the value after that bar fits. The bars' width is estimated
     // as 70% of the widget's.
-    const double stretchForLabels = 1 + (fontMetrics().horizontalAdvance("0.0000 GB/s") / (0.7 * width()));
+    const double stretchForLabels =
+        1 + (fontMetrics().horizontalAdvance(QString("0.0000 ") + metric.unit) / (0.7 * width()));
     double end = 0;
     if (longest > 0) {
         const double memorySpeed = drawMemorySpeed();

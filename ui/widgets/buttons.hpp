@@ -40,6 +40,10 @@ public:
     Tile(QString iconName, const QString& title, const QString& description, bool isPrimary = false);
 
     void setDescription(const QString& description);
+    void setIconName(QString iconName) {
+        iconName_ = std::move(iconName);
+        update();
+    }
     [[nodiscard]] QSize sizeHint() const override;
 
 protected:

@@ -128,8 +128,13 @@ void MainWindow::connectPages() {
         options.types = nameOf(row.type);
         openInEditor([&] { kernel_->openSourceOf(row, options); });
     });
-    connect(&workspace_, &Workspace::exerciseWanted, this, [this, openInEditor](const std::string& name) {
-        openInEditor([&] { kernel_->openExercise(name, timingOptions()); });
+    connect(&workspace_, &Workspace::exerciseWanted, this,
+            [this, openInEditor](const std::string& nameOrPath, const QString& answer) {
+                openInEditor([&] { kernel_->openExercise(findExercise(nameOrPath), answer); });
+            });
+    connect(&workspace_, &Workspace::classWanted, this, [this](const std::string& nameOrPath) {
+        pages_->showPage(lessons_);
+        workspace_.commands.guarded([&] { lessons_->gradeClass(nameOrPath); });
     });
     // Results from a file go to the Benchmark page. During the start-up, the page has been chosen already.
     connect(&document_, &ResultsDocument::opened, this,
@@ -202,7 +207,7 @@ void MainWindow::offerCommands() {
         },
         [this] {
             return benchmark_->usesDevices() || kernel_->usesDevices() || application_->usesDevices() ||
-                   workspace_.devices.isWaiting();
+                   lessons_->canCancel() || workspace_.devices.isWaiting();
         });
 }
 
@@ -267,7 +272,11 @@ void MainWindow::finishStartup() {
     }
     showStatus(status);
     if (startup_.lesson) {
+        lessons_->setRecordingsOnly(startup_.isRecordingsOnly);
         lessons_->openLesson(*startup_.lesson, startup_.step - 1, startup_.runsAtOnce);
+        if (!startup_.lessonPagePath.empty()) {
+            lessons_->exportLesson(qt(startup_.lessonPagePath));
+        }
     } else if (startup_.runsAtOnce && hasDevices) {
         if (startsWithKernel_) {
             kernel_->run();
@@ -334,7 +343,8 @@ void MainWindow::closeEvent(QCloseEvent* event) {
     mayClose_ = false;
     if (!hasAsked) {
         event->ignore();
-        workspace_.commands.guarded([&] { event->setAccepted(kernel_->editor().mayClose()); });
+        workspace_.commands.guarded(
+            [&] { event->setAccepted(kernel_->editor().mayClose() && lessons_->mayClose()); });
         if (!event->isAccepted()) {
             return;
         }

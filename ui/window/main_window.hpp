@@ -21,7 +21,9 @@ struct Startup {
     bool isUnattended = false; ///< Nobody is there to answer a dialog.
     std::optional<Lesson> lesson;
     std::size_t step = 1; ///< The lesson's step, counted from 1.
-    std::string page;     ///< If empty, the other options choose the page.
+    bool isRecordingsOnly = false;
+    std::string lessonPagePath; ///< Where to export the lesson to, if at all.
+    std::string page;           ///< If empty, the other options choose the page.
 };
 
 /// Holds the pages, opens files on the page that suits them, and carries out the commands that no page

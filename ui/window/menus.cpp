@@ -43,7 +43,8 @@ void MainWindow::addMenus() {
     QMenu* kernel = fill(menuBar()->addMenu("&Kernel"), {{NewKernel, OpenKernel}});
     kernel->addMenu(makeCopyMenu(workspace_, kernel)); // lists the built-in variants, to edit a copy of one
     kernel->addMenu(makeExamplesMenu(workspace_, kernel));
-    fill(kernel, {{RunKernel, Check, RunInProgram, ShowDiff}, {SaveKernel, SaveKernelAs, CloseKernel}});
+    fill(kernel,
+         {{RunKernel, Check, RunInProgram, ShowDiff}, {SaveKernel, SaveKernelAs, MakeExercise, CloseKernel}});
     addLessonsMenu();
 
     QMenu* view = menuBar()->addMenu("&View");
@@ -68,23 +69,26 @@ void MainWindow::addLessonsMenu() {
     int number = 0;
     for (const Lesson& lesson : builtInLessons()) {
         ++number;
-        const QString title = QString("&%1. %2").arg(number).arg(qt(lesson.title));
+        const QString title = QString("%1. %2").arg(number).arg(qt(lesson.title));
         QAction* entry = menu.addAction(title, this, [this, &lesson] {
             pages_->showPage(lessons_);
             lessons_->openLesson(lesson);
         });
         entry->setObjectName(qt("lesson " + lesson.name));
     }
-    menu.addAction(workspace_.commands[Command::OpenLesson]);
+    menu.addActions(workspace_.commands.actionsOf({Command::OpenLesson, Command::ExportLesson}));
     menu.addSeparator();
     QMenu& exercises = *menu.addMenu("&Exercises");
-    for (const Exercise& exercise : allExercises()) {
-        QAction* entry = exercises.addAction(qt(exercise.caseName), this, [this, name = exercise.caseName] {
+    for (const Exercise& exercise : builtInExercises()) {
+        QAction* entry = exercises.addAction(qt(exercise.facts.title), this, [this, name = exercise.name] {
             emit workspace_.exerciseWanted(name);
         });
-        entry->setObjectName(qt("exercise " + exercise.caseName));
+        entry->setObjectName(qt("exercise " + exercise.name));
     }
     menu.addActions(workspace_.commands.actionsOf({Command::Hint, Command::Grade}));
+    menu.addSeparator();
+    menu.addActions(
+        workspace_.commands.actionsOf({Command::MakeExercise, Command::HandOut, Command::GradeClass}));
 }
 
 } // namespace kernelscope

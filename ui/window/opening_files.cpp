@@ -51,6 +51,7 @@ void MainWindow::openStartupFiles() {
     const bool hasSetup = options != options.onlyDevices() || !startup_.files.empty() || startup_.runsAtOnce;
     std::optional<QString> kernel;
     bool hasRecording = false;
+    bool hasGrades = false;
     for (const std::string& path : startup_.files) {
         if (KernelDocument::opens(qt(path))) {
             if (kernel) {
@@ -60,6 +61,9 @@ void MainWindow::openStartupFiles() {
         } else if (isRecording(path)) {
             application_->open(qt(path));
             hasRecording = true;
+        } else if (isGradesFile(path)) {
+            lessons_->openGrades(qt(path));
+            hasGrades = true;
         } else if (isResultsFile(path)) {
             document_.open(qt(path));
         } else {
@@ -74,7 +78,7 @@ void MainWindow::openStartupFiles() {
     }
     benchmark_->setup().load(options);
     Page* page = &currentPage();
-    if (startup_.lesson) {
+    if (startup_.lesson || hasGrades) {
         page = lessons_;
     } else if (hasRecording) {
         page = application_;
@@ -132,6 +136,9 @@ void MainWindow::openFile(const QString& path) {
     } else if (isRecording(path.toStdString())) {
         application_->open(path);
         pages_->showPage(application_);
+    } else if (isGradesFile(path.toStdString())) {
+        lessons_->openGrades(path);
+        pages_->showPage(lessons_);
     } else if (isResultsFile(path.toStdString())) {
         document_.open(path);
         pages_->showPage(benchmark_);

@@ -93,7 +93,14 @@ std::span<const CommandSpec> commandSpecs() {
         {OpenLesson, "openLesson", "&Open a lesson file…", "folder_open", "", ""},
         {Hint, "hint", "&Hint", "lightbulb", "Ctrl+H", "Show the next hint"},
         {Grade, "grade", "&Grade", "grading", "Ctrl+G",
-         "Try awkward sizes on fresh data, check for races, and measure the speed"},
+         "Try every size, check for races, and compare the efficiency with the solution's"},
+        {MakeExercise, "makeExercise", "&Make an exercise…", "post_add", "",
+         "Turn the open kernel into an exercise, with that kernel as its solution"},
+        {HandOut, "handOut", "Hand o&ut…", "drive_folder_upload", "",
+         "Write a folder for the students, without the solution"},
+        {GradeClass, "gradeClass", "Grade a &class…", "groups", "", "Grade a folder of answers"},
+        {ExportLesson, "exportLesson", "Export as a &web page…", "ios_share", "",
+         "Save the lesson as one web page, with its answers behind a click"},
         {Present, "present", "&Present", "fullscreen", "F11", "Fill the screen, in large type"},
         {EndPresenting, "endPresenting", "Leave full screen", "fullscreen_exit", "Esc", ""},
         {Forward, "forward", "Next", "arrow_forward", "Right; Down; PgDown", ""},
@@ -111,10 +118,11 @@ std::span<const CommandSpec> commandSpecs() {
 
 bool leadsToItsPage(Command command) {
     using enum Command;
-    constexpr std::array leading{Run,     RunLadder,   Tune,        Survey,      Overview,       RunKernel,
-                                 Hint,    Grade,       OpenLesson,  Record,      OpenRecording,  Report,
-                                 Filter,  CopyCommand, SaveKernel,  CloseKernel, CompareDevices, AddH100,
-                                 AddH200, NewKernel,   SaveKernelAs};
+    constexpr std::array leading{Run,           RunLadder,      Tune,    Survey,      Overview,
+                                 RunKernel,     Hint,           Grade,   OpenLesson,  Record,
+                                 OpenRecording, Report,         Filter,  CopyCommand, SaveKernel,
+                                 CloseKernel,   CompareDevices, AddH100, AddH200,     NewKernel,
+                                 SaveKernelAs,  MakeExercise,   HandOut, GradeClass};
     return std::ranges::find(leading, command) != leading.end();
 }
 

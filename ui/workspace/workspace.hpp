@@ -8,6 +8,8 @@
 #include "runs/run_outputs.hpp"
 #include "workspace/commands.hpp"
 
+#include <set>
+
 namespace kernelscope {
 
 class Page;
@@ -22,9 +24,10 @@ public:
     Commands commands;
     RecentFiles recentFiles;
     std::vector<Page*> pages;
-    OutputOptions firstOutputs; ///< The command line's output files. Only the first run writes them.
-    bool isUnattended = false;  ///< Nobody is there to answer a dialog.
-    Tally lastRun;              ///< How the jobs of the latest run ended.
+    OutputOptions firstOutputs;          ///< The command line's output files. Only the first run writes them.
+    bool isUnattended = false;           ///< Nobody is there to answer a dialog.
+    std::set<std::string> allowedPython; ///< The files that the user has allowed exercises to run.
+    Tally lastRun;                       ///< How the jobs of the latest run ended.
 
     /// Whether any page is using a device. Only one page may do so at a time, or their timings would disturb
     /// each other.
@@ -46,7 +49,10 @@ signals:
     void copyWanted(const std::string& caseAndVariant);
     /// Asks for the source that gave this result.
     void sourceWanted(const kernelscope::Result& row);
-    void exerciseWanted(const std::string& caseName);
+    /// Asks for an exercise, with the file `answer` in the editor. Without one, it is the user's own answer.
+    void exerciseWanted(const std::string& nameOrPath, const QString& answer = {});
+    /// Asks for a folder of answers to be chosen and graded. `nameOrPath` may be empty.
+    void classWanted(const std::string& nameOrPath);
 
     /// Asks for the program that a job was captured from to be run with and without that job. `job` names its
     /// file, and any parameters and group.

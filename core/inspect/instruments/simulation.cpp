@@ -83,13 +83,18 @@ __attribute__((no_sanitize("vptr"))) LineCosts Simulation::run(Trial& trial, con
         for (const Diagnostic& caveat : simulated.caveats) {
             addCaveat({caveat.text, files.ownPlace(caveat.place)});
         }
-        if (costs.launches.empty()) { // Only the first launch's writes to local memory are shown.
+        if (costs.launches.empty()) { // Single writes and accesses are shown only of the first launch.
             for (LocalWrite& write : simulated.writes) {
                 write.place = files.ownPlace(write.place);
                 costs.writes.push_back(write);
             }
+            for (ItemAccess& access : simulated.itemAccesses) {
+                access.place = files.ownPlace(access.place);
+                costs.itemAccesses.push_back(access);
+            }
         }
         launch->seenGroups = simulated.seenGroups;
+        launch->busiestWaveCycles = simulated.busiestWaveCycles;
         addLaunch(costs, *launch, std::move(simulated.lines));
     }
     // Some built-in kernels use wave operations, such as a sum over a wave's lanes. Only their plans define

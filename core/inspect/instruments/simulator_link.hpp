@@ -19,6 +19,8 @@ struct SimulatedLaunch {
     std::uint64_t seenGroups = 0; ///< The groups that ran within the budget.
     /// Values that work-items stored in local memory, each with the elements from which it was computed.
     std::vector<LocalWrite> writes;
+    std::vector<ItemAccess> itemAccesses;
+    double busiestWaveCycles = 0;
     std::vector<Diagnostic> caveats;
     std::optional<Diagnostic> failure; ///< Why there are no costs.
 };

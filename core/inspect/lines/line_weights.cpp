@@ -3,16 +3,9 @@
 #include <algorithm>
 
 namespace kernelscope {
-namespace {
-
-double cyclesOfTransaction(const AccessCost& access) {
-    return access.space == MemorySpace::Global ? cycles::sector : cycles::pass;
-}
-
-} // namespace
 
 double wastedCycles(const AccessCost& access) {
-    return (access.transactions - access.ideal) * cyclesOfTransaction(access);
+    return (access.transactions - access.ideal) * cycles::ofTransaction(access.space);
 }
 
 bool isCrowded(const AccessCost& access) {
@@ -54,7 +47,7 @@ std::pair<double, double> rankOf(const AccessCost& access) {
 double modelledCycles(const LineCost& line) {
     double ofAccesses = 0;
     for (const AccessCost& access : line.accesses) {
-        ofAccesses += (access.transactions * cyclesOfTransaction(access)) + queuedCycles(access);
+        ofAccesses += (access.transactions * cycles::ofTransaction(access.space)) + queuedCycles(access);
     }
     return (line.instructions * cycles::instruction) + (line.barriers * cycles::barrier) + ofAccesses;
 }
@@ -65,6 +58,15 @@ double modelledCycles(const LineCosts& costs) {
         sum += modelledCycles(line);
     }
     return sum;
+}
+
+double workAndSpanOf(const LineCosts& costs) {
+    double span = 0;
+    for (const CostedLaunch& launch : costs.launches) {
+        const double waves = real(launch.groups) * real(divideRoundingUp(launch.groupSize, costs.wave));
+        span += real(launch.repeats) * waves * launch.busiestWaveCycles;
+    }
+    return modelledCycles(costs) + span;
 }
 
 double weightOf(const LineCosts& costs, const LineCost& line) {

@@ -4,16 +4,6 @@
 
 namespace kernelscope {
 
-/// Rough costs in cycles of one compute unit of a large GPU. They only rank lines and findings, and predict
-/// no time.
-namespace cycles {
-inline constexpr double instruction = 0.25; ///< A unit issues four at once.
-inline constexpr double sector = 2; ///< A unit's share of the memory's rate is about 16 bytes a cycle.
-inline constexpr double pass = 1;   ///< One pass over the banks of local memory.
-inline constexpr double queuedAtomic = 2;
-inline constexpr double barrier = 2;
-} // namespace cycles
-
 // A request is one wave's execution of a memory access. An AccessCost sums the requests of one access in the
 // source, and keeps one of them as its example.
 
@@ -35,6 +25,9 @@ std::pair<double, double> rankOf(const AccessCost& access);
 
 double modelledCycles(const LineCost& line);
 double modelledCycles(const LineCosts& costs);
+/// The modelled cycles, plus what they would be if every wave took as long as the busiest of its launch. The
+/// second part makes work costly that one wave does while the others have nothing to do.
+double workAndSpanOf(const LineCosts& costs);
 
 /// How much of the job's time a line takes. From the hardware, it is the number of the profiler's samples
 /// that fell on the line. From the simulator, it is the modelled cycles.

@@ -2,6 +2,7 @@
 // and `{&text, 1}` passes a single one where mentions() takes a list.
 #include "jobs/file/job_file.hpp"
 
+#include "base/language.hpp"
 #include "base/tokens.hpp"
 
 namespace kernelscope {
@@ -32,6 +33,18 @@ JobArgument JobArgument::ofValues(Kind kind, std::vector<LocatedText> values, Lo
     JobArgument argument{kind, line};
     argument.fields.push_back({std::move(type), std::move(values)});
     return argument;
+}
+
+std::string JobFile::referenceFile() const {
+    const std::size_t colon = reference.text.rfind(':');
+    if (colon == std::string::npos) {
+        return "";
+    }
+    return reference.text.substr(0, colon);
+}
+
+bool JobFile::hasPythonReference() const {
+    return !referenceFile().empty() && !hasSourceEnding(referenceFile());
 }
 
 bool JobFile::validatesOutput() const {

@@ -99,6 +99,17 @@ struct JobUnit {
     LocatedText options;
 };
 
+/// What makes a job an exercise. The job's last source is then the starter.
+struct JobExercise {
+    std::string title;
+    std::string task;
+    std::vector<std::string> hints;
+    LocatedText solution;
+    /// The solution's workAndSpanOf(), for a copy without the solution. 0 if unknown.
+    std::uint64_t cost = 0;
+    LocatedText expected; ///< A .npz file with the solution's outputs, for a copy without the reference.
+};
+
 /// A parsed job file, which says how to run a user's kernels. Every format that KernelScope reads is
 /// converted to this. Numbers in it are expressions in the sizes and parameters.
 struct JobFile {
@@ -115,7 +126,7 @@ struct JobFile {
     std::vector<LocatedText> constraints;
     std::vector<JobBuffer> buffers;
     std::vector<JobLaunch> launches;
-    LocatedText reference; ///< A kernel's name, or FILE.py:FUNCTION.
+    LocatedText reference; ///< A kernel's name, FILE.cl:KERNEL, or FILE.py:FUNCTION.
     std::vector<LocatedText> referenceGrid;
     std::vector<LocatedText> referenceGroup;
     LocatedText verify;
@@ -133,9 +144,15 @@ struct JobFile {
     bool ignoresUnusedSizeOption = false;
     std::vector<JobUnit> linked;
     std::optional<JobOrigin> origin; ///< Only for a job that was captured from a program.
+    std::optional<JobExercise> exercise;
 
     [[nodiscard]] SourceLine place(std::uint64_t line) const { return {name, line}; }
-    [[nodiscard]] bool hasPythonReference() const { return reference.text.find(':') != std::string::npos; }
+    /// The two parts of `reference`. The file is empty for a kernel in the job's own source.
+    [[nodiscard]] std::string referenceFile() const;
+    [[nodiscard]] std::string referenceName() const {
+        return reference.text.substr(reference.text.rfind(':') + 1);
+    }
+    [[nodiscard]] bool hasPythonReference() const;
     [[nodiscard]] bool hasReferenceKernel() const { return reference.isGiven() && !hasPythonReference(); }
     /// Whether it has a reference, a verify function or an expect file.
     [[nodiscard]] bool validatesOutput() const;

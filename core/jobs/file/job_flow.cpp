@@ -62,8 +62,8 @@ std::vector<std::size_t> representativePositions(const JobFile& file) {
     return positions;
 }
 
-/// The source that has the reference kernel. It is a separate one only if the user has replaced the job's
-/// source with another file.
+/// The source that has the reference kernel. It is a separate one if the job names its file, or if the user
+/// has replaced the job's source.
 const CustomSource& sourceOfReference(const JobInputs& inputs) {
     if (inputs.referenceSource) {
         return *inputs.referenceSource;
@@ -100,7 +100,7 @@ std::vector<Influence> influencesOf(const JobFile& file, const JobInputs& inputs
     std::vector<Influence> inReference(positions.size());
     if (file.hasReferenceKernel()) {
         // A reference kernel takes the arguments of the job's only launch.
-        const std::array call{KernelCall{file.reference.text, calls.front().buffers}};
+        const std::array call{KernelCall{file.referenceName(), calls.front().buffers}};
         inReference = influenceOfBuffers(textsToCompile(sourceOfReference(inputs), file, inputs), call,
                                          positions.size());
     }
@@ -118,7 +118,7 @@ std::vector<std::string> parametersOfReferenceKernel(const JobFile& file, const 
         return used;
     }
     const std::set<std::string> names =
-        namesUsedBy(textsToCompile(sourceOfReference(inputs), file, inputs), file.reference.text);
+        namesUsedBy(textsToCompile(sourceOfReference(inputs), file, inputs), file.referenceName());
     for (const JobAxis& parameter : file.parameters) {
         // shapesTheProblem() covers the buffers, the arguments, the offsets and the repeat counts. A
         // parameter that shapes no buffer is therefore in one of the others.

@@ -116,14 +116,24 @@ CustomSource readSourceOfJob(const JobFile& job, const std::string& jobPath, con
     return read;
 }
 
-/// When `source` replaces the job's own source, the reference kernel still comes from the job's own. Returns
-/// that source, or null if it is not replaced or does not mention the reference kernel.
-std::shared_ptr<const CustomSource> ownSourceOfReference(const JobFile& job, const std::string& jobPath,
-                                                         const FileOrText& source,
-                                                         const SplitOptions& options) {
+/// The source of the reference kernel, or null if that is the one that is compiled anyway. It is the file
+/// that `reference` names, or else the job's own source if `source` replaces that.
+std::shared_ptr<const CustomSource> readReferenceSource(const JobFile& job, const std::string& jobPath,
+                                                        const FileOrText& source,
+                                                        const SplitOptions& options) {
+    if (!job.hasReferenceKernel()) {
+        return nullptr;
+    }
+    if (!job.referenceFile().empty()) {
+        JobFile ofReference = job;
+        ofReference.sources = {{job.referenceFile(), job.reference.line}};
+        return std::make_shared<const CustomSource>(readSourceOfJob(ofReference, jobPath, {}, options));
+    }
     const QFileInfo own(QString::fromStdString(pathBeside(jobPath, job.sources.back().text)));
-    if (!job.hasReferenceKernel() || source.path.empty() || !own.isFile() ||
-        own == QFileInfo(QString::fromStdString(source.path))) {
+    // An answer to an exercise must not bring its own reference, even under the starter's name.
+    const bool isReplaced =
+        !source.path.empty() && (job.exercise || own != QFileInfo(QString::fromStdString(source.path)));
+    if (!isReplaced || !own.isFile()) {
         return nullptr;
     }
     auto read = std::make_shared<const CustomSource>(readSourceOfJob(job, jobPath, {}, options));
@@ -305,10 +315,12 @@ JobInputs readInputsOfJob(const JobFile& job, const std::string& jobPath, const 
         files.values = readAndHash(buffer.file, buffer.fileHolds);
         files.expected = readAndHash(buffer.expect, buffer.expectHolds);
     }
-    inputs.pythonReference = readPython(job, jobPath, job.reference, digest);
+    if (job.hasPythonReference()) {
+        inputs.pythonReference = readPython(job, jobPath, job.reference, digest);
+    }
     digest.add("verify"); // So a function hashes differently as a reference and as a verify function.
     inputs.verifyFunction = readPython(job, jobPath, job.verify, digest);
-    inputs.referenceSource = ownSourceOfReference(job, jobPath, source, options);
+    inputs.referenceSource = readReferenceSource(job, jobPath, source, options);
     if (inputs.referenceSource) {
         digest.add(inputs.referenceSource->label());
     }

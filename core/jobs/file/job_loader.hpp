@@ -56,7 +56,7 @@ struct JobInputs {
     std::optional<PythonFunction> pythonReference;
     std::optional<PythonFunction> verifyFunction;
     std::string digest; ///< A hash of the contents of all these.
-    /// The job's own source, if `source` replaces it and the reference kernel is in it. Otherwise null.
+    /// The source of the reference kernel, if that is not `source`.
     std::shared_ptr<const CustomSource> referenceSource;
 };
 

@@ -457,7 +457,7 @@ std::shared_ptr<const ReferenceLaunch> JobResolver::referenceFor(const UserWorkl
     // A job with a reference kernel has only one launch. The reference takes its arguments and, unless the
     // file gives it its own, its grid and group.
     JobLaunch launch = file_.launches.front();
-    launch.kernel = file_.reference;
+    launch.kernel = {file_.referenceName(), file_.reference.line};
     if (hasOwnGrid) {
         launch.grid = file_.referenceGrid;
         launch.group = file_.referenceGroup;

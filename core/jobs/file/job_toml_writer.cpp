@@ -195,6 +195,22 @@ void writeOrigin(const JobOrigin& origin, std::string& text) {
     }
 }
 
+void writeExercise(const JobExercise& exercise, std::string& text) {
+    text += fmt::format("\n[exercise]\ntitle = {}\ntask = {}\nhints = [\n", tomlString(exercise.title),
+                        tomlString(exercise.task));
+    for (const std::string& hint : exercise.hints) {
+        text += fmt::format("  {},\n", tomlString(hint));
+    }
+    text += "]\n";
+    const Comments none;
+    TableWriter keys(text, none);
+    keys.add("solution", exercise.solution);
+    keys.add("expected", exercise.expected);
+    if (exercise.cost > 0) {
+        keys.addFormatted("cost", fmt::to_string(exercise.cost));
+    }
+}
+
 } // namespace
 
 std::string formatJobArgument(const JobArgument& argument) {
@@ -247,6 +263,9 @@ std::string formatJobFile(const JobFile& job) {
     table.add("bytes", job.bytes);
     table.add("flops", job.flops);
     table.add("constraints", job.constraints);
+    if (job.exercise) {
+        writeExercise(*job.exercise, text);
+    }
     std::span<const JobAxis> sizes = job.sizes;
     if (job.hasDefaultSize) {
         // The first size is an `n` that the file did not give, and that only has its default. It is left out.
@@ -286,8 +305,12 @@ std::string withPathsMoved(const std::string& text,
     // Parsing tells which entries are paths, and on which lines they are. Only those lines are then edited.
     const JobFile job = parseJobFile(text, "");
     std::vector<LocatedText> entries = job.sources;
-    if (job.hasPythonReference()) {
+    if (!job.referenceFile().empty()) {
         entries.push_back(job.reference);
+    }
+    if (job.exercise) {
+        entries.push_back(job.exercise->solution);
+        entries.push_back(job.exercise->expected);
     }
     entries.push_back(job.verify);
     for (const JobUnit& unit : job.linked) {

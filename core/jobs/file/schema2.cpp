@@ -175,6 +175,19 @@ void addLoop(const toml::node& node, JobFile& job) {
     job.loops.push_back(std::move(loop));
 }
 
+JobExercise exerciseIn(const toml::node& node) {
+    const Keys keys(node, "an exercise", {"title", "task", "hints", "solution", "cost", "expected"});
+    JobExercise exercise{.title = keys.one("title").text,
+                         .task = keys.one("task").text,
+                         .solution = keys.one("solution"),
+                         .cost = countAt(keys.find("cost"), "cost"),
+                         .expected = keys.one("expected")};
+    for (const LocatedText& hint : keys.list("hints")) {
+        exercise.hints.push_back(hint.text);
+    }
+    return exercise;
+}
+
 } // namespace
 
 JobArgument argumentIn(const toml::node& node) {
@@ -222,7 +235,7 @@ JobFile readSchema2(const toml::table& root) {
     const Keys keys(root, "a job file of schema 2",
                     {"schema", "source", "options", "bytes", "flops", "constraints", "reference",
                      "reference_grid", "reference_group", "verify", "tolerance", "sizes", "parameters",
-                     "buffers", "launches", "linked", "captured"});
+                     "buffers", "launches", "linked", "captured", "exercise"});
     JobFile job = readSharedKeys(keys);
     // Sources have no limit of their own, and borrow that of the parameters.
     job.sources = keys.list("source", maxJobParameters);
@@ -272,6 +285,9 @@ JobFile readSchema2(const toml::table& root) {
     }
     if (const toml::node* captured = keys.find("captured")) {
         job.origin = readOrigin(*captured);
+    }
+    if (const toml::node* exercise = keys.find("exercise")) {
+        job.exercise = exerciseIn(*exercise);
     }
     // This adds a default for the size `n` if the job needs one, and checks the reference.
     completeJob(job, /*bufferNoun=*/"buffer");

@@ -5,6 +5,7 @@
 // refuse() throws an InputError for a line.
 #include "jobs/file/schemas.hpp"
 
+#include "base/language.hpp"
 #include "base/limits.hpp"
 #include "base/tokens.hpp"
 #include "jobs/file/axis_values.hpp"
@@ -82,6 +83,9 @@ void requireUsableReferences(const JobFile& job) {
     }
     if (job.hasPythonReference() || job.reference.text.ends_with(".py")) {
         requirePythonFunction(job.reference);
+    } else if (hasSourceEnding(job.reference.text) || job.reference.text.ends_with(':')) {
+        refuse(job.reference.line, "{} does not name a kernel; write FILE.cl:KERNEL",
+               excerpt(job.reference.text));
     } else if (job.reference.isGiven() && (job.launches.size() > 1 || !job.loops.empty())) {
         refuse(job.reference.line,
                "a reference kernel stands in for one launch; for several, write FILE.py:FUNCTION");

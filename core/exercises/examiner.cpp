@@ -1,0 +1,253 @@
+#include "exercises/examiner.hpp"
+
+#include "inspect/lines/line_weights.hpp"
+
+#include <random>
+
+namespace kernelscope {
+namespace {
+
+/// Ends with the first job that does not run, or gives a wrong result.
+class UntilAFailure : public FixedCampaign {
+public:
+    using FixedCampaign::FixedCampaign;
+
+    std::optional<Assignment> next(const Route& machine) override {
+        if (hasFailed_) {
+            return std::nullopt;
+        }
+        return FixedCampaign::next(machine);
+    }
+
+    std::vector<Result> digest(const Route& machine, Result row) override {
+        hasFailed_ = !isMeasured(row.status);
+        return FixedCampaign::digest(machine, std::move(row));
+    }
+
+private:
+    bool hasFailed_ = false;
+};
+
+/// Why the answer is not run at all. Empty if it may be.
+std::optional<Diagnostic> brokenRule(const Exercise& exercise, const AnswerFile& answer) {
+    const std::string named = exerciseNamedIn(answer.text);
+    const std::string own = exerciseNamedIn(exercise.starter);
+    // Without a mark in the starter, a comment of that form is the student's own, unless it is a built-in's.
+    const bool isOfAnother = own.empty() ? named != lowerCase(exercise.name) && builtInExerciseOf(answer.text)
+                                         : !named.empty() && named != own;
+    if (isOfAnother) {
+        return Diagnostic::of("it is an answer to the exercise {}, and not to {}", named, exercise.name);
+    }
+    const std::vector<std::string> allowed = includesOf(exercise.starter);
+    std::uint64_t number = 0;
+    for (const std::string& line : split(answer.text, '\n')) {
+        ++number;
+        const std::string_view name = includedFile(line);
+        if (!name.empty() && std::ranges::count(allowed, name) == 0) {
+            return Diagnostic{
+                fmt::format("it includes {}, and an answer may include only what the starter does",
+                            excerpt(name)),
+                {answer.fileName, number}};
+        }
+    }
+    return std::nullopt;
+}
+
+/// "line 7: data race in local memory, with line 9".
+std::string describeFault(const Fault& fault) {
+    std::string text = fmt::format("line {}: {}", fault.place.line, fault.kind);
+    if (fault.otherPlace && *fault.otherPlace != fault.place) {
+        text += fmt::format(", with line {}", fault.otherPlace->line);
+    }
+    return text;
+}
+
+} // namespace
+
+Examiner::Examiner() {
+    queue_.setReusesWorker(true);
+    simulator_.setReusesWorker(true);
+    connect(&queue_, &JobQueue::printed, this, [this](const std::string& text) { printed_ += text; });
+    connect(&queue_, &JobQueue::jobFinished, this, [this](const Result& row) {
+        if (grade_.stage == GradeStage::Sizes && (rows_.empty() || !isMeasured(row.status))) {
+            grade_.printed = printed_;
+        }
+        printed_.clear();
+        rows_.push_back(row);
+    });
+    connect(&queue_, &JobQueue::finished, this, [this] {
+        if (isCancelled_ || rows_.empty()) {
+            isCancelled_ = true;
+            end();
+        } else if (grade_.stage == GradeStage::Sizes) {
+            validationEnded();
+        } else {
+            timingEnded();
+        }
+    });
+    connect(&checker_, &Checker::finished, this, &Examiner::checkEnded);
+    connect(&simulator_, &JobQueue::jobFinished, this, &Examiner::simulated);
+    connect(&simulator_, &JobQueue::finished, this, &Examiner::simulationEnded);
+}
+
+void Examiner::start(const Exercise& exercise, const AnswerFile& answer, const GradingOptions& options) {
+    jobs_ = std::make_unique<ExerciseJobs>(exercise, answer, std::random_device()(), options.timeoutSeconds);
+    options_ = options;
+    isCancelled_ = false;
+    rows_.clear();
+    grade_ = {.source = jobs_->toValidate().front().customSource()->label(), .seed = jobs_->seed()};
+    if (const auto broken = brokenRule(exercise, answer)) {
+        grade_.verdict = verdicts::refused;
+        grade_.message = broken->text;
+        grade_.notes = {*broken};
+        QMetaObject::invokeMethod(this, &Examiner::end, Qt::QueuedConnection);
+        return;
+    }
+    queue_.start(std::make_shared<UntilAFailure>(std::vector{Batch{options.device, jobs_->toValidate()}}));
+}
+
+void Examiner::advanceTo(GradeStage stage) {
+    grade_.stage = stage;
+    emit advanced();
+}
+
+void Examiner::fail(const Result& row, const std::string& context) {
+    grade_.verdict = nameOf(row.status);
+    grade_.message = row.message;
+    if (row.status != Status::BuildFailed) {
+        grade_.message = fmt::format("{}, {}", context, row.message);
+    }
+    grade_.notes = diagnosticsOf(row);
+}
+
+void Examiner::validationEnded() {
+    const Result& last = rows_.back();
+    const Job& job = jobs_->toValidate().at(rows_.size() - 1);
+    if (isMeasured(last.status)) {
+        // A tiny job is often unchecked, since a constant would pass it. One conclusive job is enough.
+        if (std::ranges::count(rows_, Status::Passed, &Result::status) == 0) {
+            fail(last, "the exercise cannot tell right from wrong: with " + describeSizes(job));
+            end();
+            return;
+        }
+        advanceTo(GradeStage::Check);
+        startCheck(jobs_->toCheck());
+        return;
+    }
+    fail(last, "with " + describeSizes(job));
+    if (last.mismatch) {
+        grade_.failingCase = failingCaseOf(job, *last.mismatch);
+        // The message goes on with guesses at the cause, which the check and the failing case replace.
+        const std::size_t guesses = grade_.message.find(hasWholeNumbers(job) ? "; " : "; the grid of ");
+        grade_.message = grade_.message.substr(0, guesses);
+    }
+    if (last.status == Status::Mismatch || last.status == Status::Crashed) {
+        startCheck(jobs_->toExplain(job));
+    } else {
+        end();
+    }
+}
+
+void Examiner::startCheck(const std::vector<Job>& jobs) {
+    try {
+        checker_.start(jobs);
+    } catch (const Unsupported& error) {
+        if (grade_.verdict.empty()) {
+            grade_.verdict = nameOf(Status::Unsupported);
+            grade_.message = error.what();
+        }
+        end();
+    }
+}
+
+void Examiner::checkEnded() {
+    const CheckReport& report = checker_.report();
+    const bool wasRight = grade_.verdict.empty();
+    if (!report.faults.empty()) {
+        grade_.notes = report.notes();
+        const std::string fault = describeFault(report.faults.front());
+        if (wasRight) {
+            grade_.verdict = verdicts::faulty;
+            grade_.message = fault + ". The results were right only by luck";
+        } else {
+            grade_.message = fmt::format("{}. {}", fault, sentenceOf(grade_.message));
+        }
+    } else if (const Result* failed = report.causeOfFailure(); failed != nullptr && wasRight) {
+        fail(*failed, "in the check");
+    }
+    if (isCancelled_ || (!grade_.verdict.empty() && !options_.wantsPictures)) {
+        end();
+        return;
+    }
+    if (grade_.verdict.empty()) {
+        advanceTo(GradeStage::Efficiency);
+    }
+    startSimulation();
+}
+
+void Examiner::startSimulation() {
+    std::vector<Job> jobs{jobs_->toCost()};
+    if (const auto drawn = jobs_->toDraw(); drawn && options_.wantsPictures) {
+        jobs.push_back(*drawn);
+    }
+    try {
+        simulator_.simulate(std::move(jobs));
+    } catch (const Unsupported& error) {
+        simulated({.status = Status::Unsupported, .message = error.what()});
+        simulationEnded();
+    }
+}
+
+void Examiner::simulated(const Result& row) {
+    // Only the job that is drawn has a comment.
+    if (!row.comment.empty()) {
+        grade_.additions = row.costs;
+    } else if (row.costs) {
+        grade_.costs = row.costs;
+    } else if (grade_.verdict.empty()) {
+        grade_.message = "it has no efficiency, since " + whyUncosted(row, CostSource::Simulator);
+    }
+}
+
+void Examiner::simulationEnded() {
+    const bool isGpu = options_.device.isGpu && !options_.device.isSimulator();
+    if (isGpu && grade_.verdict.empty() && !isCancelled_) {
+        rows_.clear();
+        queue_.start(std::vector{Batch{options_.device, {jobs_->toTime()}}});
+    } else {
+        end();
+    }
+}
+
+void Examiner::timingEnded() {
+    if (isMeasured(rows_.back().status)) {
+        grade_.medianUs = rows_.back().medianUs;
+    } else {
+        fail(rows_.back(), "while it was timed");
+    }
+    end();
+}
+
+void Examiner::end() {
+    if (isCancelled_) {
+        grade_ = {.stage = grade_.stage, .verdict = nameOf(Status::Cancelled), .message = "it was cancelled"};
+    } else if (grade_.verdict.empty()) {
+        grade_.verdict = nameOf(Status::Passed);
+        grade_.stage = GradeStage::Done;
+        if (grade_.costs) {
+            grade_.cost = workAndSpanOf(*grade_.costs);
+        }
+    }
+    emit finished();
+}
+
+void Examiner::cancel() {
+    isCancelled_ = true;
+    queue_.cancel();
+    checker_.cancel();
+    simulator_.cancel();
+}
+
+} // namespace kernelscope
+
+#include "moc_examiner.cpp"

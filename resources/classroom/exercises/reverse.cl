@@ -1,0 +1,5 @@
+// Exercise: reverse.
+
+kernel void reverse(global float* x, int n) {
+    // Your code here.
+}

@@ -1,0 +1,6 @@
+// Exercise: sort.
+
+kernel void sort(global const int* x, global int* y,
+                 int n, local int* tile) {
+    // Your code here.
+}

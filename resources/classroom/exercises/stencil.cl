@@ -1,0 +1,7 @@
+// Exercise: stencil.
+
+kernel void stencil(global const float* x,
+                    global float* y, int width,
+                    int height) {
+    // Your code here.
+}
