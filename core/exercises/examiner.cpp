@@ -94,7 +94,7 @@ void Examiner::start(const Exercise& exercise, const AnswerFile& answer, const G
     jobs_ = std::make_unique<ExerciseJobs>(exercise, answer, std::random_device()(), options.timeoutSeconds);
     options_ = options;
     isCancelled_ = false;
-    rows_.clear();
+    optimisedFailure_.reset();
     grade_ = {.source = jobs_->toValidate().front().customSource()->label(), .seed = jobs_->seed()};
     if (const auto broken = brokenRule(exercise, answer)) {
         grade_.verdict = verdicts::refused;
@@ -103,7 +103,12 @@ void Examiner::start(const Exercise& exercise, const AnswerFile& answer, const G
         QMetaObject::invokeMethod(this, &Examiner::end, Qt::QueuedConnection);
         return;
     }
-    queue_.start(std::make_shared<UntilAFailure>(std::vector{Batch{options.device, jobs_->toValidate()}}));
+    startValidation();
+}
+
+void Examiner::startValidation() {
+    rows_.clear();
+    queue_.start(std::make_shared<UntilAFailure>(std::vector{Batch{options_.device, jobs_->toValidate()}}));
 }
 
 void Examiner::advanceTo(GradeStage stage) {
@@ -134,6 +139,11 @@ void Examiner::validationEnded() {
         startCheck(jobs_->toCheck());
         return;
     }
+    if (optimisedFailure_) {
+        grade_ = *optimisedFailure_;
+        endOrSimulate();
+        return;
+    }
     fail(last, "with " + describeSizes(job));
     if (last.mismatch) {
         grade_.failingCase = failingCaseOf(job, *last.mismatch);
@@ -160,7 +170,20 @@ void Examiner::startCheck(const std::vector<Job>& jobs) {
     }
 }
 
+bool Examiner::doubtsTheOptimiser() const {
+    const CheckReport& report = checker_.report();
+    return !grade_.verdict.empty() && !options_.device.isGpu && !isCancelled_ && report.isClean() &&
+           report.causeOfFailure() == nullptr;
+}
+
 void Examiner::checkEnded() {
+    if (doubtsTheOptimiser()) {
+        optimisedFailure_ = grade_;
+        grade_ = {.source = grade_.source, .seed = grade_.seed};
+        jobs_->turnOptimiserOff();
+        startValidation();
+        return;
+    }
     const CheckReport& report = checker_.report();
     const bool wasRight = grade_.verdict.empty();
     if (!report.faults.empty()) {
@@ -175,6 +198,10 @@ void Examiner::checkEnded() {
     } else if (const Result* failed = report.causeOfFailure(); failed != nullptr && wasRight) {
         fail(*failed, "in the check");
     }
+    endOrSimulate();
+}
+
+void Examiner::endOrSimulate() {
     if (isCancelled_ || (!grade_.verdict.empty() && !options_.wantsPictures)) {
         end();
         return;
@@ -234,6 +261,10 @@ void Examiner::end() {
     } else if (grade_.verdict.empty()) {
         grade_.verdict = nameOf(Status::Passed);
         grade_.stage = GradeStage::Done;
+        if (optimisedFailure_ && grade_.message.empty()) {
+            grade_.message = "on this device the results agree only without the optimiser, which is likely a "
+                             "fault of its compiler";
+        }
         if (grade_.costs) {
             grade_.cost = workAndSpanOf(*grade_.costs);
         }

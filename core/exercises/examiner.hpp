@@ -34,9 +34,13 @@ signals:
 
 private:
     void advanceTo(GradeStage stage);
+    void startValidation();
     void validationEnded();
+    /// Whether the failure may be the device's, since the check has found no fault.
+    [[nodiscard]] bool doubtsTheOptimiser() const;
     void startCheck(const std::vector<Job>& jobs);
     void checkEnded();
+    void endOrSimulate();
     void startSimulation();
     void simulated(const Result& row);
     void simulationEnded();
@@ -53,6 +57,7 @@ private:
     std::string printed_;      ///< By the job that is running in `queue_`.
     bool isCancelled_ = false;
     Grade grade_;
+    std::optional<Grade> optimisedFailure_; ///< Set once the answer gets a second try without the optimiser.
 };
 
 } // namespace kernelscope

@@ -143,6 +143,15 @@ ExerciseJobs::ExerciseJobs(const Exercise& exercise, const AnswerFile& answer, s
     }
 }
 
+void ExerciseJobs::turnOptimiserOff() {
+    for (Job& job : toValidate_) {
+        auto program = std::make_shared<UserProgram>(*job.user().program);
+        program->buildOptions += " -cl-opt-disable";
+        job.user().program = program;
+        job.user().identity += " unoptimised";
+    }
+}
+
 Job ExerciseJobs::resolvedFor(const Job& job, Purpose purpose, std::uint64_t seed) const {
     Sweep sweep = sweep_;
     sweep.purpose = purpose;

@@ -24,6 +24,9 @@ public:
     /// Every size and parameter, from the smallest job on. First the small ones run on small whole numbers,
     /// which a student can follow by hand, and then all on the exercise's own data.
     [[nodiscard]] const std::vector<Job>& toValidate() const { return toValidate_; }
+    /// From now on, toValidate() gives jobs that are built without optimisation. PoCL's optimiser gets some
+    /// correct loops with barriers wrong.
+    void turnOptimiserOff();
     /// For the check for races: the two largest jobs that it can run quickly.
     [[nodiscard]] std::vector<Job> toCheck() const;
     /// For the check, after `failed` has given a wrong result. It is that job if it is small enough.

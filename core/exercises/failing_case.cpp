@@ -2,6 +2,8 @@
 
 #include "exercises/exercise_jobs.hpp"
 
+#include <cmath>
+
 namespace kernelscope {
 namespace {
 
@@ -42,6 +44,10 @@ FailingCase::Array arrayOf(std::string title, const UserBuffer& buffer, const Ex
 }
 
 std::string numberText(double number) {
+    constexpr double largestExact = 0x1p53;
+    if (number == std::floor(number) && std::abs(number) < largestExact) {
+        return fmt::format("{:.0f}", number);
+    }
     return fmt::format("{:.7g}", number);
 }
 

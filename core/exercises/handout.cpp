@@ -76,6 +76,7 @@ Handout::Handout() {
         if (isMeasured(row.status)) {
             awaitedOutputs_.pop_front();
         } else {
+            hasTimedOut_ = hasTimedOut_ || row.status == Status::TimedOut;
             queue_.cancel();
         }
     });
@@ -96,8 +97,6 @@ void Handout::start(const Exercise& exercise, const std::string& folder, const G
     }
     folder_ = folder;
     options_ = options;
-    outputs_.clear();
-    awaitedOutputs_.clear();
     examiner_.start(exercise, solution_, options);
     phase_ = Phase::GradingSolution;
 }
@@ -122,6 +121,8 @@ void Handout::examinerFinished() {
     }
     if (phase_ == Phase::GradingSolution) {
         cost_ = grade.cost.value_or(0);
+        // If a CPU's optimiser gets a solution wrong that is its own reference, nothing would tell.
+        isOptimised_ = options_.device.isGpu;
         recordOutputs();
         return;
     }
@@ -138,9 +139,15 @@ void Handout::examinerFinished() {
 
 void Handout::recordOutputs() {
     phase_ = Phase::RecordingOutputs;
+    outputs_.clear();
+    awaitedOutputs_.clear();
+    hasTimedOut_ = false;
     std::vector<Job> jobs;
     // The students' copy always has this seed.
-    const ExerciseJobs all(exercise_, solution_, ExerciseJobs::fixedSeed, options_.timeoutSeconds);
+    ExerciseJobs all(exercise_, solution_, ExerciseJobs::fixedSeed, options_.timeoutSeconds);
+    if (!isOptimised_) {
+        all.turnOptimiserOff();
+    }
     for (Job job : all.toValidate()) {
         const std::vector<UserBuffer>& buffers = job.user().buffers;
         for (std::size_t index = 0; index < buffers.size() && hidesReference(exercise_.job); ++index) {
@@ -161,6 +168,11 @@ void Handout::recordOutputs() {
 }
 
 void Handout::stageCopy() {
+    if (hasTimedOut_ && !isOptimised_) {
+        isOptimised_ = true;
+        recordOutputs();
+        return;
+    }
     if (!awaitedOutputs_.empty()) {
         throw InputError("the solution did not give its {}", awaitedOutputs_.front());
     }

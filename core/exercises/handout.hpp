@@ -40,6 +40,8 @@ private:
     std::string folder_;
     GradingOptions options_;
     double cost_ = 0;
+    bool isOptimised_ = false;               ///< How the jobs in `queue_` are built.
+    bool hasTimedOut_ = false;               ///< One of them has.
     std::deque<std::string> awaitedOutputs_; ///< The names of those that the jobs in `queue_` will return.
     std::map<std::string, HostArray> outputs_;
     std::unique_ptr<QTemporaryDir> staging_;

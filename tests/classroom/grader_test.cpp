@@ -1,4 +1,5 @@
 #include "exercises/grader.hpp"
+#include "exercises/handout.hpp"
 #include "formats/files.hpp"
 #include "model/device_selection.hpp"
 #include "support/support.hpp"
@@ -8,6 +9,24 @@
 
 using namespace kernelscope;
 using namespace kernelscope::test;
+
+namespace {
+
+/// It is right, but with PoCL 3.1's optimiser every sum is the group's first element.
+constexpr auto miscompiledSum =
+    "kernel void reduce(global const int* x, global int* sums, int n, local int* tree) {\n"
+    "    const int me = get_local_id(0);\n"
+    "    const int i = get_global_id(0);\n"
+    "    tree[me] = i < n ? x[i] : 0;\n"
+    "    barrier(CLK_LOCAL_MEM_FENCE);\n"
+    "    for (int d = 1; d < get_local_size(0); d *= 2) {\n"
+    "        if (me % (2 * d) == 0) { tree[me] += tree[me + d]; }\n"
+    "        barrier(CLK_LOCAL_MEM_FENCE);\n"
+    "    }\n"
+    "    if (me == 0) { sums[get_group_id(0)] = tree[0]; }\n"
+    "}\n";
+
+} // namespace
 
 class GraderTest : public QObject {
     Q_OBJECT
@@ -46,6 +65,35 @@ private slots:
                         "for (int reach = 0;");
         QVERIFY2(grade.hasPassed(), grade.message.c_str());
         QVERIFY(grade.efficiencyPercent() < 40);
+    }
+
+    void aRightAnswerPassesWhateverTheOptimiserMakesOfIt() {
+        SKIP_WITHOUT_SIMULATOR();
+        QVERIFY(gradeOf(findExercise("reduce"), miscompiledSum).hasPassed());
+        // A wrong answer gets the second try too, and fails it.
+        const Grade grade = gradeOfEdit("reduce", "i < n ?", "i < n && i < 5000 ?");
+        QCOMPARE(grade.verdict, "mismatch");
+        VERIFY_CONTAINS(grade.message, "n = 8192");
+    }
+
+    void aHandoutHasTheRightOutputsWhateverTheOptimiserMakesOfTheSolution() {
+        SKIP_WITHOUT_SIMULATOR();
+        const Folder folder;
+        std::ignore = folder.write("solved.cl", miscompiledSum);
+        std::ignore = folder.write("sum.cl", findExercise("reduce").starter);
+        const std::string path = folder.write(
+            "sum.toml", "schema = 2\nsource = 'sum.cl'\nreference = 'solved.cl:reduce'\n"
+                        "exercise = { task = 'Add.', solution = 'solved.cl' }\nsizes = { n = 512 }\n"
+                        "buffers.x = { type = 'i32', count = 'n', range = [-9, 9] }\n"
+                        "buffers.sums = { type = 'i32', count = 2, output = true }\n"
+                        "[[launches]]\nkernel = 'reduce'\ngrid = 'n'\ngroup = 256\n"
+                        "arguments = ['x', 'sums', 'n', { local = 256 }]\n");
+        Handout handout;
+        handout.start(findExercise(path), folder.path("out"),
+                      {selectDevices(listDevices().devices, "BESTCPU").front(), 60});
+        QTRY_VERIFY_WITH_TIMEOUT(!handout.isRunning(), patienceMs);
+        const auto right = QString::fromStdString(readTextFile(RESOURCES "/solutions/reduce.cl", MiB));
+        QVERIFY(gradeOf(findExercise(folder.path("out/sum.toml")), right).hasPassed());
     }
 
     void aWrongResultComesWithItsSmallestCaseAndItsLine() {
