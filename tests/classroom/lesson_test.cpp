@@ -2,7 +2,6 @@
 #include "classroom/step_code.hpp"
 #include "classroom/step_player.hpp"
 #include "model/device_selection.hpp"
-#include "runs/sweep_builder.hpp"
 #include "support/support.hpp"
 #include "workers/device_lister.hpp"
 
@@ -49,7 +48,7 @@ class LessonTest : public QObject {
 private slots:
     void initTestCase() { cpu_ = selectDevices(listDevices().devices, "BESTCPU").front(); }
 
-    void everyRecordingConcludes() {
+    void everyLessonHasARecordingThatConcludes() {
         QCOMPARE(builtInLessons().size(), 14U);
         for (const Lesson& lesson : builtInLessons()) {
             for (std::size_t index = 0; index < lesson.steps.size(); ++index) {
@@ -57,7 +56,8 @@ private slots:
                 const StepOutcome recorded = recordedOutcome(lesson, index);
                 const StepAnswer answer = answerOf(step, /*live=*/nullptr, recorded);
                 QVERIFY2(step.display == Display::Slide || step.choices.size() > 1, step.title.c_str());
-                if (step.isTimed() && (!lesson.recording.empty() || step.display == Display::Portrait)) {
+                QVERIFY2(!recorded.isOfOtherCode, step.title.c_str());
+                if (step.isTimed()) {
                     QVERIFY2(answer.rightChoice &&
                                  conclusionOf(step, recorded).value_or(StepConclusion()).showsEffect,
                              step.title.c_str());
@@ -143,10 +143,6 @@ private slots:
     void aRecordingOfEarlierCodeSaysSo() {
         Lesson lesson = openLesson("coalescing");
         LessonStep& step = lesson.steps.at(1);
-        for (Result& row : lesson.recording) {
-            const LessonRun& run = step.runs.at(row.comment == "2/own" ? 0 : 1);
-            row.source = buildSweep(run.onGpu).jobInputs->source.label();
-        }
         const auto smallPrint = [&] {
             return answerOf(step, /*live=*/nullptr, recordedOutcome(lesson, 1)).smallPrint;
         };

@@ -30,7 +30,6 @@ private slots:
 
     void aClickerTakesEveryLessonToItsEnd() {
         QFETCH(int, steps);
-        const bool isRecorded = !openLesson(QTest::currentDataTag()).recording.empty();
         open();
         // A portrait takes long, and has a suite of its own.
         find<QCheckBox>("recordingsOnly").setChecked(QTest::currentDataTag() == std::string("memory"));
@@ -50,7 +49,7 @@ private slots:
             const bool asksForSimulator = !hasSimulator && conclusion.contains("needs the simulator");
             QVERIFY2(asksForSimulator || conclusion.contains(QRegularExpression(R"(^(?!.*no conclusion).+)")),
                      qPrintable(conclusion));
-            if (find<QLabel>("liveHeading").isVisible() && isRecorded) {
+            if (find<QLabel>("liveHeading").isVisible()) {
                 VERIFY_CONTAINS(label("recordedHeading"), "Recording: NVIDIA H100, 20");
             }
             if (step < steps) {
