@@ -4,7 +4,7 @@
 #include "base/tokens.hpp"
 #include "exercises/exercise.hpp"
 
-#include <QString>
+#include <QStringList>
 
 namespace kernelscope {
 namespace {
@@ -58,7 +58,8 @@ std::vector<std::string> colouredLinesOf(std::string_view source) {
         const Lexeme lexeme = takeLexeme(source);
         const char* colour = classOf(lexeme);
         // A comment may span several lines.
-        for (const std::string& piece : split(lexeme.text, '\n')) {
+        for (const QString& part : QString::fromStdString(std::string(lexeme.text)).split('\n')) {
+            const std::string piece = part.toStdString();
             if (colour != nullptr) {
                 lines.back() += fmt::format(R"(<span class="{}">{}</span>)", colour, escapedForPage(piece));
             } else {

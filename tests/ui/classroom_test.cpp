@@ -234,6 +234,7 @@ private slots:
         QCOMPARE(html.count("<details>"), 4);
         QCOMPARE(html.count("src=\"data:image/png;base64,"), 4);
         QCOMPARE(html.count("src="), 4);
+        QVERIFY(html.contains(">        y[i] = x[i] * x[i];<"));
         QVERIFY(html.contains("&lt;script&gt;") && !html.contains("<script") &&
                 html.contains("B is right: x[13]"));
     }
