@@ -205,7 +205,10 @@ void LaunchWatch::followValue(const oclgrind::WorkItem& item, const GroupTally::
         return;
     }
     const ValueFlow::Elements sources = flow.stored(*store, element);
-    const auto value = static_cast<double>(item.getOperand(store->getValueOperand()).getSInt());
+    const oclgrind::TypedValue stored = item.getOperand(store->getValueOperand());
+    const llvm::Type& type = *store->getValueOperand()->getType()->getScalarType();
+    const double value =
+        type.isFloatTy() || type.isDoubleTy() ? stored.getFloat() : static_cast<double>(stored.getSInt());
     outcome_.writes.push_back({barriersPassed_,
                                itemNumber_,
                                element,

@@ -111,18 +111,22 @@ std::vector<std::string> splitOutsideBrackets(std::string_view text) {
     return parts;
 }
 
-std::string excerpt(std::string_view text) {
-    constexpr std::size_t mostBytes = 60;
+std::string truncated(std::string_view text, std::size_t mostBytes) {
     std::size_t length = std::min(text.size(), mostBytes);
-    // Do not cut a character of UTF-8 in two. Each of its bytes after the first starts with the bits 10.
+    // Each of a character's bytes after the first starts with the bits 10.
     const auto continuesCharacter = [](char c) { return (static_cast<unsigned char>(c) & 0xC0U) == 0x80U; };
     while (length < text.size() && length > 0 && continuesCharacter(text[length])) {
         --length;
     }
-    std::string shown(text.substr(0, length));
+    return std::string(text.substr(0, length));
+}
+
+std::string excerpt(std::string_view text) {
+    constexpr std::size_t mostBytes = 60;
+    std::string shown = truncated(text, mostBytes);
     // Control characters become spaces, so that the message stays on one line.
     std::ranges::replace_if(shown, [](char c) { return static_cast<unsigned char>(c) < ' '; }, ' ');
-    if (length < text.size()) {
+    if (shown.size() < text.size()) {
         shown += "...";
     }
     return fmt::format("\"{}\"", shown);

@@ -25,6 +25,9 @@ std::vector<std::string> split(std::string_view text, char separator);
 /// Like split() at commas, but keeps "min(a, b)" together.
 std::vector<std::string> splitOutsideBrackets(std::string_view text);
 
+/// The start of the text, of at most `mostBytes`. It cuts no character of UTF-8 in two.
+std::string truncated(std::string_view text, std::size_t mostBytes);
+
 /// Quotes a user's text and truncates it, for use in a message.
 std::string excerpt(std::string_view text);
 

@@ -89,7 +89,7 @@ std::string whatWentWrong(const LessonStep& step, const StepOutcome& outcome) {
             if (!isMeasured(row.status)) {
                 constexpr std::size_t longestMessage = 300;
                 return fmt::format("{}: {}: {}", row.label(), nameOf(row.status),
-                                   row.message.substr(0, longestMessage));
+                                   truncated(row.message, longestMessage));
             }
         }
     }
@@ -110,6 +110,13 @@ std::string whatWentWrong(const LessonStep& step, const StepOutcome& outcome) {
 
 /// The figures of a step whose kernel the user has edited. Its own conclusions may not hold for that kernel.
 std::string figuresOfEdit(const LessonStep& step, const StepOutcome& outcome) {
+    for (const std::vector<Result>& rows : outcome.rows) {
+        if (const auto errors = rows.empty() ? std::vector<Diagnostic>() : diagnosticsOf(rows.front());
+            !errors.empty() && rows.front().status == Status::BuildFailed) {
+            return fmt::format("line {} does not compile: {}", errors.front().place.line,
+                               errors.front().text);
+        }
+    }
     if (const std::string cause = whatWentWrong(step, outcome); !cause.empty()) {
         return cause;
     }

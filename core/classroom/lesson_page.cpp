@@ -2,7 +2,6 @@
 
 #include "base/language.hpp"
 #include "base/tokens.hpp"
-#include "exercises/exercise.hpp"
 
 #include <QStringList>
 
@@ -149,7 +148,8 @@ std::string sectionOf(const LessonStep& step, const StepOnPage& shown, std::size
 
 } // namespace
 
-std::string formatLessonPage(const Lesson& lesson, std::span<const StepOnPage> steps) {
+std::string formatLessonPage(const Lesson& lesson, std::span<const StepOnPage> steps,
+                             const std::optional<Exercise>& exercise) {
     const std::string title = escapedForPage(lesson.title);
     std::string html =
         fmt::format("<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
@@ -165,13 +165,12 @@ std::string formatLessonPage(const Lesson& lesson, std::span<const StepOnPage> s
     for (std::size_t index = 0; index < steps.size(); ++index) {
         html += sectionOf(lesson.steps.at(index), steps[index], index + 1);
     }
-    if (const std::string& key = lesson.steps.back().exercise; !key.empty()) {
-        const Exercise exercise = findExercise(key);
-        html += fmt::format("<section>\n<h2>Exercise: {}</h2>\n", escapedForPage(exercise.facts.title));
-        for (const std::string& paragraph : split(exercise.facts.task, '\n')) {
+    if (exercise) {
+        html += fmt::format("<section>\n<h2>Exercise: {}</h2>\n", escapedForPage(exercise->facts.title));
+        for (const std::string& paragraph : split(exercise->facts.task, '\n')) {
             html += paragraphOf(paragraph, "text");
         }
-        html += figureOf({.text = exercise.starter}) + "</section>\n";
+        html += figureOf({.text = exercise->starter}) + "</section>\n";
     }
     return html + "</html>\n";
 }

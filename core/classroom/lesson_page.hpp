@@ -1,6 +1,7 @@
 #pragma once
 
 #include "classroom/step_code.hpp"
+#include "exercises/exercise.hpp"
 
 namespace kernelscope {
 
@@ -14,6 +15,7 @@ struct StepOnPage {
 };
 
 /// One web page that needs no other file and runs no script. Each step's answer is behind a click.
-std::string formatLessonPage(const Lesson& lesson, std::span<const StepOnPage> steps);
+std::string formatLessonPage(const Lesson& lesson, std::span<const StepOnPage> steps,
+                             const std::optional<Exercise>& exercise);
 
 } // namespace kernelscope

@@ -43,7 +43,7 @@ std::vector<std::string> suggestedSizesOf(const JobFile& job) {
     if (readsFiles || job.sizes.size() > 2) {
         candidates.clear();
     } else if (hasMatrix || job.sizes.size() == 2) {
-        candidates = {"3", "19", "64"};
+        candidates = {"3", "19", "64", "67", "300"}; // The last two leave a rest beyond the usual groups.
     }
     std::vector<std::string> assignments;
     for (const JobAxis& size : job.sizes) {
@@ -66,6 +66,10 @@ Exercise writeExercise(const ExerciseDraft& draft, const std::string& path) {
     const QFileInfo file(QString::fromStdString(path));
     static const QRegularExpression notInName(R"([^\w-]+)", QRegularExpression::UseUnicodePropertiesOption);
     const std::string name = file.completeBaseName().replace(notInName, "-").toLower().toStdString();
+    // Its answers must not be taken for those to a built-in exercise, nor its mark for a student's heading.
+    const bool isTaken =
+        std::ranges::count(builtInExercises(), name, &Exercise::name) > 0 || parseNumber(name);
+    const std::string markedName = isTaken ? "own-" + name : name;
     const std::string starterName = name + ".cl";
     const std::string solutionName = name + "-solution.cl";
 
@@ -105,9 +109,9 @@ Exercise writeExercise(const ExerciseDraft& draft, const std::string& path) {
     // The reference kernel moves with the source. Without any check, the solution is the reference.
     if (job.hasReferenceKernel() && job.referenceFile().empty()) {
         job.reference.text = fmt::format("{}:{}", solutionName, job.reference.text);
-    } else if (!job.validatesOutput() && job.launches.size() == 1 && job.loops.empty()) {
-        job.reference.text = fmt::format("{}:{}", solutionName, job.launches.front().kernel.text);
-    } else if (!job.validatesOutput()) {
+    }
+    makeSolutionTheReference(job, solutionName);
+    if (!job.validatesOutput()) {
         throw InputError(
             "a job of several launches needs a reference in Python, to tell right answers from wrong");
     }
@@ -115,8 +119,8 @@ Exercise writeExercise(const ExerciseDraft& draft, const std::string& path) {
         .title = draft.title, .task = draft.task, .hints = draft.hints, .solution = {solutionName}};
 
     FileContents files = includesToCopy(solution, draft.source.path, file.absolutePath().toStdString());
-    files[pathBeside(path, starterName)] = withMark(draft.starter, name);
-    files[pathBeside(path, solutionName)] = withMark(solution.text, name);
+    files[pathBeside(path, starterName)] = withMark(draft.starter, markedName);
+    files[pathBeside(path, solutionName)] = withMark(solution.text, markedName);
     files[path] = formatJobFile(job);
     parseJobFile(files[path], job.name); // A mistake must show before anything is written.
     const std::vector<std::string> replaceable = filesOfExerciseAt(path);

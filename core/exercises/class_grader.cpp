@@ -4,13 +4,16 @@
 #include "base/tokens.hpp"
 #include "formats/source_file.hpp"
 
-#include <QDirIterator>
+#include <QFileInfo>
+#include <QRegularExpression>
 #include <QThread>
+
+#include <filesystem>
 
 namespace kernelscope {
 namespace {
 
-constexpr qsizetype mostFiles = 10'000;
+constexpr std::size_t mostFiles = 10'000;
 constexpr int mostDesks = 8;
 
 /// The first folder of a path that is relative to the class's folder, or else the file's name without
@@ -19,8 +22,8 @@ std::string studentOf(const QString& relativePath) {
     if (relativePath.contains('/')) {
         return relativePath.section('/', 0, 0).toStdString();
     }
-    const qsizetype ending = relativePath.indexOf(".cl", 1, Qt::CaseInsensitive);
-    if (ending > 0 && relativePath.mid(ending + 3, 1).remove('.').isEmpty()) {
+    static const QRegularExpression sourceEnding(R"(\.cl(\.|$))", QRegularExpression::CaseInsensitiveOption);
+    if (const qsizetype ending = relativePath.indexOf(sourceEnding); ending > 0) {
         return relativePath.left(ending).toStdString();
     }
     return QFileInfo(relativePath).completeBaseName().toStdString();
@@ -33,6 +36,9 @@ std::string whySkipped(const std::string& path) {
     const QString name = QFileInfo(file).fileName();
     if (name.startsWith('.') || name.endsWith('~')) {
         return "it is a hidden file or a backup";
+    }
+    if (QFileInfo(file).isDir()) {
+        return "it is a folder that is empty or cannot be read, or a link to one";
     }
     if (hasSourceEnding(path) || !file.open(QIODevice::ReadOnly)) {
         return "";
@@ -56,6 +62,26 @@ std::string whySkipped(const std::string& path) {
     return "";
 }
 
+/// Adds all that lies in the folder, apart from the folders that it looks into. Links to folders are
+/// followed only at the top, where they stand for students.
+void addFilesOf(const std::filesystem::path& folder, bool isTop, std::vector<std::filesystem::path>& found) {
+    const std::size_t countBefore = found.size();
+    std::error_code ignored;
+    for (const auto& entry : std::filesystem::directory_iterator(folder, ignored)) {
+        if (found.size() > mostFiles) {
+            return;
+        }
+        if (!entry.is_directory(ignored) || (entry.is_symlink(ignored) && !isTop)) {
+            found.push_back(entry.path());
+        } else if (entry.path().filename() != ".git") { // A student's repository is not hundreds of answers.
+            addFilesOf(entry.path(), /*isTop=*/false, found);
+        }
+    }
+    if (found.size() == countBefore && !isTop) { // It is empty, or cannot be read.
+        found.push_back(folder);
+    }
+}
+
 } // namespace
 
 std::vector<GradeRow> submissionsIn(const std::vector<std::string>& paths) {
@@ -66,26 +92,19 @@ std::vector<GradeRow> submissionsIn(const std::vector<std::string>& paths) {
             rows.push_back({.file = path, .student = studentOf(given.fileName())});
             continue;
         }
-        QStringList found;
-        QDirIterator each(given.filePath(), QDir::Files | QDir::Hidden, QDirIterator::Subdirectories);
-        while (each.hasNext() && found.size() <= mostFiles) {
-            // A student's repository is one thing, and not hundreds of files.
-            if (const QString file = each.next(); !file.contains("/.git/")) {
-                found.append(file);
-            }
-        }
-        if (found.empty() || path.empty()) {
+        std::vector<std::filesystem::path> found;
+        addFilesOf(path, /*isTop=*/true, found);
+        if (found.empty()) {
             throw InputError("{} is neither a file nor a folder with files", excerpt(path));
         }
         if (found.size() > mostFiles) {
             throw InputError("{} holds more than the limit of {} files", path, withThousands(mostFiles));
         }
-        found.sort();
-        for (const QString& file : found) {
-            rows.push_back(
-                {.file = file.toStdString(),
-                 .student = studentOf(
-                     QDir(given.absoluteFilePath()).relativeFilePath(QFileInfo(file).absoluteFilePath()))});
+        std::ranges::sort(found);
+        for (const std::filesystem::path& file : found) {
+            // A name that is not UTF-8 gets replacement characters here, and its file is then unreadable.
+            rows.push_back({.file = QString::fromStdString(file).toStdString(),
+                            .student = studentOf(QString::fromStdString(file.lexically_relative(path)))});
         }
     }
     return rows;
@@ -148,6 +167,9 @@ void ClassGrader::handOutWork() {
 
 std::optional<Grade> ClassGrader::begin(std::size_t row, Desk& desk) {
     AnswerFile answer;
+    if (QString::fromStdString(rows_[row].file).contains(QChar::ReplacementCharacter)) {
+        return Grade{.verdict = verdicts::unreadable, .message = "its name is not in UTF-8; rename it"};
+    }
     try {
         if (const std::string reason = whySkipped(rows_[row].file); !reason.empty()) {
             return Grade{.verdict = verdicts::skipped, .message = reason};
@@ -185,13 +207,39 @@ std::string summaryOf(std::span<const GradeRow> rows) {
         return static_cast<std::size_t>(std::ranges::count(rows, verdict, &GradeRow::verdict));
     };
     const std::size_t skipped = countOf(verdicts::skipped);
-    const std::size_t ungraded = countOf("");
+    const std::size_t ungraded = countOf("") + countOf(nameOf(Status::Cancelled));
     std::string summary =
         fmt::format("{} of {} passed", countOf(nameOf(Status::Passed)), rows.size() - skipped - ungraded);
     if (skipped > 0) {
         summary += fmt::format("; {} skipped", counted(skipped, "other file was", "other files were"));
     }
+    std::set<std::string> withoutAnswer;
+    for (const GradeRow& row : rows) {
+        if (row.verdict == verdicts::skipped && !QFileInfo(QString::fromStdString(row.file)).isHidden()) {
+            withoutAnswer.insert(row.student);
+        }
+    }
+    for (const GradeRow& row : rows) {
+        if (row.verdict != verdicts::skipped) {
+            withoutAnswer.erase(row.student);
+        }
+    }
+    if (!withoutAnswer.empty()) {
+        summary += fmt::format(", which leaves {} without an answer", counted(withoutAnswer.size(), "name"));
+    }
+    if (const std::size_t exercises = countExercises(rows); exercises > 1) {
+        summary += fmt::format("; they are answers to {} different exercises", exercises);
+    }
     return summary;
+}
+
+std::size_t countExercises(std::span<const GradeRow> rows) {
+    std::set<std::string> exercises;
+    for (const GradeRow& row : rows) {
+        exercises.insert(row.exercise);
+    }
+    exercises.erase("");
+    return exercises.size();
 }
 
 } // namespace kernelscope

@@ -52,5 +52,7 @@ private:
 
 /// Such as "21 of 30 passed; 2 files were skipped".
 std::string summaryOf(std::span<const GradeRow> rows);
+/// The number of different exercises that the rows were graded with.
+std::size_t countExercises(std::span<const GradeRow> rows);
 
 } // namespace kernelscope

@@ -1,6 +1,9 @@
 #include "exercises/examiner.hpp"
 
+#include "exercises/answer_rules.hpp"
 #include "inspect/lines/line_weights.hpp"
+
+#include <QRegularExpression>
 
 #include <random>
 
@@ -28,29 +31,22 @@ private:
     bool hasFailed_ = false;
 };
 
-/// Why the answer is not run at all. Empty if it may be.
-std::optional<Diagnostic> brokenRule(const Exercise& exercise, const AnswerFile& answer) {
-    const std::string named = exerciseNamedIn(answer.text);
-    const std::string own = exerciseNamedIn(exercise.starter);
-    // Without a mark in the starter, a comment of that form is the student's own, unless it is a built-in's.
-    const bool isOfAnother = own.empty() ? named != lowerCase(exercise.name) && builtInExerciseOf(answer.text)
-                                         : !named.empty() && named != own;
-    if (isOfAnother) {
-        return Diagnostic::of("it is an answer to the exercise {}, and not to {}", named, exercise.name);
+/// A mismatch's message without its advice to the job's author, which a student cannot follow.
+std::string withoutAdvice(const std::string& message) {
+    static const QRegularExpression advice(
+        R"(; [^;]*(the grid of |tolerance = |a range)[^;]*| \([^()]*a range[^()]*\)| within [\d.e+-]+)");
+    return QString::fromStdString(message).remove(advice).toStdString();
+}
+
+/// A race or a stray access often leaves values uninitialised further on, in lines that are right.
+CheckReport withoutConsequences(CheckReport report) {
+    const auto isConsequence = [](const Fault& fault) {
+        return fault.kind.find("uninitialised") != std::string::npos;
+    };
+    if (!std::ranges::all_of(report.faults, isConsequence)) {
+        std::erase_if(report.faults, isConsequence);
     }
-    const std::vector<std::string> allowed = includesOf(exercise.starter);
-    std::uint64_t number = 0;
-    for (const std::string& line : split(answer.text, '\n')) {
-        ++number;
-        const std::string_view name = includedFile(line);
-        if (!name.empty() && std::ranges::count(allowed, name) == 0) {
-            return Diagnostic{
-                fmt::format("it includes {}, and an answer may include only what the starter does",
-                            excerpt(name)),
-                {answer.fileName, number}};
-        }
-    }
-    return std::nullopt;
+    return report;
 }
 
 /// "line 7: data race in local memory, with line 9".
@@ -58,6 +54,9 @@ std::string describeFault(const Fault& fault) {
     std::string text = fmt::format("line {}: {}", fault.place.line, fault.kind);
     if (fault.otherPlace && *fault.otherPlace != fault.place) {
         text += fmt::format(", with line {}", fault.otherPlace->line);
+    }
+    if (fault.kind.find("race in local") != std::string::npos) {
+        text += ", where a barrier or an atomic may be missing";
     }
     return text;
 }
@@ -148,8 +147,10 @@ void Examiner::validationEnded() {
     if (last.mismatch) {
         grade_.failingCase = failingCaseOf(job, *last.mismatch);
         // The message goes on with guesses at the cause, which the check and the failing case replace.
-        const std::size_t guesses = grade_.message.find(hasWholeNumbers(job) ? "; " : "; the grid of ");
-        grade_.message = grade_.message.substr(0, guesses);
+        if (hasWholeNumbers(job)) {
+            grade_.message = grade_.message.substr(0, grade_.message.find("; "));
+        }
+        grade_.message = withoutAdvice(grade_.message);
     }
     if (last.status == Status::Mismatch || last.status == Status::Crashed) {
         startCheck(jobs_->toExplain(job));
@@ -187,8 +188,10 @@ void Examiner::checkEnded() {
     const CheckReport& report = checker_.report();
     const bool wasRight = grade_.verdict.empty();
     if (!report.faults.empty()) {
-        grade_.notes = report.notes();
-        const std::string fault = describeFault(report.faults.front());
+        const CheckReport causes = withoutConsequences(report);
+        grade_.hasFault = true;
+        grade_.notes = causes.notes();
+        const std::string fault = describeFault(causes.faults.front());
         if (wasRight) {
             grade_.verdict = verdicts::faulty;
             grade_.message = fault + ". The results were right only by luck";
@@ -262,8 +265,8 @@ void Examiner::end() {
         grade_.verdict = nameOf(Status::Passed);
         grade_.stage = GradeStage::Done;
         if (optimisedFailure_ && grade_.message.empty()) {
-            grade_.message = "on this device the results agree only without the optimiser, which is likely a "
-                             "fault of its compiler";
+            grade_.message = "this device's compiler gives other results when it optimises, so the answer "
+                             "was validated without that, which costs no marks";
         }
         if (grade_.costs) {
             grade_.cost = workAndSpanOf(*grade_.costs);

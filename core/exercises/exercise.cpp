@@ -1,6 +1,7 @@
 #include "exercises/exercise.hpp"
 
 #include "base/includes.hpp"
+#include "exercises/answer_rules.hpp"
 #include "formats/files.hpp"
 #include "formats/source_file.hpp"
 
@@ -66,6 +67,9 @@ Exercise readExercise(const FileOrText& file) {
         throw InputError("{} is a job, and has no table [exercise]", file.path);
     }
     exercise.facts = *facts;
+    if (facts->solution.isGiven()) {
+        makeSolutionTheReference(exercise.job, facts->solution.text);
+    }
     exercise.starter = inContext(exercise.job.place(exercise.job.sources.back().line),
                                  [&] { return readTextFile(exercise.starterPath(), maxSourceBytes); });
     exercise.name = exerciseNamedIn(exercise.starter);
@@ -109,24 +113,34 @@ std::string exerciseMarkFor(const std::string& name) {
     return fmt::format("// Exercise: {}.", name);
 }
 
-std::string exerciseNamedIn(std::string_view text) {
+std::vector<std::string> exercisesNamedIn(std::string_view text) {
     static const QRegularExpression mark(R"(^\h*//\h*Exercise:\h*([\w-]+)(\.|\h*$))",
                                          QRegularExpression::MultilineOption |
                                              QRegularExpression::CaseInsensitiveOption |
                                              QRegularExpression::UseUnicodePropertiesOption);
-    return mark.match(QString::fromStdString(std::string(text))).captured(1).toLower().toStdString();
+    std::vector<std::string> names;
+    for (const QRegularExpressionMatch& match : mark.globalMatch(QString::fromStdString(std::string(text)))) {
+        // "Exercise: 3" is a student's own heading.
+        if (const std::string name = match.captured(1).toLower().toStdString(); !parseNumber(name)) {
+            names.push_back(name);
+        }
+    }
+    return names;
+}
+
+std::string exerciseNamedIn(std::string_view text) {
+    const std::vector<std::string> names = exercisesNamedIn(text);
+    return names.empty() ? "" : names.front();
 }
 
 std::optional<Exercise> builtInExerciseOf(std::string_view answer) {
-    const std::string name = exerciseNamedIn(answer);
-    if (name.empty()) {
-        return std::nullopt;
+    for (const std::string& name : exercisesNamedIn(answer)) {
+        const auto found = std::ranges::find(builtInExercises(), name, &Exercise::name);
+        if (found != builtInExercises().end()) {
+            return editionFor(*found, answer);
+        }
     }
-    const auto found = std::ranges::find(builtInExercises(), name, &Exercise::name);
-    if (found == builtInExercises().end()) {
-        return std::nullopt;
-    }
-    return editionFor(*found, answer);
+    return std::nullopt;
 }
 
 Exercise editionFor(const Exercise& exercise, std::string_view answer) {
@@ -135,21 +149,18 @@ Exercise editionFor(const Exercise& exercise, std::string_view answer) {
         return exercise;
     }
     Exercise first = readExercise({path});
-    const std::vector<std::string> own = includesOf(answer);
-    if (std::ranges::find_first_of(own, includesOf(first.starter)) != own.end()) {
-        return first;
+    for (const Inclusion& inclusion : inclusionsOf(answer)) {
+        if (std::ranges::count(inclusionsOf(first.starter), inclusion.file, &Inclusion::file) > 0) {
+            return first;
+        }
     }
     return exercise;
 }
 
-std::vector<std::string> includesOf(std::string_view text) {
-    std::vector<std::string> names;
-    for (const std::string& line : split(text, '\n')) {
-        if (const std::string_view name = includedFile(line); !name.empty()) {
-            names.emplace_back(name);
-        }
+void makeSolutionTheReference(JobFile& job, const std::string& solutionName) {
+    if (!job.validatesOutput() && job.launches.size() == 1 && job.loops.empty()) {
+        job.reference.text = fmt::format("{}:{}", solutionName, job.launches.front().kernel.text);
     }
-    return names;
 }
 
 } // namespace kernelscope

@@ -33,7 +33,9 @@ Exercise findExercise(const std::string& nameOrPath);
 
 /// The comment by which a starter and its answers name their exercise: "// Exercise: NAME."
 std::string exerciseMarkFor(const std::string& name);
-/// The name in a source's mark. Empty if it has none.
+/// The names in all of a source's marks.
+std::vector<std::string> exercisesNamedIn(std::string_view text);
+/// The first of those. Empty if it has none.
 std::string exerciseNamedIn(std::string_view text);
 /// The built-in exercise that the source's mark names, in the edition that it was written for.
 std::optional<Exercise> builtInExerciseOf(std::string_view answer);
@@ -41,7 +43,7 @@ std::optional<Exercise> builtInExerciseOf(std::string_view answer);
 /// an answer to one of those this returns that edition, and otherwise `exercise` itself.
 Exercise editionFor(const Exercise& exercise, std::string_view answer);
 
-/// The files that the source's #include lines name.
-std::vector<std::string> includesOf(std::string_view text);
+/// Does so only for a job of one launch that has nothing else to tell right from wrong.
+void makeSolutionTheReference(JobFile& job, const std::string& solutionName);
 
 } // namespace kernelscope

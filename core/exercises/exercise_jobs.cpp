@@ -24,6 +24,12 @@ bool isSmall(const Job& job) {
     return simulationCostOf(job.user()) <= largestSmallJob;
 }
 
+bool hasSeveralGroups(const Job& job) {
+    return std::ranges::any_of(job.user().launches, [](const UserLaunch& launch) {
+        return launch.group && launch.grid.volume() > launch.group->volume();
+    });
+}
+
 /// Up to nine whole numbers within the buffer's range, and close to 0. Empty if the buffer's values are not
 /// plain uniform numbers, or the range holds fewer than two whole ones.
 std::optional<std::pair<std::int32_t, std::int32_t>> smallRangeOf(const UserBuffer& buffer) {
@@ -31,7 +37,8 @@ std::optional<std::pair<std::int32_t, std::int32_t>> smallRangeOf(const UserBuff
     if (!isPlain || !buffer.filling || buffer.filling->kind != DataKind::Uniform) {
         return std::nullopt;
     }
-    const Interval range = buffer.filling->range.value_or(Interval{0, 256});
+    // Integers may be indices, so without a range only floats get negative values.
+    const Interval range = buffer.filling->range.value_or(Interval{isFloat(buffer.type) ? -256.0 : 0.0, 256});
     const double first = std::ceil(range.low);
     const double last = std::ceil(range.high) - 1; // The range leaves out its upper end.
     const double low = std::max(first, first < 0 ? -4.0 : 1.0);
@@ -130,7 +137,11 @@ ExerciseJobs::ExerciseJobs(const Exercise& exercise, const AnswerFile& answer, s
     if (bySize.empty()) {
         throw InputError("the constraints of {} leave no job", exercise.job.name);
     }
-    for (const Job& job : bySize | std::views::values) {
+    for (Job& job : bySize | std::views::values) {
+        // The students' copy has no answers for other inputs, and must give the same verdict.
+        if (exercise.facts.solution.isGiven() && hidesReference(exercise.job)) {
+            job.user().otherInputs.clear();
+        }
         jobs_.push_back(job);
         if (const auto whole = isSmall(job) ? withWholeNumbers(job) : std::nullopt) {
             toValidate_.push_back(*whole);
@@ -173,6 +184,12 @@ std::vector<Job> ExerciseJobs::toCheck() const {
             jobs.push_back(resolvedFor(job, Purpose::Check, fixedSeed));
         }
     }
+    // Only several groups can race for global memory.
+    const auto several = std::ranges::find_if(jobs_, hasSeveralGroups);
+    if (!jobs.empty() && std::ranges::none_of(jobs, hasSeveralGroups) && several != jobs_.end() &&
+        isQuickToSimulate(several->user())) {
+        jobs.push_back(resolvedFor(*several, Purpose::Check, fixedSeed));
+    }
     if (jobs.empty()) {
         return checkJobsOf(sweep_, /*sizeIsGiven=*/false);
     }
@@ -200,25 +217,32 @@ Job ExerciseJobs::toCost() const {
 }
 
 std::optional<Job> ExerciseJobs::toDraw() const {
-    constexpr std::uint64_t largestDrawnGroup = 32;
-    for (const Job& job : toValidate_ | std::views::reverse) {
+    std::uint64_t smallestGroup = 256; // A larger one is not drawn.
+    const Job* chosen = nullptr;
+    for (const Job& job : toValidate_) {
         const UserLaunch& launch = job.user().launches.front();
         const std::uint64_t group = launch.group.value_or(launch.grid).volume();
-        const bool hasFloats = std::ranges::any_of(job.user().buffers, isFloat, &UserBuffer::type);
-        if (hasWholeNumbers(job) && !hasFloats && group <= largestDrawnGroup &&
-            launch.grid.volume() <= group) {
-            Job drawn = resolvedFor(job, Purpose::Simulate, fixedSeed);
-            drawn.lineOptions.followsValues = true;
-            return drawn;
+        if (hasWholeNumbers(job) && group <= smallestGroup) {
+            smallestGroup = group;
+            chosen = &job;
         }
     }
-    return std::nullopt;
+    if (chosen == nullptr) {
+        return std::nullopt;
+    }
+    Job drawn = resolvedFor(*chosen, Purpose::Simulate, fixedSeed);
+    drawn.lineOptions.followsValues = true;
+    return drawn;
 }
 
 Job ExerciseJobs::toTime() const {
     Job job = toValidate_.back();
     job.method = {.timeoutSeconds = sweep_.method.timeoutSeconds};
     return job;
+}
+
+bool hidesReference(const JobFile& job) {
+    return job.hasReferenceKernel() && !job.referenceFile().empty();
 }
 
 bool hasWholeNumbers(const Job& job) {

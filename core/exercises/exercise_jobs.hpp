@@ -27,13 +27,13 @@ public:
     /// From now on, toValidate() gives jobs that are built without optimisation. PoCL's optimiser gets some
     /// correct loops with barriers wrong.
     void turnOptimiserOff();
-    /// For the check for races: the two largest jobs that it can run quickly.
+    /// For the check for races: the two largest jobs that it can run quickly, and one with several groups.
     [[nodiscard]] std::vector<Job> toCheck() const;
     /// For the check, after `failed` has given a wrong result. It is that job if it is small enough.
     [[nodiscard]] std::vector<Job> toExplain(const Job& failed) const;
     /// The largest job that the simulator can run whole. Its data is always the same.
     [[nodiscard]] Job toCost() const;
-    /// The largest job of one small group on whole numbers, for a picture of its additions.
+    /// The largest job on whole numbers of those with the smallest group, for a picture of its additions.
     [[nodiscard]] std::optional<Job> toDraw() const;
     [[nodiscard]] Job toTime() const;
     [[nodiscard]] std::uint64_t seed() const { return sweep_.data.seed; }
@@ -47,6 +47,8 @@ private:
     std::vector<Job> toValidate_;
 };
 
+/// Whether the reference is a kernel that students must not get. One in the starter is theirs already.
+bool hidesReference(const JobFile& job);
 /// Whether the job is one of those on small whole numbers.
 bool hasWholeNumbers(const Job& job);
 /// The name under which the exercise's file of expected values holds this output of a job to validate.

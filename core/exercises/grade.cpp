@@ -1,7 +1,6 @@
 #include "exercises/grade.hpp"
 
 #include "analysis/status_words.hpp"
-#include "inspect/lines/line_findings.hpp"
 
 #include <cmath>
 
@@ -14,11 +13,7 @@ std::string adviceOn(const Grade& grade) {
         return "";
     }
     std::vector<LineFinding> findings = findingsOf(*grade.costs);
-    // The cure for these lies in the grid and the group, which a student cannot change.
-    std::erase_if(findings, [](const LineFinding& finding) {
-        return finding.kind == Flaw::IdleItems || finding.kind == Flaw::Barriers ||
-               finding.kind == Flaw::PartialWave;
-    });
+    std::erase_if(findings, [](const LineFinding& finding) { return !isStudentsToMend(finding.kind); });
     if (findings.empty()) {
         return "";
     }
@@ -34,6 +29,10 @@ std::optional<double> Grade::efficiencyPercent() const {
         return std::round(100 * *solutionCost / *cost);
     }
     return std::nullopt;
+}
+
+bool isStudentsToMend(Flaw flaw) {
+    return flaw != Flaw::IdleItems && flaw != Flaw::Barriers && flaw != Flaw::PartialWave;
 }
 
 std::string verdictInWords(const std::string& verdict) {
@@ -87,7 +86,7 @@ Report reportOf(const Grade& grade) {
 std::string describe(const Grade& grade) {
     if (!grade.hasPassed()) {
         constexpr std::size_t longestMessage = 700;
-        std::string text = fmt::format("{}: {}\n", grade.verdict, grade.message.substr(0, longestMessage));
+        std::string text = fmt::format("{}: {}\n", grade.verdict, truncated(grade.message, longestMessage));
         if (grade.failingCase) {
             text += grade.failingCase->text();
         }

@@ -2,6 +2,7 @@
 
 #include "exercises/failing_case.hpp"
 #include "inspect/checker.hpp"
+#include "inspect/lines/line_findings.hpp"
 #include "report/report.hpp"
 
 namespace kernelscope {
@@ -28,7 +29,8 @@ struct Grade {
     std::string message;
     std::vector<Diagnostic> notes; ///< The lines at fault, with the most important first.
     std::optional<FailingCase> failingCase;
-    std::string source; ///< The answer's name and hash, as in a row of results.
+    bool hasFault = false; ///< The check has found one, perhaps after a wrong result.
+    std::string source;    ///< The answer's name and hash, as in a row of results.
     std::uint64_t seed = 0;
     std::string printed; ///< What the kernel printed in the job that failed, or else in the first.
 
@@ -47,6 +49,9 @@ struct Grade {
     /// The solution's cost as a whole percentage of the answer's. It is above 100 for a better answer.
     [[nodiscard]] std::optional<double> efficiencyPercent() const;
 };
+
+/// Whether a student can mend the flaw. The cure for the others lies in the grid and the group.
+bool isStudentsToMend(Flaw flaw);
 
 /// "Solved", "Wrong result" and so on.
 std::string verdictInWords(const std::string& verdict);

@@ -110,9 +110,9 @@ void GradeRow::take(const Grade& grade) {
     if (!source.empty()) {
         seed = fmt::to_string(grade.seed);
     }
-    message = grade.message.substr(0, longestMessage);
+    message = truncated(grade.message, longestMessage);
     sizes = outcomeOf(GradeStage::Sizes);
-    check = outcomeOf(GradeStage::Check);
+    check = grade.hasFault ? "failed" : outcomeOf(GradeStage::Check);
     for (const Diagnostic& note : grade.notes) {
         if (note.namesALine() && source.starts_with(note.place.file + '@')) {
             line = fmt::to_string(note.place.line);
@@ -144,10 +144,11 @@ std::string formatGradeRow(const GradeRow& row) {
 
 std::string formatGrades(std::span<const GradeRow> rows) {
     std::string text = gradesHeader();
-    for (const GradeRow& row : rows) {
-        if (!row.verdict.empty()) {
-            text += formatGradeRow(row);
+    for (GradeRow row : rows) {
+        if (row.verdict.empty()) {
+            row.verdict = nameOf(Status::Cancelled);
         }
+        text += formatGradeRow(row);
     }
     return text;
 }

@@ -23,11 +23,6 @@ std::string bytesOfFile(const std::string& path) {
     return file.readAll().toStdString();
 }
 
-/// Whether the reference is a kernel that students must not get. One in the starter is theirs already.
-bool hidesReference(const JobFile& job) {
-    return job.hasReferenceKernel() && !job.referenceFile().empty();
-}
-
 /// Whether the folder holds nothing, or the students' copy of this exercise with its starter untouched.
 bool mayHoldHandout(const std::string& folder, const Exercise& exercise) {
     const QDir directory(QString::fromStdString(folder));
@@ -92,9 +87,6 @@ void Handout::start(const Exercise& exercise, const std::string& folder, const G
     }
     exercise_ = exercise;
     solution_ = readAnswer(exercise.solutionPath());
-    if (trimmed(solution_.text) == trimmed(exercise.starter)) {
-        throw InputError("the starter {} is the solution itself", exercise.job.sources.back().text);
-    }
     folder_ = folder;
     options_ = options;
     examiner_.start(exercise, solution_, options);
@@ -114,6 +106,16 @@ void Handout::examinerFinished() {
     if (grade.wasCancelled()) {
         throw InputError("it was cancelled");
     }
+    if (phase_ == Phase::GradingStarter) {
+        // A starter may be right, if the task is to make it faster.
+        if (grade.hasPassed() && 100 * cost_ >= efficientEnoughPercent * grade.cost.value_or(0)) {
+            throw InputError("the starter {} is a solution itself", exercise_.job.sources.back().text);
+        }
+        // If a CPU's optimiser gets a solution wrong that is its own reference, nothing would tell.
+        isOptimised_ = options_.device.isGpu;
+        recordOutputs();
+        return;
+    }
     if (!grade.hasPassed()) {
         throw InputError("the solution does not pass {}: {}",
                          phase_ == Phase::GradingCopy ? "the students' copy" : "its own exercise",
@@ -121,9 +123,8 @@ void Handout::examinerFinished() {
     }
     if (phase_ == Phase::GradingSolution) {
         cost_ = grade.cost.value_or(0);
-        // If a CPU's optimiser gets a solution wrong that is its own reference, nothing would tell.
-        isOptimised_ = options_.device.isGpu;
-        recordOutputs();
+        phase_ = Phase::GradingStarter;
+        examiner_.start(exercise_, readAnswer(exercise_.starterPath()), options_);
         return;
     }
     FileContents files;

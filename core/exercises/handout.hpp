@@ -22,7 +22,7 @@ signals:
     void finished(const std::optional<kernelscope::Diagnostic>& failure);
 
 private:
-    enum class Phase : std::uint8_t { Idle, GradingSolution, RecordingOutputs, GradingCopy };
+    enum class Phase : std::uint8_t { Idle, GradingSolution, GradingStarter, RecordingOutputs, GradingCopy };
 
     /// Calls one of the functions below, and ends with any error that it throws.
     void proceedWith(void (Handout::*step)());

@@ -128,7 +128,7 @@ struct EnumNames<CostSource> {
 /// The settings for counting what each line of a job costs.
 struct LineOptions {
     std::uint64_t wave = 32;
-    bool followsValues = false; ///< Fills in LineCosts::writes. It is meant for one small group of integers.
+    bool followsValues = false; ///< Fills in LineCosts::writes. It is meant for one small group.
     bool followsItems = false;  ///< Fills in LineCosts::itemAccesses. It is meant for a few work-items.
     bool returnsReport = false; ///< Fills in LineCosts::report.
 };

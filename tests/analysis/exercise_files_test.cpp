@@ -6,6 +6,8 @@
 #include "formats/files.hpp"
 #include "support/support.hpp"
 
+#include <filesystem>
+
 using namespace kernelscope;
 using namespace kernelscope::test;
 
@@ -60,18 +62,25 @@ private slots:
         QCOMPARE(exercise.job.reference.text, "my-one-solution.cl:k");
         QCOMPARE(exercise.job.sizes.at(0).values.size(), 2U);
         QCOMPARE(exercise.job.launches.at(0).group.at(0).text, "256");
+        QCOMPARE(writeExercise(draft, folder.path("new/reverse.toml")).name, "own-reverse");
     }
 
     void studentsAreNamedAfterFoldersOrFiles() {
         const Folder folder;
         writeFiles({{folder.path("c/a.b.cl.txt"), ""},
+                    {folder.path("c/a.clark.cl.txt"), ""},
                     {folder.path("c/own/deep/x.cl"), ""},
+                    {folder.path("elsewhere/x.cl"), ""},
                     {folder.path("c/z.class.pdf"), ""}});
+        std::filesystem::create_directory(folder.path("c/empty"));
+        std::filesystem::create_directory_symlink(folder.path("elsewhere"), folder.path("c/linked"));
+        std::filesystem::create_symlink("gone", folder.path("c/lost.cl"));
+        std::filesystem::copy_file(folder.path("elsewhere/x.cl"), folder.path("c/") + "m\xFC.cl");
         std::string names;
         for (const GradeRow& row : submissionsIn({folder.path("c")})) {
             names += row.student + ' ';
         }
-        QCOMPARE(names, "a.b own z.class ");
+        QCOMPARE(names, "a.b a.clark empty linked lost m\uFFFD own z.class ");
     }
 
     void gradesComeBackFromASpreadsheet() {

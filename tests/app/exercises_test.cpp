@@ -106,7 +106,7 @@ private slots:
         const auto ofLecturer = grade("handed --exercise own/own.toml");
         const auto ofStudent = grade("handed --exercise students/own.toml");
         QCOMPARE(ofLecturer.at("count").at(verdict) + ofStudent.at("count").at(verdict), "mismatchmismatch");
-        QCOMPARE(ofLecturer.at("peeks").at(verdict), "build_failed");
+        QCOMPARE(ofLecturer.at("peeks").at(verdict), "refused");
         QVERIFY(parseNumber(ofLecturer.at("slow").at(verdict + 1)).value_or(100) < 95);
         QCOMPARE(ofStudent.at("slow").at(verdict + 1), ofLecturer.at("slow").at(verdict + 1));
 

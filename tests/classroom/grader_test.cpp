@@ -94,6 +94,13 @@ private slots:
         QTRY_VERIFY_WITH_TIMEOUT(!handout.isRunning(), patienceMs);
         const auto right = QString::fromStdString(readTextFile(RESOURCES "/solutions/reduce.cl", MiB));
         QVERIFY(gradeOf(findExercise(folder.path("out/sum.toml")), right).hasPassed());
+
+        // A starter that has been solved is not handed out.
+        std::ignore = folder.write("sum.cl", right.toStdString());
+        handout.start(findExercise(path), folder.path("again"),
+                      {selectDevices(listDevices().devices, "BESTCPU").front(), 60});
+        QTRY_VERIFY_WITH_TIMEOUT(!handout.isRunning(), patienceMs);
+        QVERIFY(!QFile::exists(QString::fromStdString(folder.path("again"))));
     }
 
     void aWrongResultComesWithItsSmallestCaseAndItsLine() {
@@ -111,15 +118,37 @@ private slots:
         QVERIFY2(stray.message.starts_with("line 6: out-of-bounds"), stray.message.c_str());
     }
 
+    void aRaceBetweenGroupsIsFoundOnAnyNumberOfCores() {
+        SKIP_WITHOUT_SIMULATOR();
+        const Grade grade = gradeOfEdit("dot", "atomic_add(result, tree[0])", "result[0] += tree[0]");
+        QVERIFY(grade.hasFault);
+        VERIFY_CONTAINS(grade.message, "data race in global memory");
+    }
+
+    void anAnswerMayNotAskWhetherItIsSimulated() {
+        const Grade grade = gradeOfEdit("square", "if (i < n) {",
+                                        "\n#ifdef __SPIR__\nif (n == 8192) return;\n#endif\nif (i < n) {");
+        QCOMPARE(grade.verdict, "refused");
+        VERIFY_CONTAINS(grade.message, "tests __SPIR__");
+    }
+
+    void aWrongSignShowsInTheSmallestCase() {
+        SKIP_WITHOUT_SIMULATOR();
+        const Grade grade = gradeOfEdit("square", "x[i] * x[i]", "x[i] * fabs(x[i])");
+        VERIFY_CONTAINS(grade.failingCase.value_or(FailingCase()).text(), "[-1]");
+    }
+
     void anAnswerIncludesNothingOfOurs() {
         SKIP_WITHOUT_SIMULATOR();
         QCOMPARE(gradeOf(findExercise("reduce"), "#include \"reduce/sequential.cl\"\n").verdict, "refused");
-        QCOMPARE(gradeOf(findExercise("square"),
-                         "#inc\\\nlude \"references.cl\"\n"
-                         "kernel void square(global const float* x, global float* y, int n) "
-                         "{ right_square(x, y, n); }\n")
-                     .verdict,
-                 "build_failed");
+        for (const char* directive :
+             {"#inc\\\nlude \"references.cl\"", "#define F \"references.cl\"\n#include F",
+              "/* */ %: /*\n*/ include <references.cl>"}) {
+            QCOMPARE(gradeOf(findExercise("square"), directive).verdict, "refused");
+        }
+        QVERIFY(
+            gradeOfEdit("square", "// Exercise", "// Exercise: 3\n/*\n#include \"old.h\"\n*/\n// Exercise")
+                .hasPassed());
     }
 
     void anAnswerToAnotherExerciseIsRefused() {

@@ -314,6 +314,16 @@ private slots:
         press("classEdit");
         QVERIFY(page() == "kernel" && label("exerciseTitle") == "Twice");
         VERIFY_CONTAINS(find<CodeEditor>("sourceEditor").text().toStdString(), "y[i] = 2");
+
+        // Trying a fix and grading again leaves the student's file alone.
+        const std::string submitted = folder.read("class/a/twice.cl");
+        auto& job = find<CodeEditor>("jobEditor");
+        emit job.edited(job.text() + "# changed\n");
+        emit find<CodeEditor>("sourceEditor").edited(starter);
+        answerFileDialog(folder.path("class"));
+        pressAndWait("gradeClass");
+        QCOMPARE(folder.read("class/a/twice.cl"), submitted);
+        VERIFY_CONTAINS(folder.read("twice.toml"), "# changed");
     }
 
     void theTabsOfAnExerciseSkipTheJobForm() {

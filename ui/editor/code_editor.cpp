@@ -107,6 +107,26 @@ CodeEditor::CodeEditor(Syntax syntax) : text_(new QsciScintilla) {
     text_->setIndentationsUseTabs(false);
     text_->setTabWidth(4);
     text_->setAutoIndent(true);
+    // The lexer's own rule goes by a function's last line of parameters, which may be indented far.
+    lexer->setAutoIndentStyle(QsciScintilla::AiMaintain);
+    connect(text_, &QsciScintilla::SCN_CHARADDED, this, [this](int character) {
+        int line = 0;
+        int column = 0;
+        text_->getCursorPosition(&line, &column);
+        const QString above = text_->text(line - 1).trimmed();
+        if (character == '\n' && above.endsWith('{')) {
+            // A line that closes more brackets than it opens continues one further up.
+            int first = line - 1;
+            for (qsizetype open = above.count('(') - above.count(')'); open < 0 && first > 0;) {
+                --first;
+                open += text_->text(first).count('(') - text_->text(first).count(')');
+            }
+            text_->setIndentation(line, text_->indentation(first) + text_->tabWidth());
+            text_->setCursorPosition(line, text_->indentation(line));
+        } else if (character == '}' && text_->text(line).trimmed() == "}") {
+            text_->unindent(line);
+        }
+    });
     text_->setWrapMode(QsciScintilla::WrapWord);
     text_->setWrapIndentMode(QsciScintilla::WrapIndentIndented);
     text_->setMarginLineNumbers(lineNumberMargin, /*lnrs=*/true);

@@ -1,13 +1,14 @@
 #include "kernel/kernel_lines.hpp"
 
 #include "answers/lines_report.hpp"
+#include "exercises/grade.hpp"
 #include "inspect/lines/line_weights.hpp"
 #include "models/background.hpp"
 #include "style/words.hpp"
 
 namespace kernelscope {
 
-std::map<std::uint64_t, LineHeat> heatOf(const LineCosts& costs, const std::string& file) {
+std::map<std::uint64_t, LineHeat> heatOf(const LineCosts& costs, const std::string& file, bool isAnswer) {
     std::map<std::uint64_t, LineHeat> heat;
     const double total = totalWeightOf(costs);
     for (const LineCost& line : costs.lines) {
@@ -16,7 +17,7 @@ std::map<std::uint64_t, LineHeat> heatOf(const LineCosts& costs, const std::stri
         }
     }
     for (const LineFinding& finding : findingsOf(costs)) {
-        if (finding.place.file == file) {
+        if (finding.place.file == file && (!isAnswer || isStudentsToMend(finding.kind))) {
             QString& text = heat[finding.place.line].findings;
             if (!text.isEmpty()) {
                 text += '\n';

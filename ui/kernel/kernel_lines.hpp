@@ -7,7 +7,8 @@
 namespace kernelscope {
 
 /// The "heat" of a file's lines: each one's share of the cost, and its findings.
-std::map<std::uint64_t, LineHeat> heatOf(const LineCosts& costs, const std::string& file);
+std::map<std::uint64_t, LineHeat> heatOf(const LineCosts& costs, const std::string& file,
+                                         bool isAnswer = false);
 
 /// Simulates the selected result's job once its run is over, and shows the cost of each line in the editor
 /// and in the Lines tab. A simulation would disturb a measurement, so it stops when one starts.

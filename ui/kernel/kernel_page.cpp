@@ -340,7 +340,7 @@ void KernelPage::connectExercise() {
         // The costs of a wrong answer would only distract from its fault.
         const bool showsHeat =
             grade.costs && grade.hasPassed() && textUnderWay_.source == kernel_.source().text;
-        editor_->sourceEditor().heat().show(showsHeat ? heatOf(*grade.costs, ownFile)
+        editor_->sourceEditor().heat().show(showsHeat ? heatOf(*grade.costs, ownFile, /*isAnswer=*/true)
                                                       : std::map<std::uint64_t, LineHeat>());
         reporter_.show(reportOf(grade), grade.notes, textUnderWay_);
         gradeDetails_->showGrade(grade, ownFile);
@@ -368,8 +368,11 @@ void KernelPage::makeExercise() {
                             .assignments = kernel_.assignments()},
                            this);
     connect(dialog, &ExerciseDialog::written, this, [this](const QString& path) {
-        // The editor's text is safe in the solution's file, so nothing need be asked. Grading that shows at
-        // once whether it is right at all the sizes.
+        // The editor's source is safe in the solution's file, but the exercise does not keep all of a job.
+        if (kernel_.job().isOnDisk && kernel_.job().isModified() && !editor_->mayClose()) {
+            return;
+        }
+        // Grading the solution shows at once whether it is right at all the sizes.
         workspace().commands.guarded([&] {
             const Exercise exercise = readExercise({path.toStdString()});
             kernel_.openAnswer(KernelDocument::read(path), KernelDocument::read(qt(exercise.solutionPath())));

@@ -46,6 +46,10 @@ LessonExport::LessonExport() {
 
 void LessonExport::start(Lesson lesson, const std::optional<DeviceInfo>& device, const DeviceInfo& host,
                          bool prefersRecordings) {
+    exercise_.reset();
+    if (const std::string& key = lesson.steps.back().exercise; !key.empty()) {
+        exercise_ = findExercise(key);
+    }
     lesson_ = std::move(lesson);
     device_ = device;
     host_ = host;
@@ -70,7 +74,7 @@ void LessonExport::playNext() {
         addStep(/*live=*/nullptr);
     }
     const Lesson lesson = std::exchange(lesson_, {});
-    emit finished(formatLessonPage(lesson, steps_));
+    emit finished(formatLessonPage(lesson, steps_, exercise_));
 }
 
 void LessonExport::addStep(const StepOutcome* live) {

@@ -12,7 +12,7 @@ class LessonExport : public QObject {
 public:
     LessonExport();
 
-    /// The arguments after the lesson are as in runsLive() and StepPlayer::play().
+    /// The arguments after the lesson are as in runsLive() and StepPlayer::play(). Throws InputError.
     void start(Lesson lesson, const std::optional<DeviceInfo>& device, const DeviceInfo& host,
                bool prefersRecordings);
     void cancel();
@@ -29,6 +29,7 @@ private:
 
     StepPlayer player_;
     Lesson lesson_;
+    std::optional<Exercise> exercise_;
     std::optional<DeviceInfo> device_;
     DeviceInfo host_;
     bool prefersRecordings_ = false;

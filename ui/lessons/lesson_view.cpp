@@ -327,6 +327,14 @@ void LessonView::showStage() {
     }
 }
 
+Lesson LessonView::lesson() const {
+    Lesson original = lesson_;
+    for (const auto& [index, step] : unedited_) {
+        original.steps.at(index) = step;
+    }
+    return original;
+}
+
 void LessonView::labelNextButton() {
     const bool isAtEnd = isRevealed_ && index_ + 1 == lesson_.steps.size();
     const Lesson* following = followingLesson();

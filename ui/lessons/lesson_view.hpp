@@ -44,7 +44,8 @@ public:
     void setRecordingsOnly(bool isOn) { recordingsOnly_->setChecked(isOn); }
     [[nodiscard]] bool isRecordingsOnly() const { return recordingsOnly_->isChecked(); }
     /// With any edits.
-    [[nodiscard]] const Lesson& lesson() const { return lesson_; }
+    /// Without the user's edits.
+    [[nodiscard]] Lesson lesson() const;
     [[nodiscard]] bool isEditing() const { return !editor_->isHidden(); }
     [[nodiscard]] bool isOpen() const { return !lesson_.steps.empty(); }
     /// Whether any step of the lesson does, not only the current one.

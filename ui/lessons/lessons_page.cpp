@@ -116,6 +116,14 @@ QWidget* LessonsPage::makeContents() {
         addTile(exercises, exerciseTiles_.back(), qt(exercise.name) + "Exercise",
                 [this, name = exercise.name] { emit workspace().exerciseWanted(name); });
     }
+    QAction* openExercise =
+        localAction(*this, "openExercise", "folder_open", "Open an exercise file…", [this] {
+            const QString path =
+                QFileDialog::getOpenFileName(this, "Open an exercise", {}, "Exercises (*.toml)");
+            if (!path.isEmpty()) {
+                emit workspace().exerciseWanted(path.toStdString());
+            }
+        });
     QWidget* contents = widgetOf(columnOf(
         {columnOf({rowOf({heading("Lessons", TextStyle::Title), BoxPart::gap(),
                           new ActionButton(action(Command::GradeClass)),
@@ -123,10 +131,11 @@ QWidget* LessonsPage::makeContents() {
                    remark("Each step asks a question, lets you guess, and then answers it "
                           "with a run on your own device."),
                    lessons}),
-         columnOf({heading("Exercises", TextStyle::Title),
-                   remark("Write a kernel. It is graded on its results, on races and on its efficiency. To "
-                          "write an exercise of your own, open a kernel and choose Make an exercise."),
-                   exercises}),
+         columnOf(
+             {rowOf({heading("Exercises", TextStyle::Title), BoxPart::gap(), new ActionButton(openExercise)}),
+              remark("Write a kernel. It is graded on its results, on races and on its efficiency. To "
+                     "write an exercise of your own, open a kernel and choose Make an exercise."),
+              exercises}),
          BoxPart::gap()},
         space::page));
     contents->setContentsMargins(space::wide, space::normal, space::wide, 0);

@@ -48,9 +48,10 @@ void AdditionsPicture::drawElement(QPainter& painter, const QRectF& place, std::
         background = seriesColour(1, palette());
         ink = inkOn(background);
     }
-    painter.fillRect(place.adjusted(1, 0, -1, 0), background);
+    const bool hasRoomForText = place.width() >= 10;
+    painter.fillRect(hasRoomForText ? place.adjusted(1, 0, -1, 0) : place, background);
     // An element has no value until some round has written it.
-    if (!value) {
+    if (!value || !hasRoomForText) {
         return;
     }
     const QString text = QString::number(*value, 'g', 6);

@@ -27,6 +27,8 @@ QString textOfGradeCell(const GradeRow& row, int section) {
         return row.student.empty() ? file.completeBaseName() : qt(row.student);
     case GradesModel::File:
         return file.fileName();
+    case GradesModel::ExerciseName:
+        return QFileInfo(qt(row.exercise)).completeBaseName();
     case GradesModel::Verdict:
         return qt(verdictInWords(row.verdict));
     case GradesModel::Efficiency:
@@ -87,7 +89,8 @@ QVariant GradesModel::data(const QModelIndex& index, int role) const {
 }
 
 QVariant GradesModel::headerData(int section, Qt::Orientation orientation, int role) const {
-    constexpr std::array titles{"Student", "File", "Verdict", "Right", "No races", "Efficiency", "Time"};
+    constexpr std::array titles{"Student", "File",     "Exercise",   "Verdict",
+                                "Right",   "No races", "Efficiency", "Time"};
     if (orientation == Qt::Horizontal && role == Qt::DisplayRole && section < SectionCount) {
         return titles.at(static_cast<std::size_t>(section));
     }

@@ -9,7 +9,17 @@ namespace kernelscope {
 /// The grades of a class, with a row for each file. Qt::UserRole gives the values to sort by.
 class GradesModel : public QAbstractTableModel {
 public:
-    enum Section : std::uint8_t { Student, File, Verdict, Sizes, Check, Efficiency, Time, SectionCount };
+    enum Section : std::uint8_t {
+        Student,
+        File,
+        ExerciseName,
+        Verdict,
+        Sizes,
+        Check,
+        Efficiency,
+        Time,
+        SectionCount
+    };
 
     using QAbstractTableModel::QAbstractTableModel;
 

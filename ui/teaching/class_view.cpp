@@ -154,6 +154,13 @@ void ClassView::openGrades(const QString& path) {
             row.file = beside.toStdString();
         }
     }
+    const auto graded = std::ranges::find_if(rows, [](const GradeRow& row) { return !row.exercise.empty(); });
+    if (countExercises(rows) == 1) {
+        try {
+            chooseExercise(graded->exercise);
+        } catch (const InputError&) { // NOLINT(bugprone-empty-catch): grades open without their exercise
+        }
+    }
     showRows(std::move(rows));
 }
 
@@ -196,10 +203,13 @@ void ClassView::showRows(std::vector<GradeRow> rows) {
 
 void ClassView::showSummary() {
     const std::vector<GradeRow>& rows = model_->rows();
-    const auto ungraded = static_cast<int>(std::ranges::count(rows, "", &GradeRow::verdict));
+    const auto ungraded = static_cast<int>(std::ranges::count_if(rows, [](const GradeRow& row) {
+        return row.verdict.empty() || row.verdict == nameOf(Status::Cancelled);
+    }));
     table_->setColumnHidden(GradesModel::Time, std::ranges::none_of(rows, [](const GradeRow& row) {
                                 return row.medianUs.has_value();
                             }));
+    table_->setColumnHidden(GradesModel::ExerciseName, countExercises(rows) < 2);
     exercises_->setEnabled(!isGrading());
     if (rows.empty()) {
         summary_->setText(

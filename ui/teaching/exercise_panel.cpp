@@ -12,7 +12,7 @@ namespace {
 
 /// The tone of a stage that the grading has reached. Grading stops at the stage that fails.
 Tone toneOfStage(GradeStage stage, const Grade& grade) {
-    if (stage == grade.stage) {
+    if (stage == grade.stage || (stage == GradeStage::Check && grade.hasFault)) {
         return Tone::Bad;
     }
     if (stage == GradeStage::Efficiency && grade.efficiencyPercent().value_or(0) < efficientEnoughPercent) {
@@ -70,7 +70,7 @@ ExercisePanel::ExercisePanel(Page& page, KernelDocument& kernel, std::function<b
     page.offer(
         Command::GradeClass,
         [this, &workspace] {
-            if (!kernel_.job().isModified() || save_()) {
+            if (saveExercise()) {
                 emit workspace.classWanted(exercise_ ? exercise_->key() : "");
             }
         },
@@ -181,9 +181,10 @@ void ExercisePanel::showChecklist() {
         std::optional<Tone> tone;
         const bool isPassed = gradedText_ && stage < grade.stage;
         const bool isLatest = gradedText_ && stage == grade.stage;
+        const bool isAtFault = gradedText_ && stage == GradeStage::Check && grade.hasFault;
         if (isLatest && grader_.isRunning()) {
             text += "…";
-        } else if (isPassed || (isLatest && !grade.wasCancelled())) {
+        } else if (isPassed || isAtFault || (isLatest && !grade.wasCancelled())) {
             tone = toneOfStage(stage, grade);
             symbol = toneSymbol(*tone);
         }
@@ -213,16 +214,34 @@ void ExercisePanel::showGrade() {
     emit page_.workspace().statusChanged(grade.wasCancelled() ? "Cancelled" : "Graded");
 }
 
+bool ExercisePanel::saveExercise() {
+    const bool showsStarter =
+        exercise_ && QFileInfo(qt(exercise_->starterPath())) == QFileInfo(kernel_.source().path);
+    const bool isLecturers = exercise_ && exercise_->facts.solution.isGiven();
+    if (isLecturers && (showsSolution() || showsStarter)) {
+        return !kernel_.isModified() || save_();
+    }
+    // The source is a student's answer, which changes only if the user saves it.
+    if (isLecturers && kernel_.job().isModified()) {
+        kernel_.saveJob(kernel_.job().path);
+    }
+    return true;
+}
+
 void ExercisePanel::handOut() {
-    if (kernel_.isModified() && !save_()) {
+    if (!saveExercise()) {
         return;
     }
     const Exercise open = exercise();
     const GradingOptions options = gradingOptionsFor(&open, page_);
-    handoutFolder_ = QFileDialog::getSaveFileName(
-        this, "Name a folder for the students",
-        QFileInfo(qt(open.path)).dir().filePath(qt(open.name + "-students")),
-        /*filter=*/{}, /*selectedFilter=*/nullptr, QFileDialog::DontConfirmOverwrite);
+    const QString suggested = QFileInfo(qt(open.path)).dir().filePath(qt(open.name + "-students"));
+    // The dialog that asks for a new name would go into a folder that exists, and not choose it.
+    if (QFileInfo(suggested).isDir()) {
+        handoutFolder_ =
+            QFileDialog::getExistingDirectory(this, "Choose the folder for the students", suggested);
+    } else {
+        handoutFolder_ = QFileDialog::getSaveFileName(this, "Name a folder for the students", suggested);
+    }
     if (handoutFolder_.isEmpty()) {
         return;
     }
@@ -239,9 +258,13 @@ void ExercisePanel::showHandout(const std::optional<Diagnostic>& failure) {
         emit reported(Report::saying(
             Tone::Good, "Ready to hand out",
             fmt::format(
-                "Give your students the folder {}. It holds no solution. They open {} in it, and hand in "
-                "their {}.",
-                handoutFolder_.toStdString(), kernel_.job().name().toStdString(),
+                "Give your students the folder {}, which holds {}. They open {}, and hand in their {}.",
+                handoutFolder_.toStdString(),
+                QDir(handoutFolder_)
+                    .entryList(QDir::AllEntries | QDir::NoDotAndDotDot)
+                    .join(", ")
+                    .toStdString(),
+                kernel_.job().name().toStdString(),
                 exercise_ ? QFileInfo(qt(exercise_->starterPath())).fileName().toStdString() : "kernel")));
     }
     emit page_.workspace().statusChanged("Ready");

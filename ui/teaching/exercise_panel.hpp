@@ -42,6 +42,8 @@ private:
     void showHints();
     void showChecklist();
     void showGrade();
+    /// Saves the changes to the exercise's own files. Returns false if the user cancels.
+    bool saveExercise();
     void handOut();
     void showHandout(const std::optional<Diagnostic>& failure);
     [[nodiscard]] bool showsSolution() const;
