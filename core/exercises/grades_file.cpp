@@ -50,12 +50,14 @@ bool isGradesHeader(const Row& cells) {
            std::ranges::count(cells, "verdict", columnNameOf) > 0;
 }
 
-/// Takes a decimal comma too, since a figure of a grade is never written with groups of thousands.
+/// Takes a percent sign and a decimal comma too, since a figure of a grade is never written with groups of
+/// thousands.
 std::optional<double> figureIn(std::string cell, const std::string& column) {
     if (trimmed(cell).empty()) {
         return std::nullopt;
     }
     std::ranges::replace(cell, ',', '.');
+    std::erase(cell, '%');
     const auto number = parseNumber(trimmed(cell));
     if (!number || !std::isfinite(static_cast<double>(*number))) {
         throw InputError("{} in the column {} is not a number", excerpt(cell), column);

@@ -1,7 +1,6 @@
 // Exercise: compact.
 
-kernel void compact(global const int* x, global int* y, global int* counts, int n,
-                    local int* tile) {
+kernel void compact(global const int* x, global int* y, global int* counts, int n, local int* tile) {
     const int me = get_local_id(0);
     const int i = get_global_id(0);
     const int own = i < n ? x[i] : 0;

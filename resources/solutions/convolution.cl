@@ -1,7 +1,7 @@
 // Exercise: convolution.
 
-kernel void convolve(global const float* x, global const float* weights, global float* y,
-                     int width, int height) {
+kernel void convolve(global const float* x, global const float* weights, global float* y, int width,
+                     int height) {
     local float tile[20][20];
     local float mask[25];
     const int across = get_local_id(0);

@@ -89,7 +89,7 @@ private slots:
         VERIFY_CONTAINS(formatGrades(rows), "\n2,'=a.cl,,passed,87,1.5,");
         QVERIFY(parseGrades(formatGrades(rows)) == rows);
         QVERIFY(parseGrades("Week 3;;\n\nStudent;File;Verdict;Share percent;Median "
-                            "us;Mark\n'+a;'=a.cl;Passed;87;1,5;A\n;;;\n") == rows);
+                            "us;Mark\n'+a;'=a.cl;Passed;87%;1,5;A\n;;;\n") == rows);
         VERIFY_CONTAINS(thrownBy([] { parseGrades("file,verdict,share_percent\na,passed,much\n"); }),
                         "line 2");
         VERIFY_CONTAINS(thrownBy([] { parseGrades("schema,file,verdict\n3,a,passed\n"); }), "schema 3");

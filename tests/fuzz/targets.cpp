@@ -7,6 +7,7 @@
 #include "analysis/series.hpp"
 #include "analysis/sweep_grid.hpp"
 #include "classroom/conclusions.hpp"
+#include "exercises/answer_rules.hpp"
 #include "exercises/grades_file.hpp"
 #include "exercises/starter.hpp"
 #include "formats/data_file.hpp"
@@ -250,6 +251,7 @@ void toolOutput(const std::string& bytes) {
     recorder.addPrinted(bytes);
     recorder.addPass({"pass", 2, 4, {}});
     variantNamedIn(bytes);
+    inclusionsOf(bytes);
     starterOf(bytes, std::array{std::string("k")});
     compilerInputOf({"a.cl", bytes});
 }

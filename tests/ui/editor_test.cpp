@@ -467,6 +467,18 @@ private slots:
         VERIFY_CONTAINS(find<CodeEditor>("sourceEditor").noteAt(line).toStdString(), "data race");
         VERIFY_CONTAINS(details(), "global loads");
     }
+
+    void aBlockIsIndentedFromTheStartOfItsHead() {
+        CodeEditor editor(CodeEditor::Syntax::Kernel);
+        editor.setText("void k(int a,\n       int b) {");
+        auto* typed = editor.findChild<QsciScintilla*>();
+        typed->setCursorPosition(1, typed->lineLength(1));
+        for (const char* line : {"if (a) b();", "c();", "}"}) {
+            QTest::keyClick(typed, Qt::Key_Return);
+            QTest::keyClicks(typed, line);
+        }
+        QCOMPARE(editor.text(), "void k(int a,\n       int b) {\n    if (a) b();\n    c();\n}");
+    }
 };
 
 KERNELSCOPE_SUITE(EditorTest)

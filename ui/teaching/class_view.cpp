@@ -65,7 +65,7 @@ ClassView::ClassView(Page& page) : page_(page) {
     auto* answer = new Panel(
         columnOf({rowOf({{verdict_, 1}, new ActionButton(openInEditor_)}), message_, {source_, 1}}));
     setLayout(
-        columnOf({title, bar, {new Splitter("class", Qt::Horizontal, {{grades, 0}, {answer, 560}}), 1}}));
+        columnOf({title, bar, {new Splitter("class", Qt::Horizontal, {{grades, 0}, {answer, 470}}), 1}}));
     showRows({});
 
     connect(exercises_, &QComboBox::activated, this, [this, &workspace](int entry) {
