@@ -45,6 +45,9 @@ constexpr double tailShare = 1.0 / 16;
 /// What NegateAndShrink divides by.
 constexpr double shrinkFactor = 16;
 
+/// A scale is believed as it is up to this many times the largest input or expected value.
+constexpr double plausibleFactor = 16;
+
 /// A column is all elements of a buffer of plain numbers, or one field of a buffer of structs. A row is one
 /// number in it, and has nothing to do with a row of results.
 constexpr std::size_t rowsPerTask = 1U << 14U;
@@ -107,6 +110,16 @@ ColumnView columnOf(const std::optional<HostArray>& array, const BufferColumn& c
     return {array->view(), column};
 }
 
+/// Whether half of a nudge has had the response that a smooth function would have: half as much, or a quarter
+/// as much at a minimum.
+bool isHalved(double response, double responseToHalf) {
+    const double ratio = responseToHalf / response;
+    return ratio > 0.2 && ratio < 0.6;
+}
+
+/// For each buffer, the outputs of one run, if it has any.
+using Outputs = std::vector<std::optional<HostArray>>;
+
 /// Does the work of measureRounding().
 class RoundingProbe {
 public:
@@ -135,6 +148,7 @@ public:
             assumeTypicalScales();
             return worstErrorRatio() <= 1;
         }
+        largestPlausibleScale_ = plausibleFactor * largestNumber();
         bool isExplained = false;
         for (std::size_t count = 0; count < mostPerturbations; ++count) {
             if (count < firstPerturbations.size()) {
@@ -214,6 +228,28 @@ private:
     /// The typical magnitude of the column's expected values.
     [[nodiscard]] double typicalOf(const FloatColumn& output) const {
         return typicalMagnitude(output.column, {run_.answer[output.buffer]->view(), run_.state.garbage});
+    }
+
+    /// The largest expected value, or the size that a sum of the largest inputs has if their signs are
+    /// random.
+    [[nodiscard]] double largestNumber() const {
+        const auto largestOf = [&](const ColumnView& values) {
+            return largestOverRows(values.size(), [&](std::uint64_t row) {
+                return values.holdsGarbageAt(row, run_.state.garbage) ? 0 : magnitudeIfFinite(values[row]);
+            });
+        };
+        double largest = 0;
+        double outputCount = 0;
+        for (const FloatColumn& output : outputs_) {
+            largest = std::max(largest, largestOf(expectedOf(output)));
+            outputCount += real(expectedOf(output).size());
+        }
+        for (const FloatColumn& input : inputs_) {
+            const ColumnView values(startValuesOf(input.buffer), input.column);
+            const double terms = std::max(real(values.size()) / outputCount, 1.0);
+            largest = std::max(largest, largestOf(values) * std::sqrt(terms));
+        }
+        return largest;
     }
 
     /// Raises the scale of each row to `scaleAt(row)`, unless that is NaN or too large for an f32.
@@ -303,7 +339,8 @@ private:
         default:
             // A nudge. A random int32 times 2^-30 lies between -2 and 2, so the value changes by up to twice
             // `nudgeShare_`, either way.
-            return value * (1 + (nudgeShare_ * static_cast<std::int32_t>(scramble(seed)) * 0x1p-30));
+            return value *
+                   (1 + (strength_ * nudgeShare_ * static_cast<std::int32_t>(scramble(seed)) * 0x1p-30));
         }
     }
 
@@ -334,9 +371,24 @@ private:
         });
     }
 
-    /// Runs the kernel once on perturbed inputs, and updates the scales.
+    /// Runs the kernel on perturbed inputs, and updates the scales.
     void runWith(Perturbation perturbation) {
         ++scales_.nudges;
+        Outputs responses = outputsWith(perturbation, /*strength=*/1);
+        // A kernel that gives junk responds wildly, and must not widen its own tolerance by that. So a very
+        // large response counts only where it shrinks with the nudge.
+        halved_.clear();
+        quartered_.clear();
+        if (perturbation == Perturbation::Nudge && hasImplausibleResponse(responses)) {
+            halved_ = outputsWith(perturbation, /*strength=*/0.5);
+            quartered_ = outputsWith(perturbation, /*strength=*/0.25);
+        }
+        readResponses(perturbation, std::move(responses));
+    }
+
+    /// Runs the kernel once. `strength` scales a nudge.
+    Outputs outputsWith(Perturbation perturbation, double strength) {
+        strength_ = strength;
         for (const std::size_t buffer : buffersOf(inputs_)) {
             HostArray perturbed(startValuesOf(buffer));
             for (const FloatColumn& input : inputs_) {
@@ -351,28 +403,55 @@ private:
             const ObservedWait wait(observer_, "a launch");
             run_.trial.run();
         }
-        readResponses(perturbation);
+        Outputs outputs(actual_.size());
+        for (const std::size_t buffer : buffersOf(outputs_)) {
+            outputs[buffer] = downloadWhole(run_.trial, buffer);
+        }
+        return outputs;
     }
 
-    /// Downloads the outputs of a perturbed run, and learns from them what this perturbation can show.
-    void readResponses(Perturbation perturbation) {
+    /// A nudge's response, divided by this share by which the inputs were changed, is about the size of the
+    /// terms. Its lower limit ensures that the allowed error is at most an eighth of the response, whatever
+    /// the tolerance.
+    [[nodiscard]] double stepOf(const FloatColumn& output) const {
+        return std::max(nudgeShare_, 8 * toleranceOf(output).relative);
+    }
+
+    [[nodiscard]] bool hasImplausibleResponse(const Outputs& responses) const {
+        return std::ranges::any_of(outputs_, [&](const FloatColumn& output) {
+            const ColumnView actual = actualOf(output);
+            const ColumnView perturbed = columnOf(responses[output.buffer], output.column);
+            const double largest = largestOverRows(actual.size(), [&](std::uint64_t row) {
+                return magnitudeIfFinite(perturbed[row] - actual[row]);
+            });
+            return largest / stepOf(output) > largestPlausibleScale_;
+        });
+    }
+
+    /// Whether the element's response to the latest nudge is known to shrink with that nudge.
+    [[nodiscard]] bool respondsSmoothly(const FloatColumn& output, std::uint64_t row, double response) const {
+        if (halved_.empty()) {
+            return false;
+        }
+        const double start = actualOf(output)[row];
+        const double toHalf = columnOf(halved_[output.buffer], output.column)[row] - start;
+        const double toQuarter = columnOf(quartered_[output.buffer], output.column)[row] - start;
+        return isHalved(response, toHalf) && isHalved(toHalf, toQuarter);
+    }
+
+    /// Learns from the outputs of a perturbed run what this perturbation can show.
+    void readResponses(Perturbation perturbation, Outputs responses) {
         double respondingOutputs = 0;
-        for (const std::size_t buffer : buffersOf(outputs_)) {
-            HostArray response = downloadWhole(run_.trial, buffer);
-            for (const FloatColumn& output : outputs_) {
-                if (output.buffer != buffer) {
-                    continue;
-                }
-                const ColumnView perturbed(response.view(), output.column);
-                if (perturbation == Perturbation::OneValue) {
-                    respondingOutputs += countResponses(output, perturbed);
-                } else if (perturbation != Perturbation::Negate) {
-                    growByResponse(perturbation, output, perturbed);
-                }
+        for (const FloatColumn& output : outputs_) {
+            const ColumnView perturbed = columnOf(responses[output.buffer], output.column);
+            if (perturbation == Perturbation::OneValue) {
+                respondingOutputs += countResponses(output, perturbed);
+            } else if (perturbation != Perturbation::Negate) {
+                growByResponse(perturbation, output, perturbed);
             }
-            if (perturbation == Perturbation::Negate) {
-                negated_[buffer] = std::move(response);
-            }
+        }
+        if (perturbation == Perturbation::Negate) {
+            negated_ = std::move(responses);
         }
         // Only OneValue counts responses. After any other perturbation this is 0, which is taken as 1.
         noteTerms(respondingOutputs);
@@ -393,10 +472,7 @@ private:
     /// Raises each element's scale to the size of the terms that its `perturbed` value suggests.
     void growByResponse(Perturbation perturbation, const FloatColumn& output, const ColumnView& perturbed) {
         const ColumnView actual = actualOf(output);
-        // A nudge's response, divided by the share by which the inputs were changed, is about the size of the
-        // terms. The lower limit on that divisor ensures that the allowed error is at most an eighth of the
-        // response, whatever the tolerance.
-        const double step = std::max(nudgeShare_, 8 * toleranceOf(output).relative);
+        const double step = stepOf(output);
         const double typical = typicalOf(output);
         const ColumnView negated = columnOf(negated_[output.buffer], output.column);
         grow(output, [&](std::uint64_t row) {
@@ -405,7 +481,11 @@ private:
                 return 0.0;
             }
             if (perturbation == Perturbation::Nudge) {
-                return std::abs(perturbed[row] - actual[row]) / step;
+                const double response = perturbed[row] - actual[row];
+                const double scale = std::abs(response) / step;
+                const bool isJunk = std::isfinite(scale) && scale > largestPlausibleScale_ &&
+                                    !respondsSmoothly(output, row, response);
+                return isJunk ? largestPlausibleScale_ : scale;
             }
             // If the output for negated inputs shrinks along with them, then its terms are that large for the
             // real inputs too. Any other output, such as an exponential, may be far larger for negated inputs
@@ -415,7 +495,7 @@ private:
                 return std::abs(std::log2(shrinkFactor * size / std::abs(negated[row]))) < 1;
             };
             if (perturbation == Perturbation::NegateAndShrink && shrinksWithInputs()) {
-                return tailShare * std::abs(negated[row]);
+                return std::min(tailShare * std::abs(negated[row]), largestPlausibleScale_);
             }
             // The inputs were moved by 1, to show a constant of about that size, so 1 is a further cap.
             if (perturbation == Perturbation::AwayFromZero) {
@@ -441,12 +521,16 @@ private:
     const InexactRun& run_;
     RoundingScales& scales_;
     RunObserver& observer_;
-    std::vector<FloatColumn> inputs_;               ///< The columns that are safe to change, in buffer order.
-    std::vector<FloatColumn> outputs_;              ///< The columns that have an answer.
-    std::vector<std::optional<HostArray>> actual_;  ///< By buffer: what the inexact run left.
-    std::vector<std::optional<HostArray>> negated_; ///< By buffer: the outputs after Perturbation::Negate.
+    std::vector<FloatColumn> inputs_;  ///< The columns that are safe to change, in buffer order.
+    std::vector<FloatColumn> outputs_; ///< The columns that have an answer.
+    Outputs actual_;                   ///< What the inexact run left.
+    Outputs negated_;                  ///< After Perturbation::Negate.
+    Outputs halved_; ///< After half of the latest nudge. It is empty if that was not needed.
+    Outputs quartered_;
     std::vector<std::shared_ptr<HostArray>> grown_; ///< The arrays of `scales_`, which may be written here.
     double nudgeShare_ = 0x1p-10;                   ///< A nudge's usual share of the value.
+    double strength_ = 1;                           ///< The part of that share which the run under way takes.
+    double largestPlausibleScale_ = 0;
 };
 
 } // namespace

@@ -33,7 +33,7 @@ struct InexactRun {
 ///
 /// It runs the kernel under test, since an expected file has no answer for other inputs. A wrong kernel gains
 /// little by that, because the allowed error is only a small share of the response. That also holds if a
-/// data race adds noise to the response.
+/// data race adds noise to the response. A response far beyond the job's numbers must also be smooth.
 bool measureRounding(const InexactRun& run, RoundingScales& scales, RunObserver& observer);
 
 } // namespace kernelscope

@@ -71,6 +71,22 @@ private slots:
             Status::Mismatch);
     }
 
+    void aKernelGainsNothingByGivingJunkOfAnySize() {
+        for (const char* seed : {"1", "2", "3", "4", "5", "6", "7", "8"}) {
+            const char* junk = "i == 0 ? as_float(0x46000000u + (as_uint(x[0]) * 2654435761u >> 3)) : 0";
+            VERIFY_STATUS(compare(fmt::format("y[i] = x[i] + ({})", junk), "y[i] = x[i]",
+                                  "count = 1024, range = [1, 2]", {.seed = seed}),
+                          Status::Mismatch);
+        }
+    }
+
+    void termsFarBeyondAllInputsAndOutputsAreNoFault() {
+        VERIFY_STATUS(compare("y[i] = 1e5f * x[i] - 1e5f * x[i + 1024]",
+                              "y[i] = 1e5 * x[i] - 1e5 * x[i + 1024]",
+                              "count = 2048, range = [100, 100.001]"),
+                      Status::Passed);
+    }
+
     void aMismatchOffersAToleranceThatWouldDo() {
         const auto runWith = [&](const char* factor, const std::string& tolerance = "") {
             return compare(fmt::format("y[i] = {} * x[i]", factor), "y[i] = x[i]", "count = 1024",
