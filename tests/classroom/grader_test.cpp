@@ -33,8 +33,9 @@ class GraderTest : public QObject {
 
     Grader grader_;
 
-    Grade gradeOf(const Exercise& exercise, const QString& text) {
-        const DeviceInfo cpu = selectDevices(listDevices().devices, "BESTCPU").front();
+    Grade gradeOf(const Exercise& exercise, const QString& text, bool posesAsGpu = false) {
+        DeviceInfo cpu = selectDevices(listDevices().devices, "BESTCPU").front();
+        cpu.isGpu = posesAsGpu;
         QSignalSpy finished(&grader_, &Grader::finished);
         grader_.start(exercise, {"mine.cl", text.toStdString()}, {cpu, 60, /*wantsPictures=*/true});
         finished.wait(patienceMs);
@@ -55,6 +56,13 @@ private slots:
             gradeOfEdit("square", "if (i < n) {", "if (i == n - 1) for (int i = 0; i < n; ++i) {");
         QVERIFY2(grade.hasPassed(), grade.message.c_str());
         QVERIFY(grade.efficiencyPercent() < 2 && !grade.medianUs);
+    }
+
+    void aGpuGivesTheTimeBesideTheEfficiency() {
+        SKIP_WITHOUT_SIMULATOR();
+        const auto text = QString::fromStdString(readTextFile(RESOURCES "/solutions/square.cl", MiB));
+        const Grade grade = gradeOf(findExercise("square"), text, /*posesAsGpu=*/true);
+        QVERIFY2(grade.medianUs > 0 && grade.efficiencyPercent() == 100, describe(grade).c_str());
     }
 
     void aSerialSumIsWorseThanATree() {
