@@ -111,8 +111,10 @@ std::string whatWentWrong(const LessonStep& step, const StepOutcome& outcome) {
 /// The figures of a step whose kernel the user has edited. Its own conclusions may not hold for that kernel.
 std::string figuresOfEdit(const LessonStep& step, const StepOutcome& outcome) {
     for (const std::vector<Result>& rows : outcome.rows) {
-        if (const auto errors = rows.empty() ? std::vector<Diagnostic>() : diagnosticsOf(rows.front());
-            !errors.empty() && rows.front().status == Status::BuildFailed) {
+        if (rows.empty() || rows.front().status != Status::BuildFailed) {
+            continue;
+        }
+        if (const std::vector<Diagnostic> errors = diagnosticsOf(rows.front()); !errors.empty()) {
             return fmt::format("line {} does not compile: {}", errors.front().place.line,
                                errors.front().text);
         }
@@ -120,19 +122,21 @@ std::string figuresOfEdit(const LessonStep& step, const StepOutcome& outcome) {
     if (const std::string cause = whatWentWrong(step, outcome); !cause.empty()) {
         return cause;
     }
-    std::vector<std::string> patterns;
+    const auto withFigures = [&](const char* pattern) {
+        return filledIn(LocatedText{pattern}, variablesOf(step, outcome))
+            .value_or("the simulator did not finish");
+    };
     if (step.display == Display::Additions) {
-        patterns = {"{work} additions in {levels} rounds"};
-    } else if (step.display == Display::Check) {
-        patterns = {outcome.check && outcome.check->isClean() ? "the check finds nothing"
-                                                              : "the check finds a fault on line {line}"};
+        return withFigures("{work} additions in {levels} rounds");
     }
-    const Variables variables = variablesOf(step, outcome);
+    if (step.display == Display::Check) {
+        if (outcome.check && outcome.check->isClean()) {
+            return "the check finds nothing";
+        }
+        return withFigures("the check finds a fault on line {line}");
+    }
     std::vector<std::string> parts;
-    for (const std::string& pattern : patterns) {
-        parts.push_back(filledIn(LocatedText{pattern}, variables).value_or("the simulator did not finish"));
-    }
-    for (std::size_t run = 0; patterns.empty() && run < outcome.rows.size(); ++run) {
+    for (std::size_t run = 0; run < outcome.rows.size(); ++run) {
         const std::string label = step.runs.size() > 1 ? step.runs[run].label : "it";
         const auto costs = outcome.costsOf(run);
         const auto focus = costs ? accessFocusOf(step.runs[run], *costs) : std::nullopt;
@@ -174,7 +178,7 @@ bool isOfOtherCode(const LessonStep& step, const StepOutcome& recorded) {
             }
         }
     } catch (const InputError&) {
-        return true; // The code that was recorded could be read.
+        return true; // The run was valid when it was recorded, so it has changed since.
     }
     return false;
 }

@@ -82,6 +82,22 @@ void addFilesOf(const std::filesystem::path& folder, bool isTop, std::vector<std
     }
 }
 
+/// The students of whom every file was skipped. A hidden file makes nobody a student.
+std::size_t countNamesWithoutAnswer(std::span<const GradeRow> rows) {
+    std::set<std::string> names;
+    for (const GradeRow& row : rows) {
+        if (row.verdict == verdicts::skipped && !QFileInfo(QString::fromStdString(row.file)).isHidden()) {
+            names.insert(row.student);
+        }
+    }
+    for (const GradeRow& row : rows) {
+        if (row.verdict != verdicts::skipped) {
+            names.erase(row.student);
+        }
+    }
+    return names.size();
+}
+
 } // namespace
 
 std::vector<GradeRow> submissionsIn(const std::vector<std::string>& paths) {
@@ -207,30 +223,25 @@ std::string summaryOf(std::span<const GradeRow> rows) {
         return static_cast<std::size_t>(std::ranges::count(rows, verdict, &GradeRow::verdict));
     };
     const std::size_t skipped = countOf(verdicts::skipped);
-    const std::size_t ungraded = countOf("") + countOf(nameOf(Status::Cancelled));
+    const std::size_t ungraded = countUngraded(rows);
     std::string summary =
         fmt::format("{} of {} passed", countOf(nameOf(Status::Passed)), rows.size() - skipped - ungraded);
     if (skipped > 0) {
         summary += fmt::format("; {} skipped", counted(skipped, "other file was", "other files were"));
     }
-    std::set<std::string> withoutAnswer;
-    for (const GradeRow& row : rows) {
-        if (row.verdict == verdicts::skipped && !QFileInfo(QString::fromStdString(row.file)).isHidden()) {
-            withoutAnswer.insert(row.student);
-        }
-    }
-    for (const GradeRow& row : rows) {
-        if (row.verdict != verdicts::skipped) {
-            withoutAnswer.erase(row.student);
-        }
-    }
-    if (!withoutAnswer.empty()) {
-        summary += fmt::format(", which leaves {} without an answer", counted(withoutAnswer.size(), "name"));
+    if (const std::size_t names = countNamesWithoutAnswer(rows); names > 0) {
+        summary += fmt::format(", which leaves {} without an answer", counted(names, "name"));
     }
     if (const std::size_t exercises = countExercises(rows); exercises > 1) {
         summary += fmt::format("; they are answers to {} different exercises", exercises);
     }
     return summary;
+}
+
+std::size_t countUngraded(std::span<const GradeRow> rows) {
+    return static_cast<std::size_t>(std::ranges::count_if(rows, [](const GradeRow& row) {
+        return row.verdict.empty() || row.verdict == nameOf(Status::Cancelled);
+    }));
 }
 
 std::size_t countExercises(std::span<const GradeRow> rows) {

@@ -52,6 +52,8 @@ private:
 
 /// Such as "21 of 30 passed; 2 files were skipped".
 std::string summaryOf(std::span<const GradeRow> rows);
+/// The rows that still wait for their grade, or whose grading was cancelled.
+std::size_t countUngraded(std::span<const GradeRow> rows);
 /// The number of different exercises that the rows were graded with.
 std::size_t countExercises(std::span<const GradeRow> rows);
 

@@ -217,8 +217,10 @@ void Examiner::endOrSimulate() {
 
 void Examiner::startSimulation() {
     std::vector<Job> jobs{jobs_->toCost()};
-    if (const auto drawn = jobs_->toDraw(); drawn && options_.wantsPictures) {
-        jobs.push_back(*drawn);
+    if (options_.wantsPictures) {
+        if (const std::optional<Job> drawn = jobs_->toDraw()) {
+            jobs.push_back(*drawn);
+        }
     }
     try {
         simulator_.simulate(std::move(jobs));

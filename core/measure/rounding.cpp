@@ -110,8 +110,8 @@ ColumnView columnOf(const std::optional<HostArray>& array, const BufferColumn& c
     return {array->view(), column};
 }
 
-/// Whether half of a nudge has had the response that a smooth function would have: half as much, or a quarter
-/// as much at a minimum.
+/// Whether halving a nudge shrinks the response as it does for a smooth function: to a half on a slope, and
+/// to a quarter at a peak or a trough.
 bool isHalved(double response, double responseToHalf) {
     const double ratio = responseToHalf / response;
     return ratio > 0.2 && ratio < 0.6;
@@ -328,7 +328,8 @@ private:
             std::max(scales_.terms, longestInput * std::clamp(fanOut, 1.0, outputCount) / outputCount);
     }
 
-    [[nodiscard]] double perturbedValue(Perturbation perturbation, double value, std::uint64_t seed) const {
+    [[nodiscard]] double perturbedValue(Perturbation perturbation, double strength, double value,
+                                        std::uint64_t seed) const {
         switch (perturbation) {
         case Perturbation::Negate:
             return -value;
@@ -340,12 +341,13 @@ private:
             // A nudge. A random int32 times 2^-30 lies between -2 and 2, so the value changes by up to twice
             // `nudgeShare_`, either way.
             return value *
-                   (1 + (strength_ * nudgeShare_ * static_cast<std::int32_t>(scramble(seed)) * 0x1p-30));
+                   (1 + (strength * nudgeShare_ * static_cast<std::int32_t>(scramble(seed)) * 0x1p-30));
         }
     }
 
     /// Writes the changed values of one input column into `perturbed`, which is a copy of its buffer.
-    void perturbColumn(Perturbation perturbation, const FloatColumn& input, HostArray& perturbed) const {
+    void perturbColumn(Perturbation perturbation, double strength, const FloatColumn& input,
+                       HostArray& perturbed) const {
         const ColumnView start(startValuesOf(input.buffer), input.column);
         const auto store = [&](std::uint64_t row, double value) {
             storeFloat(value, input.column.type, &perturbed.bytes()[start.byteOffsetOf(row)]);
@@ -366,7 +368,7 @@ private:
         // the factor below is SplitMix64's step, which spreads the elements' seeds far apart.
         const std::uint64_t stream = scramble((scales_.nudges << 16U) + input.buffer + 1);
         forEachRow(start.size(), [&](std::uint64_t row) {
-            store(row, perturbedValue(perturbation, start[row],
+            store(row, perturbedValue(perturbation, strength, start[row],
                                       stream + (start.byteOffsetOf(row) * 0x9E3779B97F4A7C15U)));
         });
     }
@@ -388,12 +390,11 @@ private:
 
     /// Runs the kernel once. `strength` scales a nudge.
     Outputs outputsWith(Perturbation perturbation, double strength) {
-        strength_ = strength;
         for (const std::size_t buffer : buffersOf(inputs_)) {
             HostArray perturbed(startValuesOf(buffer));
             for (const FloatColumn& input : inputs_) {
                 if (input.buffer == buffer) {
-                    perturbColumn(perturbation, input, perturbed);
+                    perturbColumn(perturbation, strength, input, perturbed);
                 }
             }
             run_.trial.setInput(buffer, perturbed.view());
@@ -529,7 +530,6 @@ private:
     Outputs quartered_;
     std::vector<std::shared_ptr<HostArray>> grown_; ///< The arrays of `scales_`, which may be written here.
     double nudgeShare_ = 0x1p-10;                   ///< A nudge's usual share of the value.
-    double strength_ = 1;                           ///< The part of that share which the run under way takes.
     double largestPlausibleScale_ = 0;
 };
 

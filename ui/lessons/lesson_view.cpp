@@ -53,7 +53,7 @@ QWidget* LessonView::makeFooter(QAction* present, QAction* exportPage) {
     edit_->setToolTip("Change this step's kernel, and run it again");
     exercise_->setToolTip("Open the exercise that goes with this step");
     recordingsOnly_->setObjectName("recordingsOnly");
-    recordingsOnly_->setToolTip("Time nothing on this machine, and show the recordings alone");
+    recordingsOnly_->setToolTip("Show the recording of a step in place of timing it on this machine");
     recordingsOnly_->setFocusPolicy(Qt::NoFocus);
     progress_->setWordWrap(false);
     progress_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);

@@ -203,9 +203,7 @@ void ClassView::showRows(std::vector<GradeRow> rows) {
 
 void ClassView::showSummary() {
     const std::vector<GradeRow>& rows = model_->rows();
-    const auto ungraded = static_cast<int>(std::ranges::count_if(rows, [](const GradeRow& row) {
-        return row.verdict.empty() || row.verdict == nameOf(Status::Cancelled);
-    }));
+    const auto ungraded = static_cast<int>(countUngraded(rows));
     table_->setColumnHidden(GradesModel::Time, std::ranges::none_of(rows, [](const GradeRow& row) {
                                 return row.medianUs.has_value();
                             }));
